@@ -1,0 +1,76 @@
+"""The rules of the game, on immutable values. No I/O, no clock and no global randomness.
+
+The names exported here are public, and so are the classes in `engine.events`.
+"""
+
+from engine import events
+from engine.codec.records import dump_record, load_record
+from engine.codec.shapes import load_event, load_move
+from engine.codec.writing import dump, to_json
+from engine.dealing import new_game, shuffled_deck
+from engine.ending import net_worth
+from engine.errors import BrokenRecord, EngineError, IllegalMove, Malformed
+from engine.events import Event, Transfer, event_view
+from engine.knowing import Holding, Knowledge, knowledge
+from engine.legal import legal_moves
+from engine.moves import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Move, Place
+from engine.play import apply, resign
+from engine.previews import Preview, previews
+from engine.records import Record, deck_hash, replay
+from engine.results import Result, Standing
+from engine.rules import RULESETS, Options, Rules
+from engine.state import State
+from engine.tiles import TILES, Tile
+from engine.views import ChainView, HandTile, MergerView, PlayerView, View, view
+
+__all__ = [
+    "RULESETS",
+    "TILES",
+    "BrokenRecord",
+    "Buy",
+    "ChainView",
+    "ChooseDefunct",
+    "ChooseSurvivor",
+    "Dispose",
+    "EngineError",
+    "Event",
+    "Found",
+    "HandTile",
+    "Holding",
+    "IllegalMove",
+    "Knowledge",
+    "Malformed",
+    "MergerView",
+    "Move",
+    "Options",
+    "Place",
+    "PlayerView",
+    "Preview",
+    "Record",
+    "Result",
+    "Rules",
+    "Standing",
+    "State",
+    "Tile",
+    "Transfer",
+    "View",
+    "apply",
+    "deck_hash",
+    "dump",
+    "dump_record",
+    "event_view",
+    "events",
+    "knowledge",
+    "legal_moves",
+    "load_event",
+    "load_move",
+    "load_record",
+    "net_worth",
+    "new_game",
+    "previews",
+    "replay",
+    "resign",
+    "shuffled_deck",
+    "to_json",
+    "view",
+]

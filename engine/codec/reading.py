@@ -1,0 +1,123 @@
+"""Reading JSON as people save and send it, and refusing what nothing downstream could hold."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, NoReturn
+
+from engine.errors import Malformed, quoted
+
+MAX_DEPTH = 16
+
+_TOO_DEEP = f"JSON may be nested at most {MAX_DEPTH} deep"
+_MAX_DIGITS = 40
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class BadJson(Malformed):
+    """Text that cannot be read as JSON, with the line on which it goes wrong."""
+
+    def __init__(self, reason: str, line: int) -> None:
+        super().__init__(reason)
+        self.line = line
+
+
+def _syntax_error(error: json.JSONDecodeError) -> BadJson:
+    cause = error.msg.removesuffix(" at").removesuffix(" starting")
+    where = f"line {error.lineno}, column {error.colno}"
+    return BadJson(f"not valid JSON at {where}: {cause[0].lower()}{cause[1:]}", error.lineno)
+
+
+def decode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise Malformed(f"byte {error.start} is not valid text; save it as UTF-8") from None
+
+
+def read_json(data: bytes | str) -> Any:
+    """One JSON document."""
+    text = decode_text(data) if isinstance(data, bytes) else data
+    value, end = read_value(text, skip_blanks(text, 0))
+    if (end := skip_blanks(text, end)) < len(text):
+        raise _syntax_error(json.JSONDecodeError("more text follows the value", text, end))
+    return value
+
+
+_BLANKS = re.compile(r"[\s\N{ZERO WIDTH NO-BREAK SPACE}]*")
+
+
+def skip_blanks(text: str, start: int) -> int:
+    """The place of the next character that is neither white space nor a byte-order mark."""
+    blanks = _BLANKS.match(text, start)
+    assert blanks
+    return blanks.end()
+
+
+def read_value(text: str, start: int) -> tuple[Any, int]:
+    """The JSON value that begins at `start`, and the place where it ends."""
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        raise _syntax_error(error) from None
+    except RecursionError:
+        raise Malformed(_TOO_DEEP) from None
+    # Walking a value costs more than parsing it, and a small, plain one cannot be at fault.
+    brackets = text.count("{", start, end) + text.count("[", start, end)
+    if brackets > MAX_DEPTH or text.find("\\u", start, end) >= 0:
+        _check(value, [])
+    return value, end
+
+
+def field_path(steps: Iterable[str | int]) -> str:
+    """`["moves", 3, "tile"]` as `moves[3].tile`. An odd key is quoted."""
+    parts = [
+        f".{step}" if str(step).isidentifier() and len(str(step)) <= 40 else f"[{quoted(step)}]"
+        for step in steps
+    ]
+    return "".join(parts).removeprefix(".")
+
+
+def _check(value: Any, path: list[str | int]) -> None:
+    if isinstance(value, str):
+        if _UNSTORABLE.search(value):
+            raise Malformed("remove the NUL or the unpaired surrogate", field_path(path))
+    elif isinstance(value, dict | list):
+        if len(path) >= MAX_DEPTH:
+            raise Malformed(_TOO_DEEP, field_path(path[:1]))
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            path.append(key)
+            _check(key, path)
+            _check(item, path)
+            path.pop()
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members and members[key] != value:
+            raise Malformed("is given twice, with different values", field_path([key]))
+        members[key] = value
+    return members
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > _MAX_DIGITS:
+        raise Malformed(f"a number may have at most {_MAX_DIGITS} digits")
+    return int(digits)
+
+
+def _number(digits: str) -> float:
+    """JSON does not tell `3.0` from `3`, and neither do some of the programs that write it."""
+    number = float(digits)
+    return int(number) if number.is_integer() else number
+
+
+def _constant(name: str) -> NoReturn:
+    raise Malformed(f"{name} is not a JSON number")
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_number, parse_constant=_constant
+)

@@ -1,0 +1,49 @@
+"""All that one seat can know: its view, and what it can count from public events."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from engine.legal import moves_for
+from engine.moves import Move
+from engine.rules import Rules
+from engine.state import State
+from engine.views import View, view
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    """A seat's cash and shares. Every change to them is public, even where the totals are not."""
+
+    cash: int
+    shares: Mapping[str, int] = field(hash=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """What a bot is given. It holds nothing about other hands or the order of the deck."""
+
+    rules: Rules
+    seat: int
+    view: View
+    legal_moves: tuple[Move, ...]
+    holdings: tuple[Holding, ...]
+    """By seat, as a player who keeps count knows them."""
+    resigned: tuple[int, ...]
+    idle_turns: int
+    """Turns in a row in which no tile was placed."""
+
+
+def knowledge(state: State, seat: int) -> Knowledge:
+    holdings = tuple(
+        Holding(cash, dict(zip(state.rules.chains, shares, strict=True)))
+        for cash, shares in zip(state.cash, state.shares, strict=True)
+    )
+    return Knowledge(
+        rules=state.rules,
+        seat=seat,
+        view=view(state, seat),
+        legal_moves=moves_for(state, seat),
+        holdings=holdings,
+        resigned=state.resigned,
+        idle_turns=state.idle_turns,
+    )

@@ -1,0 +1,56 @@
+"""The two ways in which a state changes: a move, and a resignation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.buying import buy
+from engine.draft import Draft
+from engine.ending import end_game
+from engine.errors import IllegalMove, Malformed, quoted
+from engine.events import Event, SeatResigned
+from engine.merging import choose_defunct, choose_survivor, dispose
+from engine.moves import Move
+from engine.placing import found, place
+from engine.state import State
+
+_STEPS: dict[str, Callable[[Draft, Any], None]] = {
+    "place": place,
+    "found": found,
+    "choose_survivor": choose_survivor,
+    "choose_defunct": choose_defunct,
+    "dispose": dispose,
+    "buy": buy,
+}
+
+
+def apply(state: State, move: Move) -> tuple[State, list[Event]]:
+    """Make a move for the seat to act, and every step after it that needs no move.
+
+    Raises `IllegalMove` if the rules refuse any part of it.
+    """
+    if move.type != state.phase:
+        awaited = "is over" if state.result else f"awaits a {state.phase} move, not {move.type}"
+        raise IllegalMove("wrong_phase", f"the game {awaited}")
+    game = Draft(state)
+    game.move_number += 1
+    _STEPS[move.type](game, move)
+    return game.finish()
+
+
+def resign(state: State, seat: int) -> tuple[State, list[Event]]:
+    """Resign a seat, at any time. It is not a move, and doing it twice changes nothing.
+
+    The seat still has its turns, which someone else must play, unless only one seat is left.
+    """
+    if seat not in range(state.players):
+        raise Malformed(f"must be from 0 to {state.players - 1}, not {quoted(seat)}", "seat")
+    if state.result:
+        raise IllegalMove("wrong_phase", "the game is over")
+    if seat in state.resigned:
+        return state, []
+    game = Draft(state)
+    game.resigned = tuple(sorted((*state.resigned, seat)))
+    game.events.append(SeatResigned(seat))
+    if len(game.resigned) == state.players - 1:
+        end_game(game, "resignation")
+    return game.finish()

@@ -1,0 +1,67 @@
+"""A whole game as its set-up and its moves."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from hashlib import sha256
+
+from engine.dealing import check_seats, new_game, whole_deck
+from engine.errors import BrokenRecord, IllegalMove, Malformed
+from engine.moves import Move
+from engine.play import apply, resign
+from engine.rules import Rules
+from engine.state import State
+from engine.tiles import Tile
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    rules: Rules
+    players: int
+    deck: tuple[Tile, ...]
+    first_seat: int = 0
+    moves: tuple[Move, ...] = ()
+    seats: tuple[int | None, ...] = ()
+    """Who made each move, as far as the record says."""
+    resigned: tuple[int, ...] = ()
+    deck_salt: str | None = None
+    deck_hash: str | None = None
+    """What the server showed from the start of the game: see `deck_hash`."""
+
+    def __post_init__(self) -> None:
+        check_seats(self.players, self.first_seat)
+        object.__setattr__(self, "deck", whole_deck(self.deck))
+        resigned = set(self.resigned)
+        if len(resigned) < len(self.resigned) or not resigned < set(range(self.players)):
+            reason = f"must list seats from 0 to {self.players - 1} once each, and not all of them"
+            raise Malformed(reason, "resigned")
+        if self.deck_hash is not None and self.deck_salt is None:
+            raise Malformed("is needed to check deck_hash", "deck_salt")
+
+
+def deck_hash(deck: Iterable[Tile], salt: str) -> str:
+    """The SHA-256, in hex, of the salt, a colon, and the tiles joined by commas."""
+    return sha256(f"{salt}:{','.join(deck)}".encode()).hexdigest()
+
+
+def replay(record: Record) -> State:
+    """The position after a record's last move. Raises `BrokenRecord` at its first fault."""
+    if record.deck_hash not in (None, deck_hash(record.deck, record.deck_salt or "")):
+        raise BrokenRecord("the deck and its salt do not give deck_hash: one of them has changed")
+    state, _ = new_game(record.rules, record.players, record.deck, record.first_seat)
+
+    # When a seat resigned makes no difference to play, except for the one that ended the game.
+    for seat in record.resigned[: record.players - 2]:
+        state, _ = resign(state, seat)
+    for number, move in enumerate(record.moves):
+        mover = record.seats[number] if number < len(record.seats) else None
+        if mover not in (None, state.to_act) and not state.result:
+            raise BrokenRecord(f"move {number}: seat {state.to_act} is to act, not seat {mover}")
+        try:
+            state, _ = apply(state, move)
+        except IllegalMove as error:
+            raise BrokenRecord(f"move {number}: {error} ({error.code})") from error
+    for seat in record.resigned[record.players - 2 :]:
+        if state.result:
+            raise BrokenRecord("every seat but one has resigned, yet the moves end the game")
+        state, _ = resign(state, seat)
+    return state

@@ -1,0 +1,68 @@
+"""A state as compact, versioned JSON values, for storage.
+
+A snapshot leaves out the rules and the deck, which never change, and everything that follows
+from the rest. A server keeps one for every move, so it is a bare list rather than an object.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from engine.board import board_of
+from engine.errors import Malformed, quoted
+from engine.results import Result, Standing
+from engine.rules import SHARES_PER_CHAIN, Rules
+from engine.state import Merger, State
+from engine.tiles import Tile
+
+FORMAT = 1
+
+
+def dump_snapshot(state: State) -> list[Any]:
+    result = state.result and [
+        state.result.reason,
+        [[s.seat, s.cash, s.rank, s.bonuses, s.sales] for s in state.result.standings],
+    ]
+    tile_sets = (state.loose, state.discarded, *state.board.chains, *state.hands)
+    return [
+        FORMAT,
+        [state.move_number, state.turn, state.to_act, state.phase, state.drawn, state.idle_turns],
+        state.turn_order,
+        list(map("{:x}".format, tile_sets)),  # too wide for a JSON number
+        state.last_tile,
+        state.cash,
+        state.shares,
+        state.merger and list(state.merger),
+        state.resigned,
+        result,
+    ]
+
+
+def load_snapshot(snapshot: Sequence[Any], rules: Rules, deck: tuple[Tile, ...]) -> State:
+    """The state that `dump_snapshot` was given. No rule is run, so old games stay as they were."""
+    if snapshot[0] != FORMAT:
+        raise Malformed(f"snapshot format {quoted(snapshot[0])} is not known to this version")
+    _, progress, turn_order, tile_sets, last_tile, cash, shares, merger, resigned, result = snapshot
+    move_number, turn, to_act, phase, drawn, idle_turns = progress
+    loose, discarded, *chains_and_hands = [int(tiles, 16) for tiles in tile_sets]
+    return State(
+        rules=rules,
+        deck=deck,
+        turn_order=tuple(turn_order),
+        move_number=move_number,
+        turn=turn,
+        to_act=to_act,
+        phase=phase,
+        drawn=drawn,
+        hands=tuple(chains_and_hands[len(rules.chains) :]),
+        board=board_of(tuple(chains_and_hands[: len(rules.chains)])),
+        loose=loose,
+        discarded=discarded,
+        last_tile=last_tile and Tile(last_tile),
+        cash=tuple(cash),
+        shares=tuple(map(tuple, shares)),
+        bank=tuple([SHARES_PER_CHAIN - sum(held) for held in zip(*shares, strict=True)]),
+        merger=merger and Merger._make(tuple(v) if isinstance(v, list) else v for v in merger),
+        idle_turns=idle_turns,
+        resigned=tuple(resigned),
+        result=result and Result(result[0], tuple(Standing(*row) for row in result[1])),
+    )

@@ -1,0 +1,204 @@
+"""What one seat, or a spectator, may see of a state."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from engine.board import Effect
+from engine.moves import Phase
+from engine.prices import MAJORITY, MINORITY
+from engine.results import Result
+from engine.rules import SAFE_SIZE
+from engine.state import State
+from engine.tiles import Tile, TileSet, tiles_in
+
+
+@dataclass(frozen=True, slots=True)
+class ChainView:
+    """A chain. Off the board, its size is 0 and its price and bonuses are null."""
+
+    id: str
+    size: int
+    tiles: tuple[Tile, ...]
+    safe: bool
+    price: int | None
+    majority_bonus: int | None
+    minority_bonus: int | None
+    available: int
+    """Shares in the bank."""
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerView:
+    """A seat's holdings. What the viewer may not see is null."""
+
+    seat: int
+    cash: int | None
+    shares: Mapping[str, int] | None = field(hash=False)
+    """All seven chains, in order."""
+    hand_size: int
+    hand: tuple[Tile, ...] | None
+    """Null until the game is over."""
+
+
+@dataclass(frozen=True, slots=True)
+class HandTile:
+    """A tile in the viewer's hand, and what it would do. `blocked` and `dead` are unplayable."""
+
+    tile: Tile
+    effect: Effect
+    chains: tuple[str, ...]
+    """The chains that it touches."""
+
+
+@dataclass(frozen=True, slots=True)
+class MergerView:
+    """A merger under way. Its chains keep their sizes and prices until it is over."""
+
+    tile: Tile
+    chains: tuple[str, ...]
+    survivor: str | None
+    defunct: str | None
+    """The chain being settled now."""
+    settled: tuple[str, ...]
+    holdings: tuple[int, ...]
+    """By seat, the shares of `defunct` behind its bonuses. Empty until it is chosen."""
+    bonuses: tuple[int, ...]
+    """By seat, what `defunct` paid. Empty until it is chosen."""
+    to_dispose: tuple[int, ...]
+    """The seats that have yet to dispose of `defunct`, in order."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A position as one viewer may see it."""
+
+    move_number: int
+    """How many moves have been played."""
+    turn_order: tuple[int, ...]
+    turn: int
+    """The seat whose turn it is."""
+    to_act: int | None
+    """The seat that must move now, which differs from `turn` during disposals."""
+    phase: Phase
+    """The type of move awaited, or `over`."""
+    tiles_left: int
+    loose_tiles: tuple[Tile, ...]
+    """Tiles of no chain, including one that awaits a merger or a choice of chain."""
+    discarded_tiles: tuple[Tile, ...]
+    last_tile: Tile | None
+    can_end_game: bool
+    chains: tuple[ChainView, ...]
+    players: tuple[PlayerView, ...]
+    hand: tuple[HandTile, ...] | None
+    """The viewer's own tiles; null for a spectator."""
+    merger: MergerView | None
+    result: Result | None
+
+
+class Views:
+    """Every viewer's view of one state. What they have in common is worked out once.
+
+    `latest` is where the game stands now, if `state` is an earlier position of it. Once a game
+    is over, its past has no secrets either.
+    """
+
+    __slots__ = ("_chains", "_merger", "_shown", "_state")
+
+    def __init__(self, state: State, latest: State | None = None) -> None:
+        board = state.board
+        self._state = state
+        self._chains = tuple(
+            map(_chain, state.rules.chains, board.chains, board.prices, state.bank)
+        )
+        self._merger = _merger(state)
+        over = (latest or state).result is not None
+        if over or state.rules.options.holdings == "open":
+            self._shown = [_face_up(state, seat, with_hand=over) for seat in range(state.players)]
+        else:
+            self._shown = [_face_down(*seat) for seat in enumerate(map(int.bit_count, state.hands))]
+
+    def of(self, seat: int | None) -> View:
+        state, players, hand = self._state, [*self._shown], None
+        if seat is not None:
+            if seat not in range(len(players)):
+                raise IndexError(f"this game has no seat {seat}")
+            hand = _hand(state, seat)
+            if players[seat].cash is None:
+                players[seat] = _face_up(state, seat, with_hand=False)
+        return View(
+            move_number=state.move_number,
+            turn_order=state.turn_order,
+            turn=state.turn,
+            to_act=state.to_act,
+            phase=state.phase,
+            tiles_left=len(state.deck) - state.drawn,
+            loose_tiles=_tiles(state.loose),
+            discarded_tiles=_tiles(state.discarded),
+            last_tile=state.last_tile,
+            can_end_game=state.board.can_end_game and not state.result,
+            chains=self._chains,
+            players=tuple(players),
+            hand=hand,
+            merger=self._merger,
+            result=state.result,
+        )
+
+
+def view(state: State, seat: int | None) -> View:
+    """What a seat may see; `None` is a spectator."""
+    return Views(state).of(seat)
+
+
+# From one move to the next, most of a view is the same.
+_remembered = lru_cache(maxsize=4096)
+_tiles = _remembered(tiles_in)
+_hand_tile = _remembered(HandTile)
+
+
+@_remembered
+def _chain(name: str, tiles: TileSet, price: int, available: int) -> ChainView:
+    if not tiles:
+        return ChainView(name, 0, (), False, None, None, None, available)
+    size, majority, minority = tiles.bit_count(), MAJORITY * price, MINORITY * price
+    return ChainView(
+        name, size, _tiles(tiles), size >= SAFE_SIZE, price, majority, minority, available
+    )
+
+
+def _face_up(state: State, seat: int, *, with_hand: bool) -> PlayerView:
+    hand = state.hands[seat]
+    shares = dict(zip(state.rules.chains, state.shares[seat], strict=True))
+    tiles = tiles_in(hand) if with_hand else None
+    return PlayerView(seat, state.cash[seat], shares, hand.bit_count(), tiles)
+
+
+@_remembered
+def _face_down(seat: int, hand_size: int) -> PlayerView:
+    return PlayerView(seat, None, None, hand_size, None)
+
+
+def _hand(state: State, seat: int) -> tuple[HandTile, ...]:
+    board, names, hand = state.board, state.rules.chains, []
+    for tile in _tiles(state.hands[seat]):
+        touched = board.chains_touching(tile) if tile.bit & board.border else ()
+        chains = tuple(map(names.__getitem__, touched))
+        hand.append(_hand_tile(tile, board.effect(tile, state.loose), chains))
+    return tuple(hand)
+
+
+def _merger(state: State) -> MergerView | None:
+    if (merger := state.merger) is None:
+        return None
+    assert state.last_tile is not None
+    names = state.rules.chains
+    return MergerView(
+        tile=state.last_tile,
+        chains=tuple(names[chain] for chain in merger.chains),
+        survivor=None if merger.survivor is None else names[merger.survivor],
+        defunct=None if merger.defunct is None else names[merger.defunct],
+        settled=tuple(names[chain] for chain in merger.settled),
+        holdings=merger.holdings,
+        bonuses=merger.bonuses,
+        to_dispose=merger.to_dispose,
+    )
