@@ -1,0 +1,1 @@
+"""HTTP routes and the socket. They translate, and decide nothing."""

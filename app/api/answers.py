@@ -1,0 +1,47 @@
+"""Building responses. JSON arrives here already encoded, or as dataclasses; none is validated."""
+
+from collections.abc import Mapping
+from hashlib import blake2b
+
+from fastapi import Request, Response
+
+from app import metrics
+from boardroom.wire.problems import Problem
+from engine import to_json
+
+_PERSONAL = {"Cache-Control": "private, no-cache", "Vary": "Authorization"}
+
+
+def answer(value: object, status: int = 200, headers: Mapping[str, str] = _PERSONAL) -> Response:
+    body = value if isinstance(value, bytes) else to_json(value)
+    return Response(body, status, headers, "application/json")
+
+
+def created(value: object, location: str) -> Response:
+    return answer(value, 201, {**_PERSONAL, "Location": location})
+
+
+def secret(value: object, status: int) -> Response:
+    """An answer with a token in it, which nothing may keep."""
+    return answer(value, status, {"Cache-Control": "no-store"})
+
+
+def unless_unchanged(request: Request, body: bytes) -> Response:
+    """The body with an `ETag` of all of it, or 304 if the caller has that already."""
+    etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
+    headers = {"ETag": etag, "Cache-Control": "private", "Vary": "Authorization"}
+    sent = ",".join(request.headers.getlist("if-none-match"))
+    # A proxy that compresses an answer makes its tag weak.
+    if {etag, "*"} & {tag.strip().removeprefix("W/") for tag in sent.split(",")}:
+        return Response(status_code=304, headers=headers)
+    return answer(body, headers=headers)
+
+
+def refused(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    metrics.refusals.labels(problem.code).inc()
+    extra = {"Cache-Control": "no-store", **(headers or {})}
+    if problem.retry_after is not None:
+        extra["Retry-After"] = str(problem.retry_after)
+    if problem.status == 401:
+        extra["WWW-Authenticate"] = "Bearer"
+    return Response(to_json(problem), problem.status, extra, "application/problem+json")

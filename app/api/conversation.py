@@ -1,0 +1,158 @@
+"""One authenticated socket, from `hello` until it closes."""
+
+import asyncio
+from contextlib import suppress
+
+from starlette.types import Message, Receive, Send
+
+from app import clock
+from app.api.messages import error_text, read_message, text_of
+from app.api.outbox import Outbox
+from app.games.presence import Visitor
+from app.players.tokens import Caller, token_ended
+from app.replica import Replica
+from app.store.database import Unavailable
+from app.tasks import Tasks
+from boardroom.wire import frames
+from boardroom.wire.problems import Refusal
+
+POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
+
+
+class Conversation:
+    def __init__(
+        self, replica: Replica, caller: Caller | None, address: str, send: Send, tasks: Tasks
+    ) -> None:
+        self._replica, self._address, self._send, self._tasks = replica, address, send, tasks
+        self.outbox = Outbox(send)
+        self._following = replica.following(caller.id if caller else None, self.outbox.announce)
+        self.outbox.following = self._following
+        self._visitor = Visitor(caller, self._following, self._expel) if caller else None
+        self._sender: asyncio.Task[None] | None = None
+        self._watching_lobby = False
+        self.winding_down = False
+
+    async def run(self, receive: Receive) -> None:
+        presence = self._replica.presence
+        if self._visitor:
+            presence.arrive(self._visitor)
+        try:
+            await self._following.start(self._greet)
+            if self._visitor:
+                presence.greeted(self._visitor)
+            self._sender = self._tasks.spawn(self._send_news())
+            while (frame := await receive())["type"] == "websocket.receive":
+                await self.outbox.make_room()
+                if not self.outbox.closed:
+                    await self._take(frame)
+        finally:
+            if self._sender:
+                self._sender.cancel()
+            if self._visitor:
+                presence.leave(self._visitor)
+            self._following.close()
+            self._replica.lobby.unwatch(self._lobby_changed)
+
+    def _greet(self, games: tuple[str, ...]) -> None:
+        player = self._visitor.caller.player if self._visitor else None
+        self.outbox.announce(lambda: text_of(frames.HelloMessage(player, games)))
+
+    async def _send_news(self) -> None:
+        try:
+            await self.outbox.run()
+        except Exception as error:
+            await hang_up(self._send, error, INTERNAL_ERROR)
+
+    async def _take(self, frame: Message) -> None:
+        request_id, message = read_message(frame)
+        try:
+            self._count_request()
+            if isinstance(message, Refusal):
+                raise message
+            await self._handle(message)
+        except Exception as error:
+            self.outbox.answer(error_text(request_id, error))
+
+    def _count_request(self) -> None:
+        limits = self._replica.limits
+        if self._visitor:
+            limits.player_requests.spend(self._visitor.caller.id)
+        else:
+            limits.address_requests.spend(self._address)
+
+    async def _handle(self, message: frames.ClientMessage) -> None:
+        """Each message gets exactly one answer: here, later, or by raising."""
+        if isinstance(message, frames.PingMessage):
+            return self.outbox.answer(text_of(frames.PongMessage(clock.as_datetime(clock.now()))))
+        if self.winding_down:
+            raise Unavailable("this server is restarting; reconnect and send it again")
+        visitor, tokens = self._visitor, self._replica.tokens
+        if visitor and not tokens.trusts(visitor.caller):
+            await self._confirm(visitor)
+
+        ack = text_of(frames.AckMessage(message.id))
+        match message:
+            case frames.MoveMessage():
+                if visitor is None:
+                    raise Refusal(
+                        "unauthenticated", "a spectator cannot move; connect with a token"
+                    )
+                # Moves in different games go on side by side. One game's keep their order.
+                self._tasks.spawn(self._move(visitor.caller, message, ack))
+            case frames.WatchMessage(game=game, after=after, invite=invite):
+                await self._following.watch(game, after, invite, lambda: self.outbox.answer(ack))
+            case frames.UnwatchMessage(game=game):
+                self._following.unwatch(game)
+                self.outbox.release(game)
+                self.outbox.answer(ack)
+            case frames.WatchLobbyMessage():
+                self.outbox.answer(ack)
+                self._watching_lobby = True
+                self._replica.lobby.watch(self._lobby_changed)
+            case frames.UnwatchLobbyMessage():
+                self._watching_lobby = False
+                self._replica.lobby.unwatch(self._lobby_changed)
+                self.outbox.answer(ack)
+            case frames.AuthMessage():
+                raise Refusal.invalid("type", "this socket is authenticated already")
+        return None
+
+    async def _move(self, caller: Caller, message: frames.MoveMessage, ack: str) -> None:
+        try:
+            update = await self._replica.tables.move(
+                caller, message.game, message.move_number, message.move
+            )
+        except Exception as error:
+            return self.outbox.answer(error_text(message.id, error))
+        game = update.game
+        if self._following.lacks(game.id):  # Word of the seat has yet to reach this replica.
+            with suppress(Unavailable):
+                await self._following.take_seat(game.id, just_now=False)
+        self._replica.news.hear(game.id, game.seq)
+        return self.outbox.answer_after(game.id, game.seq, ack)
+
+    async def _confirm(self, visitor: Visitor) -> None:
+        try:
+            visitor.caller = await self._replica.tokens.confirm(visitor.caller)
+        except Refusal as refusal:
+            if refusal.code == "unauthenticated":
+                self._expel()
+            raise
+
+    def _lobby_changed(self) -> None:
+        self.outbox.announce(self._lobby_message)
+
+    def _lobby_message(self) -> str | None:
+        return self._replica.lobby.message if self._watching_lobby else None
+
+    def _expel(self) -> None:
+        if self._sender and self._sender.cancel():
+            self.outbox.closed = True
+            self._tasks.spawn(hang_up(self._send, token_ended(), POLICY_VIOLATION))
+
+
+async def hang_up(send: Send, error: Exception, code: int) -> None:
+    """Say why, and close. A peer that has stopped reading is cut off by the transport."""
+    with suppress(OSError, RuntimeError):
+        await send({"type": "websocket.send", "text": error_text(None, error)})
+        await send({"type": "websocket.close", "code": code})

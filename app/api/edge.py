@@ -1,0 +1,80 @@
+"""What every HTTP request passes through: an id, a size check, a log line and a measurement."""
+
+import logging
+import re
+import secrets
+import time
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app import logs, metrics
+from app.api.answers import refused
+from app.api.bodies import too_large
+from app.games.opening import GAME_ID
+from app.limits import MAX_BODY_BYTES
+
+log = logging.getLogger(__name__)
+
+_GIVEN_ID = re.compile(r"(?!br_)[\w.-]{1,64}", re.ASCII)  # anything that is not a token
+_ROUTINE = ("checkHealth", "checkReadiness", "getMetrics")
+
+
+class Edge:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        headers, began, status = Headers(scope=scope), time.perf_counter(), 0
+        request_id = start_request(headers)
+        method = scope["method"]
+        if method == "HEAD":  # The server drops the body, going by its own copy of the scope.
+            scope = {**scope, "method": "GET"}
+
+        async def labelled(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                message["headers"] = [
+                    *message["headers"],
+                    (b"x-request-id", request_id.encode()),
+                    (b"x-content-type-options", b"nosniff"),
+                ]
+            await send(message)
+
+        oversized = int(headers.get("content-length", 0)) > MAX_BODY_BYTES
+        try:
+            app = refused(too_large().problem) if oversized else self._app
+            await app(scope, receive, labelled)
+        except Exception:
+            log.exception("request failed")
+        finally:
+            _record(scope, method, status, time.perf_counter() - began)
+
+
+def start_request(headers: Headers) -> str:
+    """Give this task's log lines an id: a proxy's `X-Request-Id`, or a new one."""
+    given = headers.get("x-request-id", "")
+    request_id = given if _GIVEN_ID.fullmatch(given) else secrets.token_hex(8)
+    logs.request_id.set(request_id)
+    return request_id
+
+
+def _record(scope: Scope, method: str, status: int, seconds: float) -> None:
+    """The route is logged rather than the URL, which may hold an invite or a misplaced token."""
+    route = scope.get("route")
+    operation = getattr(route, "operation_id", None) or "other"
+    metrics.requests.labels(operation).observe(seconds)
+    level = logging.DEBUG if operation in _ROUTINE and status == 200 else logging.INFO
+    if log.isEnabledFor(level):
+        game = scope.get("path_params", {}).get("game_id", "")
+        facts = {
+            "method": method[:10],
+            "route": getattr(route, "path", None),
+            "game": game if GAME_ID.fullmatch(game) else None,
+            "status": status,
+            "ms": round(1000 * seconds, 1),
+        }
+        log.log(level, "request", extra={"facts": facts})

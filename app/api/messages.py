@@ -1,0 +1,43 @@
+"""Reading a client's messages, and writing the short replies to them."""
+
+import logging
+
+from starlette.types import Message
+
+from app import metrics
+from app.api.errors import internal_error
+from boardroom.wire.frames import ClientMessage, ErrorMessage, is_request_id
+from boardroom.wire.problems import Refusal
+from engine import Malformed, to_json
+from engine.codec.faults import Reader
+from engine.codec.reading import read_json
+from engine.codec.shapes import Tagged
+
+log = logging.getLogger(__name__)
+
+_read_message: Reader[ClientMessage] = Reader(Tagged[ClientMessage])
+
+
+def read_message(frame: Message) -> tuple[str | int | None, ClientMessage | Refusal]:
+    """A frame's message, or why it is none; and its `id`, if that much could be read."""
+    request_id = None
+    try:
+        value = read_json(frame.get("text") or frame.get("bytes") or "")
+        if not isinstance(value, dict):
+            raise Malformed("a message must be a JSON object")
+        request_id = value.get("id") if is_request_id(value.get("id")) else None
+        return request_id, _read_message(value)
+    except Malformed as error:
+        return request_id, Refusal.of(error)
+
+
+def text_of(message: object) -> str:
+    return to_json(message).decode()
+
+
+def error_text(request_id: str | int | None, error: Exception) -> str:
+    if not isinstance(error, Refusal):
+        log.error("a socket message failed", exc_info=error)
+        error = internal_error()
+    metrics.refusals.labels(error.code).inc()
+    return text_of(ErrorMessage(request_id, error.problem))

@@ -1,0 +1,12 @@
+"""Query parameters that several routes take."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from app.limits import MAX_PAGE
+
+Limit = Annotated[int, Query(ge=1, le=MAX_PAGE, description="The most items in a page.")]
+Cursor = Annotated[str | None, Query(description="The `next_cursor` of the page before.")]
+
+DEFAULT_PAGE = 20

@@ -1,0 +1,102 @@
+"""Opening sockets at `/v1/ws`, and letting them finish when the server stops."""
+
+import asyncio
+from contextlib import ExitStack, suppress
+
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from app import metrics
+from app.api.answers import refused
+from app.api.callers import address_of, bearer_token, identify
+from app.api.conversation import POLICY_VIOLATION, TRY_AGAIN_LATER, Conversation, hang_up
+from app.api.edge import start_request
+from app.api.messages import read_message
+from app.limits import SECONDS_TO_SEND
+from app.players.tokens import Caller
+from app.replica import Replica
+from app.tasks import Tasks
+from boardroom.wire.frames import AuthMessage
+from boardroom.wire.problems import Refusal
+
+PATH = "/v1/ws"
+
+
+class Sockets:
+    """Sits in front of the HTTP application, whose layers would tax every frame and socket."""
+
+    def __init__(self, app: ASGIApp, replica: Replica) -> None:
+        self._app, self._replica = app, replica
+        self._conversations: set[Conversation] = set()
+        self._tasks = Tasks()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "websocket":
+            return await self._app(scope, receive, send)
+        await receive()
+        with ExitStack() as held, suppress(OSError):
+            if conversation := await self._admit(scope, receive, send, held):
+                held.enter_context(metrics.sockets.track_inprogress())
+                held.callback(self._conversations.discard, conversation)
+                self._conversations.add(conversation)
+                try:
+                    await conversation.run(receive)
+                except Exception as error:
+                    await hang_up(send, error, TRY_AGAIN_LATER)
+        return None
+
+    async def wind_down(self, seconds: float) -> None:
+        """Take no more requests, and give those in hand time to be answered."""
+        for conversation in self._conversations:
+            conversation.winding_down = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                for conversation in list(self._conversations):
+                    await conversation.outbox.settle()
+
+    async def _admit(
+        self, scope: Scope, receive: Receive, send: Send, held: ExitStack
+    ) -> Conversation | None:
+        """A refusal is an HTTP answer if it comes before the handshake, and a message after it."""
+        connection, accepted = HTTPConnection(scope), False
+        address, limits = address_of(connection), self._replica.limits
+        start_request(connection.headers)
+        try:
+            if scope["path"] != PATH:
+                raise Refusal("not_found", f"the socket is at {PATH}")
+            held.enter_context(limits.address_sockets.hold(address))
+            caller = await identify(self._replica, bearer_token(connection), address)
+            if caller is None:
+                await send({"type": "websocket.accept"})
+                accepted = True
+                caller = await self._await_auth(receive, address)
+            if caller:
+                held.enter_context(limits.player_sockets.hold(caller.id))
+        except Refusal as refusal:
+            if accepted:
+                passing = refusal.problem.retry_after is not None
+                await hang_up(send, refusal, TRY_AGAIN_LATER if passing else POLICY_VIOLATION)
+            else:
+                await refused(refusal.problem)(scope, receive, send)
+            return None
+        if not accepted:
+            await send({"type": "websocket.accept"})
+        return Conversation(self._replica, caller, address, send, self._tasks)
+
+    async def _await_auth(self, receive: Receive, address: str) -> Caller | None:
+        try:
+            async with asyncio.timeout(SECONDS_TO_SEND):
+                frame = await receive()
+        except TimeoutError:
+            raise Refusal("too_slow", f"send `auth` within {SECONDS_TO_SEND} seconds") from None
+        if frame["type"] != "websocket.receive":
+            raise ConnectionResetError
+        _, message = read_message(frame)
+        if isinstance(message, Refusal):
+            raise message
+        if not isinstance(message, AuthMessage):
+            detail = 'first send {"type": "auth"}, with a "token" unless you only watch'
+            raise Refusal("unauthenticated", detail)
+        if message.token is None:
+            return None
+        return await identify(self._replica, message.token, address)

@@ -1,0 +1,90 @@
+"""The AsyncAPI document, for the socket."""
+
+import inspect
+from functools import cache
+from typing import Any, get_args
+
+from app.api.operations import schema_ref
+from app.api.sockets import PATH
+from app.api.spec.examples import examples
+from app.api.spec.openapi import VERSION
+from app.api.spec.schemas import Json, schemas_for
+from boardroom.wire.frames import ClientMessage, ServerMessage
+from boardroom.wire.problems import PROBLEMS
+
+_DESCRIPTION = """\
+One socket carries all of a player's games. Each frame is one JSON object, of at most 64 KiB from
+the client. Send the token in the `Authorization` header or, from a browser, in a first `auth`
+message; never in the URL.
+
+A game's messages arrive in order, and their events have no gap or repeat. A game that the player
+joins later starts arriving by itself, from its first event. After a reconnect, send `watch` for
+each game that you last saw unfinished.
+
+| close code | meaning |
+|---|---|
+| 1008 | no valid token, or it has ended; an `error` comes first |
+| 1009 | a frame was too large |
+| 1011 | the client did not answer a ping, or the server failed |
+| 1012 | the server is restarting: reconnect |
+| 1013 | the database is away, or a limit was reached: reconnect after a pause |
+
+An `error` carries the same problem documents as HTTP:
+
+"""
+
+
+@cache
+def asyncapi_document() -> Json:
+    messages = _messages(ClientMessage) | _messages(ServerMessage)
+    codes = "\n".join(f"- `{code}`: {meaning}" for code, (_, meaning) in PROBLEMS.items())
+    channel = {
+        "address": PATH,
+        "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in messages},
+    }
+    # AsyncAPI's own `discriminator` is only the name of the field.
+    schemas = _plain_discriminators(schemas_for(messages))
+    return {
+        "asyncapi": "3.0.0",
+        "info": {"title": "Boardroom", "version": VERSION, "description": _DESCRIPTION + codes},
+        "defaultContentType": "application/json",
+        "servers": {"local": {"host": "localhost:8000", "protocol": "ws"}},
+        "channels": {"socket": channel},
+        "operations": {
+            "receiveFromClient": _operation("receive", ClientMessage),
+            "sendToClient": _operation("send", ServerMessage),
+        },
+        "components": {"messages": messages, "schemas": schemas},
+    }
+
+
+def _messages(union: Any) -> Json:
+    return {
+        _tag(kind): {
+            "name": _tag(kind),
+            "summary": inspect.getdoc(kind),
+            "payload": schema_ref(kind.__name__),
+            "examples": [{"payload": examples()[kind.__name__]}],
+        }
+        for kind in get_args(union)
+    }
+
+
+def _operation(action: str, union: Any) -> Json:
+    messages = [{"$ref": f"#/channels/socket/messages/{_tag(kind)}"} for kind in get_args(union)]
+    return {"action": action, "channel": {"$ref": "#/channels/socket"}, "messages": messages}
+
+
+def _tag(kind: Any) -> str:
+    return str(kind.__dataclass_fields__["type"].default)
+
+
+def _plain_discriminators(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_plain_discriminators, value))
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: item["propertyName"] if key == "discriminator" else _plain_discriminators(item)
+        for key, item in value.items()
+    }

@@ -1,0 +1,150 @@
+"""JSON Schemas for every shape on the wire."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Annotated, Any, get_args
+
+from pydantic import ConfigDict, Field, TypeAdapter
+from pydantic.json_schema import GenerateJsonSchema
+
+from app.api.operations import schema_ref
+from app.api.routes.health import Health
+from boardroom.wire import events, frames, games, players, requests, rulesets
+from boardroom.wire.problems import Problem
+from engine import Move, Options, Tile
+from engine.codec.records import FORMAT
+
+Json = dict[str, Any]
+
+_ANSWERS = (
+    *(players.SignedUp, players.Profile, players.Me, players.Token, players.Leaderboard),
+    *(players.HouseBots, rulesets.Rulesets, Health, Problem),
+    *(games.Game, games.GamePage, games.MoveResult, games.NetWorth, events.EventPage),
+    *get_args(frames.ServerMessage),
+)
+_REQUESTS = (
+    *(players.NewPlayer, players.MeUpdate, players.LogIn),
+    *(requests.NewGame, requests.MoveRequest, requests.NewBot, requests.NewChat),
+    requests.MatchRequest,
+    *get_args(frames.ClientMessage),
+)
+
+
+class _Generator(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def field_is_required(self, field: Any, total: bool) -> bool:
+        """Output has every field. Input must have its tag, though the dataclass has a default."""
+        if self.mode == "serialization" or field.get("name") == "type":
+            return True
+        return super().field_is_required(field, total)
+
+
+@cache
+def all_schemas() -> Json:
+    """By name. A move as input, with its defaults and spellings, is named like `PlaceInput`."""
+    event = Annotated[events.AnyEvent, Field(discriminator="type")]
+    output, (*_, stamp, any_event) = _generate((*_ANSWERS, events.Stamp, event), "serialization")
+    stamp = output.pop(stamp["$ref"].rpartition("/")[2])
+    for kind in get_args(events.AnyEvent):
+        output[kind.__name__] = _with_fields(stamp, output[kind.__name__])
+    output["Event"] = {"description": "Something that happened in a game.", **any_event}
+    output["Move"]["description"] = "A move, as the server writes it."
+    output |= _record_schemas(output)
+
+    given, _ = _generate(_REQUESTS, "validation")
+    renamed = {kind.__name__: f"{kind.__name__}Input" for kind in get_args(Move)}
+    given = {renamed.get(name, name): _tidied(schema, renamed) for name, schema in given.items()}
+    given["MoveInput"]["description"] = "A move. Any entry of `legal_moves` is one."
+    return dict(sorted(_tidied(output | given, {}).items()))
+
+
+def schemas_for(document: Any) -> Json:
+    """The schemas that a document refers to, however indirectly."""
+    names = list(dict.fromkeys(_names_in(document)))
+    for name in names:
+        names += [new for new in dict.fromkeys(_names_in(all_schemas()[name])) if new not in names]
+    return {name: all_schemas()[name] for name in sorted(names)}
+
+
+def _generate(shapes: tuple[Any, ...], mode: Any) -> tuple[Json, list[Json]]:
+    """The named schemas behind some shapes, and each shape's own."""
+    # Input has no unknown fields. Output may gain some, so clients should not refuse them.
+    extra: Any = "forbid" if mode == "validation" else "ignore"
+    config = ConfigDict(use_attribute_docstrings=True, extra=extra)
+    together: Any = tuple.__class_getitem__(shapes)
+    schema = TypeAdapter(together, config=config).json_schema(
+        mode=mode, ref_template=schema_ref("{model}")["$ref"], schema_generator=_Generator
+    )
+    return schema["$defs"], schema["prefixItems"]
+
+
+def _record_schemas(output: Json) -> Json:
+    whole: Json = {"type": "integer"}
+    seat = {"properties": {"seat": whole}, "required": ["seat"]}
+    moves: Json = {
+        f"Recorded{kind.__name__}": _with_fields(seat, output[kind.__name__])
+        | {"title": f"Recorded{kind.__name__}"}
+        for kind in get_args(Move)
+    }
+    mapping = {s["properties"]["type"]["const"]: schema_ref(n)["$ref"] for n, s in moves.items()}
+    move = {
+        "oneOf": list(map(schema_ref, moves)),
+        "discriminator": {"propertyName": "type", "mapping": mapping},
+    }
+    fields = {
+        "format": {"type": "string", "const": FORMAT},
+        "ruleset": {"type": "string"},
+        "options": schema_ref(Options.__name__),
+        "players": whole,
+        "first_seat": whole,
+        "deck": {"type": "array", "items": TypeAdapter(Tile).json_schema(mode="serialization")},
+        "deck_salt": {"type": "string"},
+        "deck_hash": {
+            "type": "string",
+            "description": "The SHA-256 of the salt, a colon, and the deck joined by commas.",
+        },
+        "moves": {"type": "array", "items": move},
+        "resigned": {"type": "array", "items": whole, "description": "The seats that resigned."},
+    }
+    record = {"type": "object", "properties": fields, "required": list(fields)}
+    return moves | {"Record": {"title": "Record", "description": "A whole game.", **record}}
+
+
+def _with_fields(first: Json, schema: Json) -> Json:
+    return schema | {
+        "properties": first["properties"] | schema["properties"],
+        "required": first["required"] + schema["required"],
+    }
+
+
+def _tidied(value: Any, renamed: dict[str, str]) -> Any:
+    """With references renamed, and with those that pydantic could not write filled in."""
+    if isinstance(value, list):
+        return [_tidied(item, renamed) for item in value]
+    if isinstance(value, dict):
+        if "x-ref" in value:
+            return schema_ref(value["x-ref"])
+        tidied = {key: _tidied(item, renamed) for key, item in value.items()}
+        if "const" in tidied:
+            tidied.pop("default", None)
+        if "properties" in tidied and tidied.get("title") in renamed:
+            tidied["title"] = renamed[tidied["title"]]
+        return tidied
+    if (name := _name_of(value)) in renamed:
+        return schema_ref(renamed[name])["$ref"]
+    return value
+
+
+def _names_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _names_in(item)
+    elif name := _name_of(value):
+        yield name
+
+
+def _name_of(value: Any) -> str:
+    prefix = schema_ref("")["$ref"]
+    return value.removeprefix(prefix) if isinstance(value, str) and value.startswith(prefix) else ""

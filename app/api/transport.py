@@ -1,0 +1,93 @@
+"""uvicorn's protocols, with deadlines for peers that stall."""
+
+import asyncio
+from typing import Any
+
+from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+from app.limits import SECONDS_TO_SEND
+from boardroom.wire.problems import Refusal
+from engine import to_json
+
+
+class HttpProtocol(H11Protocol):
+    """h11 rather than httptools: it bounds a request's head, and it reads the body of a request
+    that offers an upgrade to HTTP/2, as Java's client and `curl --http2` do."""
+
+    _head_deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._watch_head()
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        self._watch_head()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_watching()
+        super().connection_lost(exc)
+
+    def handle_websocket_upgrade(self, event: Any) -> None:
+        self._stop_watching()
+        super().handle_websocket_upgrade(event)
+
+    def send_400_response(self, msg: str) -> None:
+        detail = "the request is not well-formed HTTP, or its headers are too long"
+        body = to_json(Refusal("bad_request", detail).problem)
+        self.transport.write(
+            b"HTTP/1.1 400 Bad Request\r\ncontent-type: application/problem+json\r\n"
+            b"content-length: %d\r\nconnection: close\r\n\r\n%s" % (len(body), body)
+        )
+        self.transport.close()
+
+    def _watch_head(self) -> None:
+        """uvicorn closes an idle connection, but not one that never finishes a request's head."""
+        answering = self.cycle is not None and not self.cycle.response_complete
+        if answering or self not in self.connections:
+            self._stop_watching()
+        elif self._head_deadline is None:
+            self._head_deadline = self.loop.call_later(SECONDS_TO_SEND, self.transport.close)
+
+    def _stop_watching(self) -> None:
+        if self._head_deadline:
+            self._head_deadline.cancel()
+            self._head_deadline = None
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    """Closing a connection waits for its peer to read what is queued, perhaps for ever. These cut
+    it off instead."""
+
+    _stall_deadline: asyncio.TimerHandle | None = None
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._cut_off_after(self.ping_timeout or 0)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if not self.transport.is_closing():
+            self._reprieve()
+
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        self._cut_off_after(1)
+
+    def shutdown(self) -> None:
+        super().shutdown()
+        self._cut_off_after(1)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._reprieve()
+        super().connection_lost(exc)
+
+    def _cut_off_after(self, seconds: float) -> None:
+        self._reprieve()
+        self._stall_deadline = self.loop.call_later(seconds, self.transport.abort)
+
+    def _reprieve(self) -> None:
+        if self._stall_deadline:
+            self._stall_deadline.cancel()
+            self._stall_deadline = None

@@ -1,0 +1,25 @@
+"""Writing to a terminal, where other people's text must stay text."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+DatabaseUrl = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL",
+        help="postgresql://... or sqlite:///PATH. Also BOARDROOM_DATABASE_URL or DATABASE_URL.",
+        show_default="./boardroom.db",
+    ),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+
+def printable(text: object) -> str:
+    """One line, with anything that a terminal might obey written out as an escape."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
+
+
+def complain(text: object) -> None:
+    print(f"boardroom: {printable(text)}", file=sys.stderr, flush=True)

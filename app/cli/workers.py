@@ -1,0 +1,65 @@
+"""Several processes on one port. Each is a replica like any other."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import tempfile
+import threading
+import time
+from multiprocessing.process import BaseProcess
+
+from app.settings import Settings
+
+log = logging.getLogger(__name__)
+
+_SECONDS_TO_STOP = 9.5
+
+
+def supervise(settings: Settings, listening: socket.socket) -> None:
+    """Keep the workers running until told to stop. uvicorn's own cannot run our server class."""
+    from prometheus_client.multiprocess import mark_process_dead
+
+    from app.metrics import SHARED_FOLDER
+
+    stopping = threading.Event()
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: stopping.set())
+
+    def start() -> BaseProcess:
+        spawner = multiprocessing.get_context("spawn")
+        worker = spawner.Process(target=_work, args=(settings, listening))
+        worker.start()
+        return worker
+
+    with tempfile.TemporaryDirectory(prefix="boardroom-metrics-") as folder:
+        os.environ[SHARED_FOLDER] = folder
+        workers = [start() for _ in range(settings.workers)]
+        while not stopping.wait(0.25):
+            for number, worker in enumerate(workers):
+                if not worker.is_alive():
+                    log.warning("a worker died", extra={"facts": {"exit_code": worker.exitcode}})
+                    mark_process_dead(worker.pid, folder)  # type: ignore[no-untyped-call]
+                    workers[number] = start()
+        listening.close()
+        deadline = time.monotonic() + _SECONDS_TO_STOP
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(max(0, deadline - time.monotonic()))
+            worker.kill()
+
+
+def _work(settings: Settings, listening: socket.socket) -> None:
+    from app.api.server import run
+
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    run(settings, listening)
+
+
+def _stop_with_parent() -> None:
+    """An orphan would hold the port, and keep a new server from starting."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,1 @@
+"""What happens at a table: seating, play, deadlines and news."""

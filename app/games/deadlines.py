@@ -1,0 +1,82 @@
+"""When a game next needs attention, and what happens then. All of it is pure."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import engine
+from app.clock import Millis, as_datetime
+from app.games import play, seating
+from app.games.game import STAND_IN, Change, Countdown, Game, changed
+from app.store.timers import Outage
+from boardroom.bots.house import HOUSE_BOTS
+from boardroom.wire.table_events import ClockExpired, ClockExtended
+
+TIMEOUTS_TO_RESIGN = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Patience:
+    """How long a game may go without a change."""
+
+    waiting: Millis
+    abandoned: Millis
+    """In play, without a clock."""
+    bot: Millis
+    """On a house bot's move, before any replica may take it over."""
+
+
+def due_at(game: Game, patience: Patience) -> Millis | None:
+    if not game.is_open:
+        return None
+    if game.status == "waiting":
+        return game.changed_at + patience.waiting
+    if game.bot_to_act:
+        return game.changed_at + patience.bot
+    return game.countdown.deadline if game.countdown else game.changed_at + patience.abandoned
+
+
+def on_due(game: Game, now: Millis, patience: Patience, outages: Iterable[Outage]) -> Change | None:
+    """What time has done to a game, if anything. A house bot's move is not decided here."""
+    if change := unseat_the_departed(game, now) or _give_time_back(game, now, outages):
+        return change
+    due = due_at(game, patience)
+    if due is None or now < due or game.bot_to_act:
+        return None
+    if game.countdown:
+        return _time_out(game, now)
+    return play.abort(game, now, "expired" if game.status == "waiting" else "abandoned", "clock")
+
+
+def unseat_the_departed(game: Game, now: Millis) -> Change | None:
+    """Give up one seat of a player who has been deleted or banned."""
+    for place, seat in enumerate(game.seats):
+        if game.is_open and game.people[seat.player].gone and place not in game.resigned:
+            if game.status == "waiting":
+                return seating.vacate(game, now, place, "operator")
+            return play.resign(game, now, place, "operator")
+    return None
+
+
+def _give_time_back(game: Game, now: Millis, outages: Iterable[Outage]) -> Change | None:
+    if game.countdown is None or game.to_act is None:
+        return None
+    since, deadline = game.countdown
+    lost = sum(max(0, outage.ended_at - max(outage.started_at, since)) for outage in outages)
+    if not lost:
+        return None
+    extended = ClockExtended(game.to_act, as_datetime(deadline + lost))
+    return changed(game, now, [extended], "clock", countdown=Countdown(now, deadline + lost))
+
+
+def _time_out(game: Game, now: Millis) -> Change:
+    seat, state = game.to_act, game.state
+    assert seat is not None
+    assert state is not None
+    in_a_row = game.seats[seat].timeouts + 1
+    move = HOUSE_BOTS[STAND_IN].choose(engine.knowledge(state, seat))
+    expired = changed(game, now, [ClockExpired(seat, in_a_row)], "clock")
+    moved = play.make_move(expired.game, now, move, "clock", timeouts=in_a_row)
+    change = moved._replace(events=expired.events + moved.events)
+    if in_a_row >= TIMEOUTS_TO_RESIGN and (resigned := play.resign(moved.game, now, seat, "clock")):
+        return change.then(resigned)
+    return change

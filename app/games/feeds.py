@@ -1,0 +1,102 @@
+"""One viewer's place in one game's stream."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+
+from app.games.game import Game
+from app.games.shelf import Shelf
+from app.games.showing import Update
+from app.store.database import Unavailable
+from app.tasks import Tasks
+
+MAX_PENDING = 32
+"""A viewer who falls further behind is served from the database, and holds no memory."""
+
+_RETRY_SECONDS = 1
+
+
+class Feed:
+    """Hands out a game's updates in order, with no gap and no repeat.
+
+    It collects updates from the moment it is made, but gives none until it is opened. So a caller
+    makes a feed, then loads the game, then opens the feed, and nothing can slip between.
+    """
+
+    __slots__ = (
+        "_filling",
+        "_first",
+        "_known",
+        "_pending",
+        "_shelf",
+        "_tasks",
+        "_wake",
+        "game_id",
+        "is_open",
+        "seq",
+    )
+
+    def __init__(self, game_id: str, shelf: Shelf, tasks: Tasks, wake: Callable[["Feed"], None]):
+        """`wake` is called whenever `take` may have something to give."""
+        self.game_id = game_id
+        self.is_open = False
+        self.seq = 0
+        """The last event handed out."""
+        self._shelf, self._tasks, self._wake = shelf, tasks, wake
+        self._known = 0
+        self._first: Update | None = None
+        self._pending = deque[Update]()
+        self._filling = False
+
+    def open(self, game: Game, after: int) -> None:
+        """With nothing to catch up on, the first update is the game with no events."""
+        self.is_open, self.seq, self._known = True, after, max(self._known, game.seq)
+        if after == game.seq:
+            self._first = Update(game)
+        self._wake(self)
+
+    def close(self) -> None:
+        self.is_open, self._first = False, None
+        self._pending.clear()
+
+    def offer(self, update: Update) -> None:
+        if len(self._pending) >= MAX_PENDING:
+            self._pending.clear()
+        self._pending.append(update)
+        self._known = max(self._known, update.game.seq)
+        if self.is_open:
+            self._wake(self)
+
+    def take(self) -> list[Update]:
+        """The updates that are ready, each starting where the last one ended."""
+        if not self.is_open:
+            return []
+        if first := self._first:
+            self._first = None
+            if self._pending:
+                self._wake(self)
+            return [first]
+        ready = []
+        while self._pending and self._pending[0].after <= self.seq:
+            if (update := self._pending.popleft()).game.seq > self.seq:
+                ready.append(update.since(self.seq))
+                self.seq = update.game.seq
+        if self.seq < self._known and not self._filling:
+            self._filling = True
+            self._tasks.spawn(self._fill_gap())
+        return ready
+
+    async def _fill_gap(self) -> None:
+        try:
+            while self.is_open:
+                try:
+                    update = await self._shelf.news(self.game_id, self.seq)
+                except Unavailable:
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    continue
+                if update and self.is_open:
+                    self._pending.appendleft(update)
+                    self._wake(self)
+                return
+        finally:
+            self._filling = False

@@ -1,0 +1,142 @@
+"""The games that one socket follows: those its player sits in, and those it asks to watch."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from app.games.feeds import Feed
+from app.games.game import Game
+from app.games.news import News
+from app.games.shelf import Shelf
+from app.games.showing import Update
+from app.store.games import GameStore
+from boardroom.wire.problems import Refusal
+
+ENDED_GAMES_KEPT = 50
+"""A game that is over still has chat and a rematch to tell of. Older ones are let go."""
+
+
+class _Followed(NamedTuple):
+    feed: Feed
+    asked_for: bool = False
+    invite: str | None = None
+
+
+class Following:
+    def __init__(
+        self,
+        player: str | None,
+        wake: Callable[[Feed], None],
+        news: News,
+        shelf: Shelf,
+        store: GameStore,
+        most: float,
+    ) -> None:
+        self.player = player
+        self._wake, self._news, self._shelf, self._store, self._most = (
+            wake,
+            news,
+            shelf,
+            store,
+            most,
+        )
+        self._games: dict[str, _Followed] = {}
+        self._ended: dict[str, None] = {}
+        self._unwatched: set[str] = set()
+        self._closed = False
+
+    def feed(self, game_id: str) -> Feed | None:
+        followed = self._games.get(game_id)
+        return followed.feed if followed else None
+
+    async def start(self, greet: Callable[[tuple[str, ...]], None]) -> None:
+        """Follow the player's unfinished games. `greet` gets their ids, before any update."""
+        seats = await self._store.open_seats([self.player]) if self.player else ()
+        feeds = {seat.game_id: self._follow(seat.game_id) for seat in seats}
+        games = sorted(await self._shelf.load_all(feeds), key=lambda game: game.id)
+        games = [game for game in games if self._keeps(game)]
+        greet(tuple(game.id for game in games))
+        for game in games:
+            self._news.open(feeds[game.id], game, game.seq)
+
+    def lacks(self, game_id: str) -> bool:
+        return not (self._closed or game_id in self._games or game_id in self._unwatched)
+
+    async def take_seat(self, game_id: str, *, just_now: bool) -> None:
+        """Follow a game that the player has sat down in, from its first event."""
+        if just_now:
+            self._unwatched.discard(game_id)
+        if not self.lacks(game_id):
+            return
+        feed = self._follow(game_id)
+        try:
+            game, _ = await self._shelf.load(game_id)
+        except BaseException:
+            self._drop(feed)
+            raise
+        if self.feed(game_id) is feed and self._keeps(game):
+            self._news.open(feed, game, 0)
+
+    async def watch(
+        self, game_id: str, after: int, invite: str | None, acknowledge: Callable[[], None]
+    ) -> None:
+        """Start or restart a stream. A refusal leaves the old stream as it was."""
+        if game_id not in self._games and len(self._games) - len(self._ended) >= self._most:
+            detail = f"one socket follows at most {self._most} unfinished games; unwatch one"
+            raise Refusal("too_many_watches", detail)
+        feed = self._news.follow(game_id, self._wake)
+        try:
+            game = await self._shelf.load_visible(game_id, self.player, invite)
+            if after > game.seq:
+                raise Refusal.invalid("after", f"must be at most {game.seq}, the game's last event")
+        except BaseException:
+            self._news.unfollow(feed)
+            raise
+        if old := self.feed(game_id):
+            self._drop(old)
+        self._unwatched.discard(game_id)
+        self._games[game_id] = _Followed(feed, True, invite)
+        acknowledge()
+        self._news.open(feed, game, after)
+
+    def unwatch(self, game_id: str) -> None:
+        if feed := self.feed(game_id):
+            self._drop(feed)
+            self._unwatched.add(game_id)
+
+    def forget_unwatched(self, *, but: set[str]) -> None:
+        """Only a game that the player still sits in could come back by itself."""
+        self._unwatched &= but
+
+    def take(self, feed: Feed) -> list[Update]:
+        """A feed's next updates. The one in which the player loses sight of a game is the last."""
+        updates = feed.take()
+        if updates and self._keeps(game := updates[-1].game) and not game.is_open:
+            self._ended[game.id] = None
+            if len(self._ended) > ENDED_GAMES_KEPT:
+                self._drop(self._games[next(iter(self._ended))].feed)
+        return updates
+
+    def close(self) -> None:
+        self._closed = True
+        for followed in list(self._games.values()):
+            self._drop(followed.feed)
+
+    def _keeps(self, game: Game) -> bool:
+        """Whether the player may go on following a game. If not, it is dropped."""
+        feed, asked_for, invite = self._games[game.id]
+        seated = game.seat_of(self.player) is not None
+        if seated or (asked_for and game.visible_to(self.player, invite)):
+            return True
+        self._drop(feed)
+        return False
+
+    def _follow(self, game_id: str) -> Feed:
+        feed = self._news.follow(game_id, self._wake)
+        self._games[game_id] = _Followed(feed)
+        return feed
+
+    def _drop(self, feed: Feed) -> None:
+        self._news.unfollow(feed)
+        if self.feed(feed.game_id) is feed:
+            del self._games[feed.game_id]
+            self._ended.pop(feed.game_id, None)

@@ -1,0 +1,95 @@
+"""A game's past, read from what was stored. No rule is run again."""
+
+import asyncio
+from contextlib import suppress
+
+import engine
+from app.games import play
+from app.games.game import Game
+from app.games.news import News
+from app.games.shelf import Shelf
+from app.games.showing import Update
+from app.games.stored import Snapshot, load_move
+from app.store.games import GameStore
+from boardroom.wire.games import NetWorth, TurnWorth
+from boardroom.wire.problems import Refusal
+
+
+class History:
+    def __init__(self, shelf: Shelf, news: News, store: GameStore) -> None:
+        self._shelf, self._news, self._store = shelf, news, store
+        self._polls: set[asyncio.Event] = set()
+        self._closing = False
+
+    async def events(
+        self, game_id: str, player: str | None, invite: str | None, after: int, wait: float
+    ) -> tuple[list[Update], bool]:
+        """The events after `after`, waiting for some if there are none; and whether more follow."""
+        woken = asyncio.Event()
+        feed = self._news.follow(game_id, lambda _: woken.set())
+        self._polls.add(woken)
+        try:
+            game = await self._shelf.load_visible(game_id, player, invite)
+            if after < game.seq and (page := await self._shelf.page(game, after, game.seq)):
+                return [Update(page.game, page.entries, game)], page.game.seq < game.seq
+            self._news.open(feed, game, after)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait):
+                    while wait and not self._closing:
+                        await woken.wait()
+                        woken.clear()
+                        if updates := [update for update in feed.take() if update.entries]:
+                            return updates, False
+            return [], False
+        finally:
+            self._polls.discard(woken)
+            self._news.unfollow(feed)
+
+    def end_long_polls(self) -> None:
+        self._closing = True
+        for woken in self._polls:
+            woken.set()
+
+    async def position(self, game: Game, move_number: int) -> Update:
+        """The game as it stood when it awaited this move."""
+        if game.state is None:
+            raise Refusal.invalid("at", "this game has not started, so it has no positions")
+        played = game.state.move_number
+        row = await self._store.position(game.id, move_number) if move_number <= played else None
+        if row is None:
+            raise Refusal.invalid("at", f"must be from 0 to {played} in this game")
+        return Update(await self._shelf.as_of(game, row), latest=game)
+
+    async def record(self, game: Game) -> engine.Record:
+        """It holds the deck: anyone but an operator must get it through `finished`."""
+        rows, setup = await self._store.moves(game.id, game.seq), game.setup
+        return engine.Record(
+            rules=setup.rules,
+            players=game.seat_count,
+            deck=setup.deck,
+            first_seat=play.first_seat(game),
+            moves=tuple(map(load_move, rows)),
+            seats=tuple(row.seat for row in rows),
+            resigned=game.resigned,
+            deck_salt=setup.deck_salt,
+            deck_hash=setup.deck_hash,
+        )
+
+    async def net_worth(self, game: Game) -> NetWorth:
+        rows = [await self._store.position(game.id, 0), *await self._store.moves(game.id, game.seq)]
+        games = [Snapshot(row).game(game.id, game.setup, game.people) for row in rows if row]
+        points: list[TurnWorth] = []
+        for state in (each.state for each in games):
+            if state and not state.result and (not points or points[-1].turn != state.turn):
+                points.append(TurnWorth(state.move_number, state.turn, engine.net_worth(state)))
+        assert game.state is not None
+        end = TurnWorth(game.state.move_number, None, engine.net_worth(game.state))
+        return NetWorth((*points, end))
+
+
+def finished(game: Game) -> Game:
+    """The game, if it has no secrets left to keep."""
+    if game.status != "finished":
+        detail = f"this game is {game.status}; ask again once it is finished"
+        raise Refusal("game_not_finished", detail)
+    return game

@@ -1,0 +1,85 @@
+"""Passing each game's updates to its feeds in this process, wherever they were committed."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+
+from app import metrics
+from app.games.feeds import Feed
+from app.games.game import Game
+from app.games.shelf import Shelf
+from app.games.showing import Update
+from app.tasks import Tasks
+
+
+@dataclass(slots=True)
+class _Audience:
+    feeds: dict[Feed, None] = field(default_factory=dict)
+    seq: int | None = None
+    """The last event passed on; None until a first feed has loaded the game."""
+    heard: int = 0
+    """The last event known to exist."""
+    catching_up: bool = False
+
+
+class News:
+    def __init__(self, shelf: Shelf, tasks: Tasks) -> None:
+        self._shelf, self._tasks = shelf, tasks
+        self._audiences: dict[str, _Audience] = {}
+
+    @property
+    def followed(self) -> Collection[str]:
+        return self._audiences.keys()
+
+    def follow(self, game_id: str, wake: Callable[[Feed], None]) -> Feed:
+        """A feed, for the caller to `open` once it has loaded the game, and to `unfollow`."""
+        feed = Feed(game_id, self._shelf, self._tasks, wake)
+        self._audiences.setdefault(game_id, _Audience()).feeds[feed] = None
+        metrics.games_followed.set(len(self._audiences))
+        return feed
+
+    def open(self, feed: Feed, game: Game, after: int) -> None:
+        audience = self._audiences.get(game.id)
+        if audience and feed in audience.feeds:
+            if audience.seq is None:
+                audience.seq = game.seq
+            feed.open(game, after)
+            self.hear(game.id, game.seq)
+
+    def unfollow(self, feed: Feed) -> None:
+        feed.close()
+        if audience := self._audiences.get(feed.game_id):
+            audience.feeds.pop(feed, None)
+            if not audience.feeds:
+                del self._audiences[feed.game_id]
+                metrics.games_followed.set(len(self._audiences))
+
+    def publish(self, update: Update) -> None:
+        """Pass on a committed update. If an earlier one is missing, both come from the database."""
+        if (audience := self._audiences.get(update.game.id)) is None:
+            return
+        if audience.seq is not None and update.after <= audience.seq < update.game.seq:
+            update, audience.seq = update.since(audience.seq), update.game.seq
+            for feed in audience.feeds:
+                feed.offer(update)
+        else:
+            self.hear(update.game.id, update.game.seq)
+
+    def hear(self, game_id: str, seq: int) -> None:
+        """Learn that a game has reached `seq`, perhaps on another replica."""
+        if (audience := self._audiences.get(game_id)) is None:
+            self._shelf.drop(game_id, unless_at=seq)
+            return
+        audience.heard = max(audience.heard, seq)
+        if audience.seq is not None and audience.seq < audience.heard and not audience.catching_up:
+            audience.catching_up = True
+            self._tasks.spawn(self._catch_up(game_id, audience))
+
+    async def _catch_up(self, game_id: str, audience: _Audience) -> None:
+        """One read serves the whole audience. If it fails, the next recheck starts another."""
+        try:
+            while audience.feeds and audience.seq is not None and audience.seq < audience.heard:
+                if (update := await self._shelf.news(game_id, audience.seq)) is None:
+                    return
+                self.publish(update)
+        finally:
+            audience.catching_up = False

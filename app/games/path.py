@@ -1,0 +1,133 @@
+"""The one path that every change takes: load, decide, commit, publish."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from typing import TypeAlias
+from weakref import WeakValueDictionary
+
+from app import clock, metrics
+from app.games.commits import commit_for
+from app.games.deadlines import Patience, due_at
+from app.games.game import Change, Game
+from app.games.news import News
+from app.games.shelf import Shelf, Shelved
+from app.games.showing import Update
+from app.games.stored import entries_of
+from app.store.database import Unavailable
+from app.store.notices import Notice
+from app.store.writer import Writer
+from app.tasks import Tasks
+from boardroom.wire.problems import Refusal
+
+Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
+"""Pure, since it may be asked more than once. It raises `Refusal`, or gives None for no change."""
+
+DEADLINE_SECONDS = 4
+
+
+class Path:
+    def __init__(
+        self,
+        shelf: Shelf,
+        writer: Writer,
+        news: News,
+        tasks: Tasks,
+        patience: Patience,
+        most_open_games: float,
+    ) -> None:
+        self._shelf, self._writer, self._news, self._tasks = shelf, writer, news, tasks
+        self._patience, self._most_open_games = patience, most_open_games
+        self._locks = WeakValueDictionary[str, asyncio.Lock]()
+        self.on_notice: Callable[[Notice], None] = lambda _: None
+        """Is told here what the other replicas are told by the database."""
+        self.on_bots_turn: Callable[[Game], None] = lambda _: None
+
+    async def change(self, game_id: str, decide: Decide) -> Update:
+        """Make a change, and return once it is committed. With no change, there are no entries.
+
+        The work runs in its own task. A caller who gives up ends only their own wait, so a commit
+        is never parted from its publication.
+        """
+        loop = asyncio.get_running_loop()
+        answer: asyncio.Future[Update] = loop.create_future()
+        self._tasks.spawn(self._answer(answer, game_id, decide))
+        deadline = loop.call_later(DEADLINE_SECONDS, _give_up, answer)
+        try:
+            return await answer
+        finally:
+            deadline.cancel()
+
+    async def open(self, change: Change, request_key: str | None = None) -> Update | None:
+        """Store a new game. None if another already has its request key or its pool."""
+        committing = self._commit(None, change, time.monotonic(), request_key)
+        return await asyncio.shield(self._tasks.spawn(committing))
+
+    async def _answer(self, answer: asyncio.Future[Update], game_id: str, decide: Decide) -> None:
+        if (lock := self._locks.get(game_id)) is None:
+            lock = self._locks[game_id] = asyncio.Lock()
+        try:
+            async with lock:
+                while not answer.done():
+                    if (update := await self._attempt(game_id, decide)) and not answer.done():
+                        answer.set_result(update)
+        except Exception as error:
+            if answer.done():
+                raise
+            answer.set_exception(error)
+
+    async def _attempt(self, game_id: str, decide: Decide) -> Update | None:
+        """None means that the game was out of date, and is no longer cached."""
+        cached = self._shelf.cached(game_id)
+        game, read_at = cached or await self._shelf.load(game_id)
+        try:
+            change = decide(game, clock.now())
+        except Refusal:
+            if not cached:
+                raise
+            change = None
+        if change:
+            return await self._commit(game, change, read_at)
+        if not cached:
+            return Update(game)
+        # A commit checks the version itself. Any other answer needs the database's word.
+        self._shelf.drop(game_id)
+        return None
+
+    async def _commit(
+        self, before: Game | None, change: Change, read_at: float, request_key: str | None = None
+    ) -> Update | None:
+        game, stored = change.game, False
+        due = due_at(game, self._patience)
+        commit = commit_for(before, change, due, self._most_open_games, request_key)
+        try:
+            stored = await self._writer.commit(commit)
+        finally:
+            # A commit that lost its connection may have happened all the same. Whatever became of
+            # it, the next load and the next recheck will find out.
+            if not stored:
+                self._shelf.drop(game.id)
+        if not stored:
+            return None
+
+        self._shelf.put(Shelved(game, read_at))
+        update = Update(game, entries_of(change))
+        self._news.publish(update)
+        if commit.effects:
+            self.on_notice(commit.effects.notice)
+        if game.bot_to_act and (before is None or before.state is not game.state):
+            self.on_bots_turn(game)
+        _count(before, change)
+        return update
+
+
+def _give_up(answer: asyncio.Future[Update]) -> None:
+    if not answer.done():
+        answer.set_exception(Unavailable())
+
+
+def _count(before: Game | None, change: Change) -> None:
+    if change.move:
+        metrics.moves.labels(change.by).inc()
+    if before is None or before.status != change.game.status:
+        metrics.games.labels(change.game.status).inc()

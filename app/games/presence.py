@@ -1,0 +1,98 @@
+"""Who has a socket open in this process, and rechecking all that notices may have missed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
+
+from app.games.following import Following
+from app.games.news import News
+from app.players.tokens import Caller, Tokens
+from app.store.games import GameStore
+from app.tasks import Tasks
+
+T = TypeVar("T")
+
+RECHECK_SECONDS = 2
+_AT_A_TIME = 500
+"""Keeps each query's share of the event loop to a few milliseconds."""
+
+
+@dataclass(slots=True, eq=False)
+class Visitor:
+    """A socket with a player behind it."""
+
+    caller: Caller
+    following: Following
+    expel: Callable[[], None]
+    """Closes the socket, because its token has ended."""
+    seated_meanwhile: list[str] | None = field(default_factory=list)
+    """Games joined before the socket has been greeted; None afterwards."""
+
+
+class Presence:
+    def __init__(self, news: News, store: GameStore, tokens: Tokens, tasks: Tasks) -> None:
+        self._news, self._store, self._tokens, self._tasks = news, store, tokens, tasks
+        self._visitors: dict[str, list[Visitor]] = {}
+
+    def arrive(self, visitor: Visitor) -> None:
+        self._visitors.setdefault(visitor.caller.id, []).append(visitor)
+
+    def greeted(self, visitor: Visitor) -> None:
+        joined, visitor.seated_meanwhile = visitor.seated_meanwhile, None
+        for game_id in joined or ():
+            self._seat(visitor, game_id, just_now=True)
+
+    def leave(self, visitor: Visitor) -> None:
+        theirs = self._visitors[visitor.caller.id]
+        theirs.remove(visitor)
+        if not theirs:
+            del self._visitors[visitor.caller.id]
+
+    def seated(self, game_id: str, player: str) -> None:
+        for visitor in self._visitors.get(player, ()):
+            self._seat(visitor, game_id, just_now=True)
+
+    def player_changed(self, player: str) -> None:
+        if player in self._visitors:
+            self._tasks.spawn(self._recheck_tokens([player]))
+
+    async def recheck(self) -> None:
+        for ids in _in_chunks(self._news.followed):
+            for game_id, seq in await self._store.versions(ids):
+                self._news.hear(game_id, seq)
+        for players in _in_chunks(self._visitors):
+            await self._recheck_tokens(players)
+            await self._recheck_seats(players)
+
+    async def _recheck_tokens(self, players: list[str]) -> None:
+        callers = {visitor.caller for visitor in self._visitors_of(players)}
+        ended = {caller.token_hash for caller in await self._tokens.sift(callers)}
+        for visitor in self._visitors_of(players) if ended else ():
+            if visitor.caller.token_hash in ended:
+                visitor.expel()
+
+    async def _recheck_seats(self, players: list[str]) -> None:
+        games: dict[str, set[str]] = {}
+        for game_id, player in await self._store.open_seats(players):
+            games.setdefault(player, set()).add(game_id)
+        for visitor in self._visitors_of(players):
+            theirs = games.get(visitor.caller.id, set())
+            visitor.following.forget_unwatched(but=theirs)
+            for game_id in filter(visitor.following.lacks, theirs):
+                self._seat(visitor, game_id, just_now=False)
+
+    def _seat(self, visitor: Visitor, game_id: str, *, just_now: bool) -> None:
+        if visitor.seated_meanwhile is None:
+            self._tasks.spawn(visitor.following.take_seat(game_id, just_now=just_now))
+        else:
+            visitor.seated_meanwhile.append(game_id)
+
+    def _visitors_of(self, players: list[str]) -> list[Visitor]:
+        return [visitor for player in players for visitor in self._visitors.get(player, ())]
+
+
+def _in_chunks(items: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(list(items))
+    while chunk := list(islice(rest, _AT_A_TIME)):
+        yield chunk

@@ -1,0 +1,106 @@
+"""Loading games: from the database, or from a bounded cache of those seen lately."""
+
+import time
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from app import metrics
+from app.games.game import Game, no_such_game
+from app.games.opening import GAME_ID
+from app.games.showing import Update
+from app.games.stored import Snapshot, load_entries, load_setup
+from app.players.freshness import Freshness
+from app.players.profiles import Profiles
+from app.store.database import Row
+from app.store.games import GameStore
+from boardroom.wire.events import Entry
+from boardroom.wire.requests import MAX_COUNT
+
+PAGE_CHANGES = 400
+PAGE_BYTES = 256 * 1024
+
+
+class Shelved(NamedTuple):
+    game: Game
+    read_at: float
+    """When its players' names were read."""
+
+
+class Shelf:
+    def __init__(self, store: GameStore, profiles: Profiles, freshness: Freshness, size: int):
+        self._store, self._profiles, self._freshness = store, profiles, freshness
+        self._games = LRUCache[str, Shelved](size)
+
+    def cached(self, game_id: str) -> Shelved | None:
+        """A game as it was last seen here. Another replica may have changed it since."""
+        shelved = self._games.get(game_id)
+        usable = shelved and self._freshness.holds(shelved.game.people, shelved.read_at)
+        return shelved if usable else None
+
+    def put(self, shelved: Shelved) -> None:
+        old = self._games.get(shelved.game.id)
+        if old is None or old.game.seq <= shelved.game.seq:
+            self._games[shelved.game.id] = shelved
+        if old is None:
+            metrics.games_cached.set(len(self._games))
+
+    def drop(self, game_id: str, unless_at: int = MAX_COUNT) -> None:
+        if (shelved := self._games.get(game_id)) and shelved.game.seq < unless_at:
+            del self._games[game_id]
+
+    async def load(self, game_id: str) -> Shelved:
+        """A game as the database has it now."""
+        read_at = time.monotonic()
+        row = await self._store.latest(game_id) if GAME_ID.fullmatch(game_id) else None
+        if row is None:
+            raise no_such_game()
+        shelved = Shelved((await self.games_in([row]))[0], read_at)
+        self.put(shelved)
+        return shelved
+
+    async def load_visible(self, game_id: str, player: str | None, invite: str | None) -> Game:
+        game, _ = await self.load(game_id)
+        game.check_visible(player, invite)
+        return game
+
+    async def load_all(self, ids: Collection[str]) -> list[Game]:
+        read_at = time.monotonic()
+        games = await self.games_in(await self._store.latest_of(ids)) if ids else []
+        for game in games:
+            self.put(Shelved(game, read_at))
+        return games
+
+    async def games_in(self, rows: Sequence[Row]) -> list[Game]:
+        snapshots = [Snapshot(row) for row in rows]
+        people = await self._profiles.people({p for each in snapshots for p in each.players})
+        return [
+            snapshot.game(row.id, load_setup(row.setup), people)
+            for row, snapshot in zip(rows, snapshots, strict=True)
+        ]
+
+    async def as_of(self, game: Game, row: Row) -> Game:
+        """The game as one of its changes left it."""
+        snapshot, people = Snapshot(row), game.people
+        if strangers := snapshot.players - people.keys():
+            people = {**people, **await self._profiles.people(strangers)}
+        return snapshot.game(game.id, game.setup, people)
+
+    async def page(self, game: Game, after: int, upto: int = MAX_COUNT) -> Update | None:
+        """The next events after `after`, with the game as they leave it. None if there are none."""
+        entries: list[Entry] = []
+        size, last = 0, None
+        for last in await self._store.changes(game.id, after, upto, PAGE_CHANGES):
+            entries += load_entries(last)
+            size += len(last.events) + 6 * len(last.text or "")  # an escape takes six bytes
+            if size > PAGE_BYTES:
+                break
+        return Update(await self.as_of(game, last), entries).since(after) if last else None
+
+    async def news(self, game_id: str, after: int) -> Update | None:
+        """The same, for a game that may not be at hand. What it learns is cached."""
+        game, read_at = self.cached(game_id) or await self.load(game_id)
+        if update := await self.page(game, after):
+            self.put(Shelved(update.game, read_at))
+        return update

@@ -1,0 +1,130 @@
+"""What players do that takes more than one decision: creating, matching, rematching and moving."""
+
+import asyncio
+from hashlib import sha256
+from weakref import WeakValueDictionary
+
+import engine
+from app import clock
+from app.games import opening, play, seating
+from app.games.commits import pool_of
+from app.games.game import Game
+from app.games.path import DEADLINE_SECONDS, Path
+from app.games.shelf import Shelf
+from app.games.showing import Update
+from app.games.stored import load_entries, load_move
+from app.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
+from app.players.tokens import Caller
+from app.store.database import Unavailable
+from app.store.games import GameStore
+from boardroom.wire.games import Clock
+from boardroom.wire.problems import Refusal
+from boardroom.wire.requests import MatchRequest, NewGame
+
+
+class Tables:
+    def __init__(
+        self, path: Path, shelf: Shelf, store: GameStore, limits: Limits, match_seconds: int
+    ) -> None:
+        self._path, self._shelf, self._store, self._limits = path, shelf, store, limits
+        self._match_clock = Clock(match_seconds)
+        self._queues = WeakValueDictionary[str, asyncio.Lock]()
+
+    async def create(self, caller: Caller, request: NewGame, key: str | None = None) -> Update:
+        """With an idempotency key, a repeated request finds the game that the first one made."""
+        self._limits.player_games.spend(caller.id)
+        digest = key and _digest(engine.to_json(request))
+        request_key = key and _digest(f"{caller.id}:{key}".encode())
+        change = opening.new_game(request, caller, clock.now(), request_digest=digest)
+        if update := await self._path.open(change, request_key):
+            return update
+        game = await self._made_for(request_key)
+        if game.setup.request_digest != digest:
+            detail = "this Idempotency-Key came with a different body before; use a new key"
+            raise Refusal("idempotency_key_reused", detail)
+        game.check_visible(caller.id)
+        return Update(game)
+
+    async def match(self, caller: Caller, request: MatchRequest) -> Update:
+        """A seat at the one waiting table of this kind. The database lets there be no second."""
+        self._limits.player_games.spend(caller.id)
+        pool = pool_of(request.ruleset, request.seats)
+        try:
+            # Callers in one process take turns, or all of them would race for each next table.
+            async with asyncio.timeout(DEADLINE_SECONDS):
+                async with self._queues.setdefault(pool, asyncio.Lock()):
+                    while not (update := await self._try_match(caller, request, pool)):
+                        pass
+        except TimeoutError:
+            raise Unavailable from None
+        return update
+
+    async def _try_match(self, caller: Caller, request: MatchRequest, pool: str) -> Update | None:
+        if game_id := await self._store.id_in_pool(pool):
+            try:
+                return await self.join(caller, game_id)
+            except Refusal as refusal:
+                if refusal.code in ("game_full", "game_not_playing"):
+                    return None
+                raise
+        table = NewGame(request.seats, request.ruleset, clock=self._match_clock)
+        return await self._path.open(opening.new_game(table, caller, clock.now(), matchmade=True))
+
+    async def join(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
+        return await self._path.change(game_id, lambda g, now: seating.join(g, now, caller, invite))
+
+    async def rematch(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
+        """Each step can be repeated, so a request that dies half-way is finished by the next."""
+        old, _ = await self._shelf.load(game_id)
+        seat = old.own_seat(caller.id, invite)
+        if old.is_open:
+            raise Refusal("game_not_finished", "ask for a rematch once this game is over")
+        self._limits.player_games.spend(caller.id)
+        if (new_id := old.rematch) is None:
+            key = f"rematch:{old.id}"
+            update = await self._path.open(opening.rematch_of(old, caller, clock.now()), key)
+            made = update.game if update else await self._made_for(key)
+            await self._path.change(
+                old.id, lambda game, now: opening.announce_rematch(game, now, seat, made.id)
+            )
+            new_id = made.id
+        return await self.join(caller, new_id)
+
+    async def move(
+        self,
+        caller: Caller,
+        game_id: str,
+        number: int,
+        move: engine.Move,
+        invite: str | None = None,
+    ) -> Update:
+        """A move's events, with the game as it stands. A retry gets the first attempt's events."""
+        try:
+            update = await self._path.change(
+                game_id, lambda g, now: play.players_move(g, now, caller.id, number, move, invite)
+            )
+        except Refusal as refusal:
+            too_late = refusal.code in ("stale_move", "game_not_playing")
+            if too_late and (retried := await self._made_before(caller, game_id, number, move)):
+                return retried
+            raise
+        self._limits.player_requests.give_back(caller.id, REQUESTS_EARNED_BY_A_MOVE)
+        return update
+
+    async def _made_before(
+        self, caller: Caller, game_id: str, number: int, move: engine.Move
+    ) -> Update | None:
+        row = await self._store.move(game_id, number)
+        if row is None or row.decided_by != "player" or load_move(row) != move:
+            return None
+        game, _ = await self._shelf.load(game_id)
+        return Update(game, load_entries(row)) if game.seat_of(caller.id) == row.seat else None
+
+    async def _made_for(self, request_key: str | None) -> Game:
+        game_id = request_key and await self._store.id_for_request(request_key)
+        assert game_id, "a new game can lose only to one with its request key"
+        return (await self._shelf.load(game_id)).game
+
+
+def _digest(data: bytes) -> str:
+    return sha256(data).hexdigest()

@@ -1,0 +1,60 @@
+"""Waking the games that are due. Every timer is a row, so any replica can serve it."""
+
+from app.games import deadlines
+from app.games.game import Game
+from app.games.house import House
+from app.games.path import Decide, Path
+from app.games.shelf import Shelf
+from app.store.games import GameStore
+from app.store.timers import MAX_CLAIMS, Claim, TimerStore
+from app.tasks import Tasks
+
+TICK_SECONDS = 0.25
+
+
+class Timekeeper:
+    def __init__(
+        self,
+        timers: TimerStore,
+        store: GameStore,
+        shelf: Shelf,
+        path: Path,
+        house: House,
+        patience: deadlines.Patience,
+    ) -> None:
+        self.waking = Tasks()
+        self._timers, self._store, self._shelf = timers, store, shelf
+        self._path, self._house, self._patience = path, house, patience
+
+    async def tick(self) -> None:
+        while True:
+            claim = await self._timers.claim()
+            for game_id in claim.games:
+                self.waking.spawn(self._wake(game_id, claim))
+            # Not for so long that the next heartbeat is late, and looks like an outage.
+            await self.waking.wait(1)
+            if len(claim.games) < MAX_CLAIMS:
+                return
+
+    async def unseat(self, player: str) -> None:
+        """Give up the seats of a player who is gone. Their games are due, should this fail."""
+        for seat in await self._store.open_seats([player]):
+            await self._settle(seat.game_id, deadlines.unseat_the_departed)
+
+    async def _wake(self, game_id: str, claim: Claim) -> None:
+        # The time is the claim's, since only outages up to then are known.
+        game = await self._settle(
+            game_id, lambda game, _: deadlines.on_due(game, claim.at, self._patience, claim.outages)
+        )
+        due = deadlines.due_at(game, self._patience)
+        if game.bot_to_act and due is not None and due <= claim.at:
+            self._house.take_turn(game)
+        else:
+            await self._timers.put_off(game.id, game.seq, due)
+
+    async def _settle(self, game_id: str, decide: Decide) -> Game:
+        """Make changes until there are none to make, starting from the database's own word."""
+        self._shelf.drop(game_id)
+        while (update := await self._path.change(game_id, decide)).entries:
+            pass
+        return update.game

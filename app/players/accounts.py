@@ -1,0 +1,111 @@
+"""Signing up, logging in and out, and changing or ending an account."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from app.limits import Limits
+from app.players.passwords import hash_password, password_matches
+from app.players.profiles import PLAYER_ID, profile_fields
+from app.players.tokens import Caller, new_token, token_ended
+from app.store.database import Row
+from app.store.players import PlayerStore, UsernameTaken
+from boardroom.wire.players import LogIn, Me, MeUpdate, NewPlayer, SignedUp, Token
+from boardroom.wire.problems import Refusal
+from boardroom.wire.text import MAX_PASSWORD, skeleton
+
+DELETED_NAME = "Deleted player"
+
+
+class Accounts:
+    def __init__(self, store: PlayerStore, limits: Limits, changed: Callable[[str], None]) -> None:
+        """`changed` is told of each player whose name, standing or tokens may have changed."""
+        self._store, self._limits, self._changed = store, limits, changed
+
+    async def sign_up(self, request: NewPlayer, address: str) -> SignedUp:
+        self._limits.address_sign_ups.spend(address)
+        player_id, (token, token_hash) = secrets.token_hex(8), new_token()
+        await self._store.create(player_id, request.name, request.kind, token_hash)
+        return SignedUp(player_id, request.name, request.kind, token)
+
+    async def me(self, caller: Caller) -> Me:
+        return _me(await self._store.by_id(caller.id))
+
+    async def update(self, caller: Caller, request: MeUpdate) -> Me:
+        if not caller.has_account and (request.username is None) != (request.password is None):
+            missing = "password" if request.username else "username"
+            raise Refusal.invalid(missing, "is required too, to turn a guest into an account")
+        if request == MeUpdate():
+            return await self.me(caller)
+        self._limits.player_edits.spend(caller.id)
+        values: dict[str, Any] = {}
+        if request.name:
+            values["name"] = request.name
+        if request.username:
+            values |= {"username": request.username, "username_key": skeleton(request.username)}
+        if request.password:
+            values["password_hash"] = await hash_password(request.password)
+        try:
+            return _me(await self._update(caller.id, values, caller.token_hash))
+        except UsernameTaken:
+            detail = "username: another account has it; choose another"
+            raise Refusal("username_taken", detail, field="username") from None
+
+    async def log_in(self, request: LogIn, address: str) -> Token:
+        key = skeleton(request.username)
+        self._limits.address_log_ins.spend(address)
+        self._limits.username_log_ins.spend(key)
+        row = await self._store.by_username(key)
+        password = request.password[: MAX_PASSWORD + 1]
+        if await password_matches(password, row.password_hash if row else None) and row:
+            if row.standing == "banned":
+                raise Refusal("banned", "this account is banned; ask the server's operator")
+            token, token_hash = new_token()
+            if await self._store.log_in(row.id, row.password_hash, token_hash):
+                self._limits.username_log_ins.give_back(key)
+                return Token(token)
+        raise Refusal("unauthenticated", "the username or the password is wrong")
+
+    async def log_out(self, caller: Caller) -> None:
+        try:
+            await self._store.log_out(caller.id, caller.token_hash)
+        finally:
+            self._changed(caller.id)
+
+    async def delete(self, player_id: str) -> None:
+        """Erase all that a player typed. The id stays, so that their games stay whole."""
+        erased = dict.fromkeys(("username", "username_key", "password_hash"))
+        await self._update(player_id, erased | {"name": DELETED_NAME, "standing": "deleted"})
+
+    async def set_banned(self, player_id: str, *, banned: bool) -> None:
+        await self._update(player_id, {"standing": "banned" if banned else "active"})
+
+    async def reset_password(self, player_id: str, password: str) -> None:
+        await self._update(player_id, {"password_hash": await hash_password(password)})
+
+    async def find(self, id_or_username: str) -> Me:
+        """A player, for an operator."""
+        row = None
+        if PLAYER_ID.fullmatch(id_or_username):
+            row = await self._store.by_id(id_or_username)
+        row = row or await self._store.by_username(skeleton(id_or_username))
+        if row is None or row.standing == "deleted":
+            raise Refusal("player_not_found", "no player has this id or username")
+        return _me(row)
+
+    async def _update(
+        self, player_id: str, values: dict[str, Any], token_hash: str | None = None
+    ) -> Row | None:
+        end_tokens = "password_hash" in values or values.get("standing") == "banned"
+        try:
+            return await self._store.update(
+                player_id, values, end_tokens=end_tokens, token_hash=token_hash
+            )
+        finally:
+            self._changed(player_id)
+
+
+def _me(row: Row | None) -> Me:
+    if row is None or row.standing == "deleted":
+        raise token_ended()
+    return Me(**profile_fields(row), username=row.username)

@@ -1,0 +1,25 @@
+"""Ratings, by OpenSkill's Plackett-Luce model."""
+
+from collections.abc import Mapping
+
+from openskill.models import PlackettLuce
+
+from app.store.commits import Rating, Ratings
+
+NEW_RATING = 1000
+_POINTS_PER_MU = 40
+
+_model = PlackettLuce()
+
+
+def rate(ranks: Mapping[str, int], before: Ratings) -> Ratings:
+    """Each player's rating after a game in which they took these ranks."""
+    teams = [
+        [_model.rating(old.mu, old.sigma) if (old := before[player]) else _model.rating()]
+        for player in ranks
+    ]
+    after = _model.rate(teams, ranks=[float(rank) for rank in ranks.values()])
+    return {
+        player: Rating(new.mu, new.sigma, NEW_RATING + round(_POINTS_PER_MU * new.ordinal()))
+        for player, (new,) in zip(ranks, after, strict=True)
+    }

@@ -1,0 +1,83 @@
+"""Bearer tokens, which are stored only as hashes."""
+
+import secrets
+import time
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from hashlib import sha256
+
+from cachetools import LRUCache
+
+from app.players.freshness import Freshness
+from app.store.players import PlayerStore
+from boardroom.wire.players import Player
+from boardroom.wire.problems import Refusal
+
+TRUST_SECONDS = 4.5
+
+
+@dataclass(slots=True, eq=False)
+class Caller:
+    """Whoever sent a valid token."""
+
+    player: Player
+    has_account: bool
+    token_hash: str = field(repr=False)
+    checked_at: float
+
+    @property
+    def id(self) -> str:
+        return self.player.id
+
+
+def new_token() -> tuple[str, str]:
+    """A token and its hash."""
+    token = "br_" + secrets.token_urlsafe(32)
+    return token, _hashed(token)
+
+
+def _hashed(token: str) -> str:
+    """A token has 256 random bits, so a fast hash with no salt is enough."""
+    return sha256(token.encode()).hexdigest()
+
+
+def token_ended() -> Refusal:
+    return Refusal("unauthenticated", "this token is unknown or has ended; sign up or log in again")
+
+
+class Tokens:
+    """Finds the caller behind a token, and trusts the answer for a moment."""
+
+    def __init__(self, store: PlayerStore, freshness: Freshness) -> None:
+        self._store, self._freshness = store, freshness
+        self._callers = LRUCache[str, Caller](20_000)
+
+    async def caller(self, token: str) -> Caller:
+        return await self._by_hash(_hashed(token))
+
+    def trusts(self, caller: Caller) -> bool:
+        return self._freshness.holds((caller.id,), caller.checked_at, TRUST_SECONDS)
+
+    async def confirm(self, caller: Caller) -> Caller:
+        """The caller as they are now. Refuses one whose token has ended."""
+        return caller if self.trusts(caller) else await self._by_hash(caller.token_hash)
+
+    async def sift(self, callers: Collection[Caller]) -> list[Caller]:
+        """Check many tokens at once. Returns the callers whose tokens have ended."""
+        asked_at = time.monotonic()
+        live = await self._store.live_tokens([caller.token_hash for caller in callers])
+        for caller in callers:
+            # A caller whose name has changed is left to age, and so to be read again.
+            if caller.token_hash in live and self._freshness.holds((caller.id,), caller.checked_at):
+                caller.checked_at = asked_at
+        return [caller for caller in callers if caller.token_hash not in live]
+
+    async def _by_hash(self, token_hash: str) -> Caller:
+        if (caller := self._callers.get(token_hash)) and self.trusts(caller):
+            return caller
+        asked_at = time.monotonic()
+        if (row := await self._store.by_token(token_hash)) is None or row.standing != "active":
+            raise token_ended()
+        player, has_account = Player(row.id, row.name, row.kind), row.username is not None
+        caller = self._callers[token_hash] = Caller(player, has_account, token_hash, asked_at)
+        return caller

@@ -1,0 +1,1 @@
+"""Tables and queries, the batching writer and the listener: the only SQL."""

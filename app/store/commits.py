@@ -1,0 +1,75 @@
+"""What is written for one change to one game."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from app.store.notices import Notice
+
+
+class ChangeRow(NamedTuple):
+    """A row of `changes`."""
+
+    game_id: str
+    seq: int
+    at: int
+    decided_by: str
+    moves_played: int | None
+    seat: int | None
+    move: str | None
+    events: str
+    snapshot: str
+
+
+class Opening(NamedTuple):
+    """The columns of `games` that are set once."""
+
+    ruleset: str
+    visibility: str
+    move_seconds: int | None
+    pool: str | None
+    request_key: str | None
+    setup: str
+
+
+class Rating(NamedTuple):
+    mu: float
+    sigma: float
+    rating: int
+
+
+Ratings: TypeAlias = Mapping[str, Rating | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What a game's end does to its players' figures."""
+
+    won: Mapping[str, bool]
+    rate: Callable[[Ratings], Ratings] | None
+    """New ratings from the current ones, which are read under lock."""
+
+
+@dataclass(frozen=True, slots=True)
+class Effects:
+    """What a change does beyond its own two rows. Most moves have none."""
+
+    status: str
+    seats: Mapping[str, bool]
+    """Each seated player, and whether they have resigned."""
+    notice: Notice
+    opening: Opening | None = None
+    joiner: str | None = None
+    most_open_games: float = float("inf")
+    chat: tuple[str, str] | None = None
+    """The author and the text."""
+    outcome: Outcome | None = None
+
+
+class Commit(NamedTuple):
+    seen: int
+    """The `seq` that was decided upon. The commit is lost if the game has another by now."""
+    to_act: str | None
+    due_at: int | None
+    change: ChangeRow
+    effects: Effects | None

@@ -1,0 +1,124 @@
+"""The way in to the database, which answers in time or not at all."""
+
+import asyncio
+import json
+import logging
+import secrets
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
+from typing import Any, TypeVar
+
+import asyncpg
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.store.address import Address, Postgres
+from app.store.engines import open_engine
+from app.store.notices import CHANNEL, Notice
+from boardroom.wire.problems import Refusal
+
+T = TypeVar("T")
+Row = sa.Row[*tuple[Any, ...]]
+
+log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 3
+
+# Classes of SQLSTATE that tell of the server's condition, rather than of a faulty statement.
+_PASSING = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
+# The batch statement is planned once, and must stay right as an empty table grows to millions.
+_ONE_PLAN = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;"
+
+
+class Unavailable(Refusal):
+    def __init__(self, detail: str = "the database is not answering; try again shortly") -> None:
+        super().__init__("unavailable", detail, retry_after=1)
+
+
+class Database:
+    def __init__(self, address: Address, pool_size: int = 5) -> None:
+        self.address = address
+        self.is_postgres = isinstance(address, Postgres)
+        self.origin = secrets.token_hex(4)
+        """Marks this process's notices, so that it can ignore them."""
+        self._answering = True
+        self._reads = open_engine(address, pool_size, transactions=False)
+        if self.is_postgres:
+            self._writes = open_engine(address, pool_size, transactions=True)
+            self._batches = open_engine(address, 1, transactions=False, session=_ONE_PLAN)
+        else:
+            self._writes = self._batches = open_engine(address, 1, transactions=True)
+
+    async def read(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
+        return await self._in_time(_use(self._reads.connect(), work))
+
+    async def rows(self, query: sa.Executable, **values: object) -> Sequence[Row]:
+        return (await self.read(lambda connection: connection.execute(query, values))).all()
+
+    async def transact(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
+        """Run one transaction. After `Unavailable`, it may or may not have been committed."""
+        return await self._in_time(_use(self._writes.begin(), work))
+
+    async def transact_batch(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
+        """The same, on the writer's own connection. On Postgres, `work` must be one statement."""
+        opened = self._batches.connect() if self.is_postgres else self._batches.begin()
+        return await self._in_time(_use(opened, work))
+
+    async def notify(self, connection: AsyncConnection, notice: Notice) -> None:
+        """Tell the other replicas, when the transaction commits."""
+        if self.is_postgres:
+            await connection.execute(
+                sa.select(sa.func.pg_notify(CHANNEL, notice.text(self.origin)))
+            )
+
+    def among(self, column: sa.ColumnElement[str], ids: Collection[str]) -> sa.ColumnElement[bool]:
+        """`column IN ids` with one parameter, so that one statement serves any number of them."""
+        if self.is_postgres:
+            return column == sa.any_(sa.literal(list(ids), ARRAY(sa.Text)))
+        listed = sa.func.json_each(json.dumps(list(ids))).table_valued("value")
+        return column.in_(sa.select(listed.c.value))
+
+    async def ping(self) -> None:
+        await self.rows(sa.select(1))
+
+    async def close(self) -> None:
+        """Close the pools, without waiting long for a database that has frozen."""
+        engines = {self._reads, self._writes, self._batches}
+        await asyncio.wait([asyncio.create_task(engine.dispose()) for engine in engines], timeout=1)
+
+    async def _in_time(self, work: Coroutine[Any, Any, T]) -> T:
+        """Wait on a separate task, because cancelling a query hangs too when Postgres is frozen."""
+        task = asyncio.create_task(work)
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                answer = await asyncio.shield(task)
+        except Exception as error:
+            if not is_outage(error):
+                raise
+            if self._answering:
+                facts = {"cause": type(getattr(error, "orig", error)).__name__}
+                log.warning("the database is not answering", extra={"facts": facts})
+            self._answering = False
+            raise Unavailable from error
+        finally:
+            if task.cancel():
+                task.add_done_callback(lambda late: late.cancelled() or late.exception())
+        if not self._answering:
+            self._answering = True
+            log.warning("the database is answering again")
+        return answer
+
+
+async def _use(opened: Any, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
+    async with opened as connection:
+        return await work(connection)
+
+
+def is_outage(error: BaseException) -> bool:
+    if isinstance(error, sa.exc.DBAPIError):
+        lost = error.connection_invalidated
+        if lost or isinstance(error, sa.exc.OperationalError | sa.exc.InterfaceError):
+            return True
+        error = error.orig or error
+    connecting = (OSError, sa.exc.TimeoutError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+    return isinstance(error, connecting) or str(getattr(error, "sqlstate", "")).startswith(_PASSING)

@@ -1,0 +1,129 @@
+"""Reading games and their changes."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from app.store.database import Database, Row
+from app.store.schema import OPEN, changes, chat, games, seats
+
+_game = sa.bindparam("game", type_=sa.Text)
+_of_game = changes.c.game_id == _game
+_LATEST = sa.select(games.c.id, games.c.setup, games.c.seq, changes.c.at, changes.c.snapshot).join(
+    changes, sa.and_(changes.c.game_id == games.c.id, changes.c.seq == games.c.seq)
+)
+_ONE = _LATEST.where(games.c.id == _game)
+_CHANGES = sa.select(changes, chat.c.text).outerjoin(
+    chat, sa.and_(chat.c.game_id == changes.c.game_id, chat.c.seq == changes.c.seq)
+)
+_SINCE = (
+    _CHANGES.where(_of_game, changes.c.seq.between(sa.bindparam("first"), sa.bindparam("last")))
+    .order_by(changes.c.seq)
+    .limit(sa.bindparam("most"))
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """Which games to list."""
+
+    limit: int
+    status: str | None = None
+    ruleset: str | None = None
+    player: str | None = None
+    must_move: bool = False
+    """Only games in which `player` must move."""
+    before: str | None = None
+    viewer: str | None = None
+    """Private games are listed only by `player`, and only those in which `viewer` sits."""
+    everything: bool = False
+    """Every private game too, for an operator."""
+
+
+class GameStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def latest(self, game_id: str) -> Row | None:
+        """A game's set-up, with the snapshot of its last change."""
+        return _first(await self._database.rows(_ONE, game=game_id))
+
+    async def latest_of(self, ids: Collection[str]) -> Sequence[Row]:
+        return await self._database.rows(_LATEST.where(self._database.among(games.c.id, ids)))
+
+    async def id_for_request(self, key: str) -> str | None:
+        return await self._id_where(games.c.request_key == key)
+
+    async def id_in_pool(self, pool: str) -> str | None:
+        return await self._id_where(games.c.pool == pool)
+
+    async def changes(self, game_id: str, after: int, upto: int, most: int) -> Sequence[Row]:
+        """Changes in order, each with its chat `text`, if it has one."""
+        return await self._database.rows(
+            _SINCE, game=game_id, first=after + 1, last=upto, most=most
+        )
+
+    async def move(self, game_id: str, number: int) -> Row | None:
+        made = (changes.c.moves_played - 1 == number, changes.c.move.is_not(None))
+        return _first(await self._database.rows(_CHANGES.where(_of_game, *made), game=game_id))
+
+    async def position(self, game_id: str, moves_played: int) -> Row | None:
+        """The last change before the next move."""
+        query = _CHANGES.where(_of_game, changes.c.moves_played == moves_played)
+        last = query.order_by(changes.c.seq.desc()).limit(1)
+        return _first(await self._database.rows(last, game=game_id))
+
+    async def moves(self, game_id: str, upto: int) -> Sequence[Row]:
+        query = sa.select(changes).where(_of_game, changes.c.move.is_not(None))
+        in_order = query.where(changes.c.seq <= upto).order_by(changes.c.seq)
+        return await self._database.rows(in_order, game=game_id)
+
+    async def search(self, search: Search) -> Sequence[Row]:
+        """Newest first."""
+        query, newest, status = _LATEST, games.c.id, games.c.status
+        if search.player is not None:
+            query = query.join(seats).where(seats.c.player_id == search.player)
+            newest, status = seats.c.game_id, seats.c.status
+        if search.must_move:
+            query = query.where(status == "playing", games.c.to_act == search.player)
+        if search.status:
+            query = query.where(status == search.status)
+        if search.ruleset:
+            query = query.where(games.c.ruleset == search.ruleset)
+        if search.before:
+            query = query.where(newest < search.before)
+        if not search.everything:
+            query = query.where(_visible(search))
+        return await self._database.rows(query.order_by(newest.desc()).limit(search.limit))
+
+    async def versions(self, ids: Collection[str]) -> Sequence[Row]:
+        """Each game's `id` and `seq`."""
+        query = sa.select(games.c.id, games.c.seq).where(self._database.among(games.c.id, ids))
+        return await self._database.rows(query)
+
+    async def open_seats(self, players: Collection[str]) -> Sequence[Row]:
+        """The `game_id` and `player_id` of each seat that they have in an unfinished game."""
+        theirs = self._database.among(seats.c.player_id, players)
+        query = sa.select(seats.c.game_id, seats.c.player_id).where(
+            theirs, seats.c.status.in_(OPEN)
+        )
+        return await self._database.rows(query)
+
+    async def _id_where(self, condition: sa.ColumnElement[bool]) -> str | None:
+        row = _first(await self._database.rows(sa.select(games.c.id).where(condition)))
+        return row.id if row else None
+
+
+def _visible(search: Search) -> sa.ColumnElement[bool]:
+    public = games.c.visibility == "public"
+    if search.player is None or search.viewer is None:
+        return public
+    if search.player == search.viewer:
+        return sa.true()
+    own = seats.alias("own")
+    return public | sa.exists().where(own.c.game_id == games.c.id, own.c.player_id == search.viewer)
+
+
+def _first(rows: Sequence[Row]) -> Row | None:
+    return rows[0] if rows else None

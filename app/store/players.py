@@ -1,0 +1,137 @@
+"""Players and their tokens."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.clock import now
+from app.store.database import Database, Row
+from app.store.notices import Notice
+from app.store.schema import OPEN, chat, games, players, seats, tokens
+
+MAX_TOKENS = 50
+
+_PUBLIC = (players.c.id, players.c.name, players.c.kind, players.c.standing)
+_OWNER = (
+    sa.select(*_PUBLIC, players.c.username)
+    .join(tokens)
+    .where(tokens.c.hash == sa.bindparam("hash"))
+)
+
+
+class UsernameTaken(Exception):
+    pass
+
+
+class PlayerStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def create(self, player_id: str, name: str, kind: str, token_hash: str) -> None:
+        player = {"id": player_id, "name": name, "kind": kind, "created_at": now()}
+        figures = {"standing": "active", "rated_games": 0, "games_played": 0, "games_won": 0}
+
+        async def work(connection: AsyncConnection) -> None:
+            await connection.execute(players.insert(), player | figures)
+            await _add_token(connection, player_id, token_hash)
+
+        await self._database.transact(work)
+
+    async def by_id(self, player_id: str) -> Row | None:
+        return await self._one(players.c.id == player_id)
+
+    async def by_username(self, key: str) -> Row | None:
+        return await self._one(players.c.username_key == key)
+
+    async def by_token(self, token_hash: str) -> Row | None:
+        return next(iter(await self._database.rows(_OWNER, hash=token_hash)), None)
+
+    async def people(self, ids: Collection[str]) -> Sequence[Row]:
+        query = sa.select(*_PUBLIC).where(self._database.among(players.c.id, ids))
+        return await self._database.rows(query)
+
+    async def live_tokens(self, hashes: Collection[str]) -> set[str]:
+        query = sa.select(tokens.c.hash).where(self._database.among(tokens.c.hash, hashes))
+        return {row.hash for row in await self._database.rows(query)}
+
+    async def best(self, kind: str, below: tuple[int, str] | None, most: int) -> Sequence[Row]:
+        rated = (players.c.rating.is_not(None), players.c.standing == "active")
+        query = sa.select(players).where(players.c.kind == kind, *rated)
+        if below:
+            query = query.where(sa.tuple_(players.c.rating, players.c.id) < below)
+        order = (players.c.rating.desc(), players.c.id.desc())
+        return await self._database.rows(query.order_by(*order).limit(most))
+
+    async def log_in(self, player_id: str, password_hash: str, token_hash: str) -> bool:
+        """Add a token, unless the password that was checked has been changed meanwhile."""
+
+        async def work(connection: AsyncConnection) -> bool:
+            row = await _lock(connection, player_id)
+            if (row.password_hash, row.standing) != (password_hash, "active"):
+                return False
+            theirs = sa.select(tokens.c.hash).where(tokens.c.player_id == player_id)
+            oldest = theirs.order_by(tokens.c.created_at.desc()).offset(MAX_TOKENS - 1)
+            await connection.execute(tokens.delete().where(tokens.c.hash.in_(oldest)))
+            await _add_token(connection, player_id, token_hash)
+            return True
+
+        return await self._database.transact(work)
+
+    async def log_out(self, player_id: str, token_hash: str) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            await connection.execute(tokens.delete().where(tokens.c.hash == token_hash))
+            await self._database.notify(connection, Notice(players=(player_id,)))
+
+        await self._database.transact(work)
+
+    async def update(
+        self, player_id: str, values: dict[str, Any], *, end_tokens: bool, token_hash: str | None
+    ) -> Row | None:
+        """Change a player, and perhaps end all their tokens but the one that asks.
+
+        Returns None if that token has itself been ended meanwhile. An operator gives none.
+        """
+
+        async def work(connection: AsyncConnection) -> Row | None:
+            await _lock(connection, player_id)
+            if token_hash and not await connection.scalar(_OWNER, {"hash": token_hash}):
+                return None
+            update = players.update().where(players.c.id == player_id).values(values)
+            row = (await connection.execute(update.returning(players))).one()
+            if end_tokens:
+                others = (tokens.c.player_id == player_id, tokens.c.hash != (token_hash or ""))
+                await connection.execute(tokens.delete().where(*others))
+            if row.standing == "deleted":
+                await connection.execute(chat.delete().where(chat.c.player_id == player_id))
+            if row.standing != "active":
+                await _wake_their_games(connection, player_id)
+            await self._database.notify(connection, Notice(players=(player_id,)))
+            return row
+
+        try:
+            return await self._database.transact(work)
+        except sa.exc.IntegrityError:
+            raise UsernameTaken from None
+
+    async def _one(self, condition: sa.ColumnElement[bool]) -> Row | None:
+        return next(iter(await self._database.rows(sa.select(players).where(condition))), None)
+
+
+async def _lock(connection: AsyncConnection, player_id: str) -> Row:
+    query = sa.select(players).where(players.c.id == player_id).with_for_update()
+    return (await connection.execute(query)).one()
+
+
+async def _add_token(connection: AsyncConnection, player_id: str, token_hash: str) -> None:
+    token = {"hash": token_hash, "player_id": player_id, "created_at": now()}
+    await connection.execute(tokens.insert(), token)
+
+
+async def _wake_their_games(connection: AsyncConnection, player_id: str) -> None:
+    """Make their games due, so that their seats are given up even if this process dies now."""
+    theirs = (seats.c.player_id == player_id, seats.c.status.in_(OPEN))
+    in_order = sa.select(games.c.id).join(seats).where(*theirs).order_by(games.c.id)
+    ids = (await connection.scalars(in_order.with_for_update(key_share=True, of=games))).all()
+    await connection.execute(games.update().where(games.c.id.in_(ids)).values(due_at=0))

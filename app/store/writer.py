@@ -1,0 +1,90 @@
+"""The writer, which commits in one transaction all that queued while the last one ran."""
+
+import asyncio
+from collections.abc import Collection
+from functools import partial
+from typing import NamedTuple
+
+from app import metrics
+from app.store.batches import commit_on_postgres, commit_on_sqlite
+from app.store.commits import Commit
+from app.store.database import Database, Unavailable
+from app.store.effects import commit_with_effects
+from app.tasks import Tasks
+
+MAX_BATCH = 128
+"""Keeps a batch's notice well under the 8,000 bytes that Postgres allows."""
+
+
+class _Queued(NamedTuple):
+    commit: Commit
+    stored: asyncio.Future[bool]
+
+    def settle(self, outcome: bool | Exception) -> None:
+        if self.stored.done():
+            return
+        if isinstance(outcome, Exception):
+            self.stored.set_exception(outcome)
+        else:
+            self.stored.set_result(outcome)
+
+
+class Writer:
+    """Callers must not have two commits for one game in flight."""
+
+    def __init__(self, database: Database, tasks: Tasks) -> None:
+        self._database, self._tasks = database, tasks
+        self._queue: list[_Queued] = []
+        self._writing = False
+
+    async def commit(self, commit: Commit) -> bool:
+        """True if the change is stored; False if another writer got to the game first.
+
+        After `Unavailable` it is unknown: the change may even be stored later.
+        """
+        if effects := commit.effects:
+            work = partial(commit_with_effects, self._database, commit=commit, effects=effects)
+            metrics.batch_size.observe(1)
+            with metrics.commit_seconds.time():
+                return await self._database.transact(work)
+        stored = asyncio.get_running_loop().create_future()
+        self._queue.append(_Queued(commit, stored))
+        if not self._writing:
+            self._writing = True
+            self._tasks.spawn(self._drain())
+        return bool(await stored)
+
+    async def _drain(self) -> None:
+        try:
+            while self._queue:
+                batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
+                await self._write(batch)
+        finally:
+            self._writing = False
+
+    async def _write(self, batch: list[_Queued]) -> None:
+        try:
+            stored = await self._transact([queued.commit for queued in batch])
+        except Unavailable:
+            # Those still queued have waited as long, and their callers are about to give up.
+            waiting, self._queue = self._queue, []
+            for queued in batch + waiting:
+                queued.settle(Unavailable())
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].settle(error)
+                return
+            for queued in batch:  # One bad change must not fail its neighbours.
+                await self._write([queued])
+        else:
+            for queued in batch:
+                queued.settle(queued.commit.change.game_id in stored)
+
+    async def _transact(self, batch: list[Commit]) -> Collection[str]:
+        if self._database.is_postgres:
+            work = partial(commit_on_postgres, batch=batch, origin=self._database.origin)
+        else:
+            work = partial(commit_on_sqlite, batch=batch)
+        metrics.batch_size.observe(len(batch))
+        with metrics.commit_seconds.time():
+            return await self._database.transact_batch(work)

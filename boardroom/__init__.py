@@ -1,0 +1,1 @@
+"""What a client or a bot author imports."""

@@ -1,0 +1,27 @@
+"""The bots that the server plays itself."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from boardroom.bots.steady import steady
+from engine import Knowledge, Move
+
+Bot: TypeAlias = Callable[[Knowledge], Move]
+
+
+@dataclass(frozen=True, slots=True)
+class HouseBot:
+    description: str
+    choose: Bot
+
+
+def at_random(known: Knowledge) -> Move:
+    return random.choice(known.legal_moves)
+
+
+HOUSE_BOTS: Mapping[str, HouseBot] = {
+    "random": HouseBot("Makes any legal move.", at_random),
+    "steady": HouseBot("Plays by rules of thumb, as a decent person does.", steady),
+}

@@ -1,0 +1,1 @@
+"""The JSON of the API, each shape defined once."""

@@ -1,0 +1,92 @@
+"""Errors, as RFC 9457 problem documents."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from engine import IllegalMove, Malformed
+
+PROBLEMS: Mapping[str, tuple[int, str]] = {
+    "bad_request": (400, "The request is not well-formed HTTP."),
+    "unauthenticated": (401, "The token is missing, unknown or ended, or a log-in failed."),
+    "not_a_player": (403, "The caller has no seat in this game."),
+    "not_the_host": (403, "Only the game's host may do this, and never at a matchmade table."),
+    "account_required": (403, "Rated games are for accounts, not guests."),
+    "removed_from_game": (403, "The host removed the caller from this game."),
+    "banned": (403, "An operator has banned this account."),
+    "not_found": (404, "There is no such route."),
+    "game_not_found": (404, "There is no such game, or it is private."),
+    "player_not_found": (404, "There is no such player."),
+    "ruleset_not_found": (404, "There is no such ruleset."),
+    "method_not_allowed": (405, "The route does not take this method."),
+    "too_slow": (408, "The request's body, or a socket's `auth` message, did not arrive in time."),
+    "not_your_turn": (409, "Another seat must act, or the caller has resigned."),
+    "stale_move": (409, "`move_number` is not the current one."),
+    "game_full": (409, "The game has no free seat."),
+    "game_not_playing": (409, "The game has not started, or is over."),
+    "game_not_waiting": (409, "The game has already started, or was aborted."),
+    "game_not_finished": (409, "The game has not been played to its end."),
+    "not_enough_players": (409, "Too few players are seated to start."),
+    "rated_game": (409, "House bots cannot sit in a rated game."),
+    "username_taken": (409, "Another account has this username."),
+    "too_many_games": (409, "The caller has as many unfinished games as one player may."),
+    "too_many_watches": (409, "The socket follows as many games as one socket may."),
+    "too_large": (413, "The body is over 64 KiB."),
+    "invalid_request": (422, "A value is missing, unknown or malformed; `field` names it."),
+    "idempotency_key_reused": (422, "The key was first sent with a different body."),
+    "wrong_phase": (422, "The game awaits another type of move."),
+    "tile_not_in_hand": (422, "The mover does not hold that tile."),
+    "tile_unplayable": (422, "The tile is dead, or would found an eighth chain."),
+    "chain_not_available": (422, "The chain is not one of the choices, or not on the board."),
+    "too_many_shares": (422, "A purchase is of more than three shares."),
+    "not_enough_shares": (422, "The mover or the bank has too few shares."),
+    "not_enough_cash": (422, "The mover cannot pay."),
+    "odd_trade": (422, "Shares trade two for one."),
+    "cannot_end_game": (422, "No chain has 41 tiles, and not all chains are safe."),
+    "rate_limited": (429, "Too many requests; wait as `Retry-After` says."),
+    "too_many_sockets": (429, "The player or the address has as many sockets open as it may."),
+    "internal_error": (500, "A fault in the server. Its log has the request's id."),
+    "unavailable": (503, "The database is not answering. A change may or may not have been made."),
+}
+"""Each code's HTTP status and meaning."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Why a request was refused (RFC 9457)."""
+
+    type: str
+    title: str
+    status: int
+    code: str
+    """Stable, for programs to act on."""
+    detail: str
+    """What went wrong and what to do, for people."""
+    field: str | None = None
+    """The path to the value at fault, such as `move.tile`."""
+    retry_after: int | None = None
+    """Seconds to wait before trying again."""
+
+
+class Refusal(Exception):
+    """A request that the server will not or cannot serve."""
+
+    def __init__(
+        self, code: str, detail: str, *, field: str | None = None, retry_after: int | None = None
+    ) -> None:
+        super().__init__(detail)
+        status = HTTPStatus(PROBLEMS[code][0])
+        self.code = code
+        self.problem = Problem(
+            "about:blank", status.phrase, status.value, code, detail, field, retry_after
+        )
+
+    @classmethod
+    def invalid(cls, field: str, reason: str) -> "Refusal":
+        return cls.of(Malformed(reason, field))
+
+    @classmethod
+    def of(cls, error: Malformed | IllegalMove) -> "Refusal":
+        if isinstance(error, IllegalMove):
+            return cls(error.code, str(error))
+        return cls("invalid_request", str(error), field=error.field or None)

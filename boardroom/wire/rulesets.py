@@ -1,0 +1,102 @@
+"""A ruleset, with all that a client needs to draw it and explain it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from engine import Options, Rules, rules
+from engine.prices import MAJORITY, MINORITY, PRICE_STEPS, TIERS, Tier, share_price
+from engine.tiles import COLUMNS, ROWS
+
+# Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
+_COLOURS = ("#d55e00", "#f0e442", "#0072b2", "#009e73", "#e69f00", "#56b4e9", "#cc79a7")
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """One of a ruleset's seven chains."""
+
+    id: str
+    name: str
+    letter: str
+    """Unique within the ruleset, to mark its tiles."""
+    tier: Tier
+    colour: str
+    """A suggestion, as `#rrggbb`."""
+
+
+@dataclass(frozen=True, slots=True)
+class PriceRow:
+    """A share's price and the bonuses, for one tier and a range of sizes."""
+
+    tier: Tier
+    min_size: int
+    max_size: int | None
+    price: int
+    majority_bonus: int
+    minority_bonus: int
+
+
+@dataclass(frozen=True, slots=True)
+class Ruleset:
+    """Seven chains, five options, and the figures that all rulesets share."""
+
+    id: str
+    name: str
+    chains: tuple[Chain, ...]
+    options: Options
+    option_choices: Mapping[str, tuple[str, ...]]
+    """The values that a game may give each option."""
+    prices: tuple[PriceRow, ...]
+    columns: tuple[int, ...]
+    rows: tuple[str, ...]
+    """A tile's name is its column, then its row."""
+    min_players: int
+    max_players: int
+    starting_cash: int
+    hand_size: int
+    shares_per_chain: int
+    shares_per_turn: int
+    safe_size: int
+    ending_size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rulesets:
+    """Every ruleset, the default first."""
+
+    items: tuple[Ruleset, ...]
+
+
+def describe(ruleset: Rules) -> Ruleset:
+    return Ruleset(
+        id=ruleset.id,
+        name=ruleset.name,
+        chains=tuple(
+            Chain(chain, chain.capitalize(), chain[0].upper(), tier, colour)
+            for chain, tier, colour in zip(ruleset.chains, TIERS, _COLOURS, strict=True)
+        ),
+        options=ruleset.options,
+        option_choices=dict(rules.OPTION_CHOICES),
+        prices=tuple(
+            _price_row(tier, size, next_size)
+            for tier in dict.fromkeys(TIERS)
+            for size, next_size in zip_longest(PRICE_STEPS, PRICE_STEPS[1:])
+        ),
+        columns=tuple(COLUMNS),
+        rows=tuple(ROWS),
+        min_players=rules.MIN_PLAYERS,
+        max_players=rules.MAX_PLAYERS,
+        starting_cash=rules.STARTING_CASH,
+        hand_size=rules.HAND_SIZE,
+        shares_per_chain=rules.SHARES_PER_CHAIN,
+        shares_per_turn=rules.SHARES_PER_TURN,
+        safe_size=rules.SAFE_SIZE,
+        ending_size=rules.ENDING_SIZE,
+    )
+
+
+def _price_row(tier: Tier, size: int, next_size: int | None) -> PriceRow:
+    price = share_price(tier, size)
+    largest = next_size and next_size - 1
+    return PriceRow(tier, size, largest, price, MAJORITY * price, MINORITY * price)

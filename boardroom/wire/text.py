@@ -1,0 +1,63 @@
+"""The kinds of text that people type, and what each may hold."""
+
+import re
+import unicodedata
+from typing import Annotated, TypeAlias
+
+from pydantic import AfterValidator, Field
+
+from engine import Malformed
+
+MAX_NAME = 40
+MAX_CHAT = 500
+MIN_PASSWORD, MAX_PASSWORD = 8, 256
+
+# Controls, line separators, and the overrides that make the text around a name run backwards.
+_NOT_IN_NAMES = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+# Marks and letters that draw nothing, which Unicode does not class as format characters.
+_BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+
+
+def skeleton(text: str) -> str:
+    """Text without its case, Unicode form, invisible characters or extra spaces."""
+    visible = "".join(c for c in _BLANK.sub("", text) if unicodedata.category(c) != "Cf")
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
+    return " ".join(folded.split())
+
+
+def _name(text: str) -> str:
+    name = text.strip()
+    if len(name) <= 4 * MAX_NAME:  # normalising is slow on a long run of accents
+        name = unicodedata.normalize("NFC", name)
+    if len(name) > MAX_NAME:
+        raise Malformed(f"must be at most {MAX_NAME} characters long")
+    if _NOT_IN_NAMES.search(name):
+        raise Malformed("must be one line, without control characters")
+    if not skeleton(name):
+        raise Malformed("must not be blank")
+    return name
+
+
+def _password(text: str) -> str:
+    if not MIN_PASSWORD <= len(text) <= MAX_PASSWORD:
+        raise Malformed(f"must be from {MIN_PASSWORD} to {MAX_PASSWORD} characters long")
+    return text
+
+
+def _chat(text: str) -> str:
+    if len(text) > MAX_CHAT:
+        raise Malformed(f"must be at most {MAX_CHAT} characters long, not {len(text)}")
+    if not text.strip():
+        raise Malformed("must not be blank")
+    return text
+
+
+def _sized(least: int, most: int) -> object:
+    """Lengths for the schema. The validators above check them, without echoing the text."""
+    return Field(json_schema_extra={"minLength": least, "maxLength": most})
+
+
+Name: TypeAlias = Annotated[str, AfterValidator(_name), _sized(1, MAX_NAME)]
+Password: TypeAlias = Annotated[str, AfterValidator(_password), _sized(MIN_PASSWORD, MAX_PASSWORD)]
+ChatText: TypeAlias = Annotated[str, AfterValidator(_chat), _sized(1, MAX_CHAT)]
+Trimmed: TypeAlias = Annotated[str, AfterValidator(str.strip)]
