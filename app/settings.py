@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     rate_limits: Keyword[bool] = True
     trusted_proxies: Words = ()
     cors_origins: Words = ("*",)
+    web_client: Keyword[bool] = True
     ping_seconds: Seconds = 20
 
     waiting_expiry_seconds: Seconds = _DAY

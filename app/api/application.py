@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI, Response
-from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
 
 from app.api.answers import answer
 from app.api.edge import Edge
 from app.api.errors import handle_errors
+from app.api.pages import serve_pages
 from app.api.routes import ROUTERS
 from app.api.sockets import Sockets
 from app.api.spec.asyncapi import asyncapi_document
@@ -43,9 +43,7 @@ def application(replica: Replica) -> Sockets:
     async def describe_the_socket() -> Response:
         return answer(asyncapi_document())
 
-    @api.get("/")
-    async def front_door() -> Response:
-        return RedirectResponse("docs")
+    serve_pages(api, web_client=replica.settings.web_client)
 
     # No cookie is ever used, so a page on another origin can do only what its own token allows.
     open_to_pages = CORSMiddleware(

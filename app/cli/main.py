@@ -7,6 +7,8 @@ from typing import Annotated
 import typer
 
 from app.cli import operating
+from app.cli.arena import arena
+from app.cli.bot import bot
 from app.cli.replay import replay
 from app.cli.serve import serve
 from app.cli.terminal import complain
@@ -19,7 +21,7 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,  # They would print local variables, and so secrets.
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve, operating.migrate, replay):
+for command in (serve, operating.migrate, replay, arena, bot):
     cli.command()(command)
 cli.add_typer(operating.games, name="games")
 cli.add_typer(operating.players, name="players")

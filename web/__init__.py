@@ -1,0 +1,1 @@
+"""The reference web client: static files, which `app.api.pages` serves."""
