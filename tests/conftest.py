@@ -1,0 +1,123 @@
+"""Databases, servers and callers for every test that needs them."""
+
+from contextlib import AsyncExitStack, ExitStack
+
+import httpx
+import pytest
+from hypothesis import settings
+
+from tests.support import postgres
+from tests.support.callers import Caller
+from tests.support.servers import Server
+
+DATABASES = ["sqlite", "postgres"]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+def _cluster():
+    if postgres.programs() is None:
+        pytest.skip("Postgres is not installed")
+    return postgres.scratch_cluster()
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    """A Postgres that many tests share."""
+    with _cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def own_cluster():
+    """A Postgres that this test may crash or freeze."""
+    with _cluster() as running:
+        yield running
+
+
+def _new_database(kind, request, folder):
+    if kind == "sqlite":
+        return f"sqlite:///{folder}/test.db"
+    return request.getfixturevalue("cluster").new_database()
+
+
+@pytest.fixture(params=DATABASES)
+def database_url(request, tmp_path):
+    """An empty database, of each kind in turn."""
+    return _new_database(request.param, request, tmp_path)
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start a server for this test alone, on SQLite unless given a URL."""
+    with ExitStack() as exits:
+
+        def start(database_url=f"sqlite:///{tmp_path}/test.db", *, wait=True, **settings):
+            server = Server(tmp_path, database_url, **settings).launch()
+            exits.callback(lambda: print(*server.errors, sep="\n"))
+            exits.callback(server.kill)
+            return server.wait_until_ready() if wait else server
+
+        yield start
+
+
+@pytest.fixture(scope="session")
+def shared_server(request, tmp_path_factory):
+    """Get a server that many tests share, by kind of database. Postgres has replicas 0 and 1."""
+    running = {}
+
+    def get(kind, replica=0):
+        if (kind, replica) not in running:
+            folder = tmp_path_factory.mktemp(kind)
+            url = get(kind).database_url if replica else _new_database(kind, request, folder)
+            running[kind, replica] = Server(folder, url).start()
+        return running[kind, replica]
+
+    if postgres.programs():
+        request.getfixturevalue("cluster")  # So that it is stopped after the servers.
+    yield get
+    for server in running.values():
+        server.kill()
+    assert [line for server in running.values() for line in server.errors] == []
+
+
+@pytest.fixture(params=DATABASES)
+def server(request, shared_server):
+    """The shared server, on each kind of database in turn."""
+    return shared_server(request.param)
+
+
+@pytest.fixture
+def replicas(shared_server):
+    """Two shared servers on one Postgres."""
+    return shared_server("postgres"), shared_server("postgres", 1)
+
+
+@pytest.fixture
+async def visit():
+    """Make a caller without a token, for any server."""
+    limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
+    async with (
+        httpx.AsyncClient(trust_env=False, verify=False, timeout=60, limits=limits) as http,
+        AsyncExitStack() as exits,
+    ):
+        yield lambda server: Caller(http, exits, server)
+
+
+@pytest.fixture
+def visitor(visit, server):
+    """A caller without a token, at the shared server."""
+    return visit(server)

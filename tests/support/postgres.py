@@ -1,0 +1,95 @@
+"""A scratch Postgres that a test can crash or freeze."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+import uuid
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+def programs():
+    """The folder of Postgres's programs, or None. Debian keeps them off the PATH."""
+    debian = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    found = shutil.which("initdb") or max(debian, key=lambda p: float(p.parts[-3]), default=None)
+    return Path(found).resolve().parent if found else None
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Cluster:
+    def __init__(self, folder):
+        self.folder, self.port = folder, free_port()
+
+    def run(self, program, *arguments, feed=None):
+        user = "postgres" if os.geteuid() == 0 else None  # Postgres will not run as root.
+        done = subprocess.run(
+            [programs() / program, *arguments],
+            user=user,
+            cwd=self.folder,
+            input=feed,
+            capture_output=True,
+        )
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout
+
+    def start(self, *settings):
+        options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1"
+        options += "".join(f" -c {setting}" for setting in settings)
+        self.run("pg_ctl", "--pgdata=data", "--log=log", "--wait", "-o", options, "start")
+
+    def crash(self):
+        self.run("pg_ctl", "--pgdata=data", "--mode=immediate", "stop")
+
+    @contextmanager
+    def frozen(self):
+        """Stop every process of the cluster, leaving its connections open and silent."""
+        postmaster = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+        os.kill(postmaster, signal.SIGSTOP)
+        children = subprocess.run(["pgrep", "-P", str(postmaster)], capture_output=True).stdout
+        family = [*map(int, children.split()), postmaster]
+        try:
+            _signal_each(family, signal.SIGSTOP)
+            yield
+        finally:
+            _signal_each(family, signal.SIGCONT)
+
+    def url(self, name):
+        return f"postgresql://postgres@127.0.0.1:{self.port}/{name}"
+
+    def new_database(self):
+        name = f"test_{uuid.uuid4().hex}"
+        self.sql(self.url("postgres"), f"CREATE DATABASE {name}")
+        return self.url(name)
+
+    def sql(self, url, statements):
+        """Run statements with psql, and return the lines that they print."""
+        flags = ["--no-psqlrc", "--quiet", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1"]
+        return self.run("psql", *flags, url, feed=statements.encode()).decode().splitlines()
+
+
+def _signal_each(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+@contextmanager
+def scratch_cluster():
+    with tempfile.TemporaryDirectory() as folder:
+        if os.geteuid() == 0:
+            shutil.chown(folder, "postgres")
+        cluster = Cluster(Path(folder))
+        cluster.run("initdb", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync")
+        cluster.start()
+        try:
+            yield cluster
+        finally:
+            if (cluster.folder / "data/postmaster.pid").exists():
+                cluster.crash()

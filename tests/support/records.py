@@ -1,0 +1,26 @@
+"""Whole games with their right results. `tests/fixtures/README.md` says where they are from."""
+
+import gzip
+import json
+
+from tests.support.servers import ROOT
+
+GAMES_FILE = ROOT / "tests/fixtures/games.jsonl.gz"
+RECORDS = [json.loads(line) for line in gzip.decompress(GAMES_FILE.read_bytes()).splitlines()]
+
+
+def covering(rule, **fields):
+    """The shortest record that reaches a rare rule, and has the given fields."""
+    fitting = [r for r in RECORDS if rule in r["expect"]["covers"] and fields.items() <= r.items()]
+    return min(fitting, key=lambda record: len(record["moves"]))
+
+
+def settings_of(record):
+    """The body that creates a record's game."""
+    given = {k: record[k] for k in ("ruleset", "options", "deck", "first_seat") if k in record}
+    return {"seats": record["players"], **given}
+
+
+def bare(move):
+    """A recorded move, as it is sent."""
+    return {key: value for key, value in move.items() if key != "seat"}

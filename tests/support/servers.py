@@ -1,0 +1,98 @@
+"""Real `boardroom` processes."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+from tests.support.postgres import free_port
+
+ROOT = Path(__file__).parents[2]
+BOARDROOM = Path(sys.executable).with_name("boardroom")
+
+
+def environment(**settings):
+    """This process's variables without its own settings, and with BOARDROOM_* for those given."""
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("BOARDROOM_") and name not in ("PORT", "DATABASE_URL")
+    }
+    return inherited | {f"BOARDROOM_{name.upper()}": str(v) for name, v in settings.items()}
+
+
+def boardroom(*arguments, cwd=None, feed=None, timeout=60, **settings):
+    """Run a command to its end."""
+    return subprocess.run(
+        [BOARDROOM, *map(str, arguments)],
+        cwd=cwd,
+        env=environment(**settings),
+        input=feed,
+        capture_output=True,
+        text=not isinstance(feed, bytes),
+        timeout=timeout,
+    )
+
+
+class Server:
+    """`boardroom serve` on a port that it keeps across restarts, by default without rate limits."""
+
+    def __init__(self, folder, database_url, **settings):
+        self.folder, self.database_url, self.port = folder, database_url, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.socket_url = f"ws://127.0.0.1:{self.port}/v1/ws"
+        self.settings = {"rate_limits": "off", **settings}
+        self.process = None
+        self._log = folder / f"server-{self.port}.log"
+
+    def launch(self):
+        variables = environment(database_url=self.database_url, port=self.port, **self.settings)
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [BOARDROOM, "serve"],
+                cwd=self.folder,
+                env=variables,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        return self
+
+    def wait_until_ready(self):
+        give_up = time.monotonic() + 90
+        with httpx.Client(trust_env=False, verify=False) as http:
+            while self.process.poll() is None and time.monotonic() < give_up:
+                with suppress(httpx.TransportError):
+                    if http.get(f"{self.url}/readyz").is_success:
+                        return self
+                time.sleep(0.05)
+        raise AssertionError(f"the server did not become ready:\n{self.log}")
+
+    def start(self):
+        return self.launch().wait_until_ready()
+
+    def kill(self):
+        """`kill -9`, workers included."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    def restart(self):
+        self.kill()
+        return self.start()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    @property
+    def errors(self):
+        """The lines of the log that tell of a fault in the server."""
+        lines = self.log.splitlines()
+        return [x for x in lines if not x.startswith("{") or json.loads(x)["level"] == "error"]

@@ -1,0 +1,80 @@
+"""Games in progress, for tests that need one."""
+
+from tests.support.callers import ok
+from tests.support.records import bare, settings_of
+
+
+class Table:
+    """A started game and its players by seat. With a record, it plays the record's moves."""
+
+    def __init__(self, players, game, record=None):
+        self.players, self.game, self.record = players, game, record
+
+    @classmethod
+    async def seat(cls, players, record=None, **settings):
+        given = settings_of(record) if record else {"seats": len(players)}
+        game = await players[0].create(**given | settings)
+        invite = {"invite": game["invite"]} if game["invite"] else {}
+        for player in players[1:]:
+            game = ok(await player.do("join", game, **invite))
+        return cls(players, game, record)
+
+    @classmethod
+    async def open(cls, visitor, record=None, players=2, **settings):
+        count = record["players"] if record else players
+        guests = [await visitor.sign_up(f"seat {seat}") for seat in range(count)]
+        return await cls.seat(guests, record, **settings)
+
+    @property
+    def id(self):
+        return self.game["id"]
+
+    @property
+    def number(self):
+        return self.game["state"]["move_number"]
+
+    @property
+    def mover(self):
+        return self.players[self.game["state"]["to_act"]]
+
+    @property
+    def bystander(self):
+        """A player who is not to act."""
+        return self.players[self.game["state"]["to_act"] - 1]
+
+    async def refresh(self):
+        self.game = await self.players[0].read(self.game)
+        return self.game
+
+    async def choices(self):
+        return (await self.mover.read(self.game))["legal_moves"]
+
+    async def next_move(self):
+        if self.record:
+            return bare(self.record["moves"][self.number])
+        return (await self.choices())[-1]
+
+    async def step(self, move=None):
+        """Make one move, and return the answer."""
+        answer = ok(await self.mover.move(self.game, self.number, move or await self.next_move()))
+        self.game = answer["game"]
+        return answer
+
+    async def play(self, moves=None, until=lambda game: False):
+        """Play a number of moves, or until something holds of the game, or to the end."""
+        stop_at = None if moves is None else self.number + moves
+        while self.game["status"] == "playing" and self.number != stop_at and not until(self.game):
+            await self.step()
+        return self.game
+
+
+def in_phase(phase):
+    return lambda game: game["state"]["phase"] == phase
+
+
+def seqs(events):
+    return [event["seq"] for event in events]
+
+
+def types(events):
+    return [event["type"] for event in events]
