@@ -7,10 +7,12 @@ from engine import events
 from engine.codec.records import dump_record, load_record
 from engine.codec.shapes import load_event, load_move
 from engine.codec.writing import dump, to_json
+from engine.counting import Tally
 from engine.dealing import new_game, shuffled_deck
 from engine.ending import net_worth
 from engine.errors import BrokenRecord, EngineError, IllegalMove, Malformed
 from engine.events import Event, Transfer, event_view
+from engine.imagining import Dealer, imagine
 from engine.knowing import Holding, Knowledge, knowledge
 from engine.legal import legal_moves
 from engine.moves import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Move, Place
@@ -31,6 +33,7 @@ __all__ = [
     "ChainView",
     "ChooseDefunct",
     "ChooseSurvivor",
+    "Dealer",
     "Dispose",
     "EngineError",
     "Event",
@@ -51,6 +54,7 @@ __all__ = [
     "Rules",
     "Standing",
     "State",
+    "Tally",
     "Tile",
     "Transfer",
     "View",
@@ -60,6 +64,7 @@ __all__ = [
     "dump_record",
     "event_view",
     "events",
+    "imagine",
     "knowledge",
     "legal_moves",
     "load_event",

@@ -1,6 +1,6 @@
 """All that one seat can know: its view, and what it can count from public events."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from engine.legal import moves_for
@@ -34,16 +34,21 @@ class Knowledge:
 
 
 def knowledge(state: State, seat: int) -> Knowledge:
-    holdings = tuple(
-        Holding(cash, dict(zip(state.rules.chains, shares, strict=True)))
-        for cash, shares in zip(state.cash, state.shares, strict=True)
-    )
     return Knowledge(
         rules=state.rules,
         seat=seat,
         view=view(state, seat),
         legal_moves=moves_for(state, seat),
-        holdings=holdings,
+        holdings=holdings_of(state.rules, state.cash, state.shares),
         resigned=state.resigned,
         idle_turns=state.idle_turns,
+    )
+
+
+def holdings_of(
+    rules: Rules, cash: Sequence[int], shares: Sequence[Sequence[int]]
+) -> tuple[Holding, ...]:
+    return tuple(
+        Holding(dollars, dict(zip(rules.chains, held, strict=True)))
+        for dollars, held in zip(cash, shares, strict=True)
     )

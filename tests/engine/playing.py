@@ -1,0 +1,51 @@
+"""Seeded random games, played once and shared by the tests of what holds in every game."""
+
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+import engine
+from engine.rules import OPTION_CHOICES
+
+
+class Step(NamedTuple):
+    """A state and what led to it. `move` is None for the deal and for a resignation."""
+
+    before: engine.State | None
+    move: engine.Move | None
+    state: engine.State
+    events: list[engine.Event]
+
+
+def random_rules(rng):
+    options = {name: rng.choice(choices) for name, choices in OPTION_CHOICES.items()}
+    return rng.choice(list(engine.RULESETS.values())).with_options(**options)
+
+
+@cache
+def random_game(seed):
+    """Every third game is never declared over, to reach the last tiles. Some have resignations."""
+    rng, players = Random(seed), 2 + seed % 5
+    deck = engine.shuffled_deck(rng)
+    state, events = engine.new_game(random_rules(rng), players, deck, rng.randrange(players))
+    steps = [Step(None, None, state, events)]
+    while moves := engine.legal_moves(before := state):
+        if seed % 4 == 1 and rng.random() < 0.02:
+            move, (state, events) = None, engine.resign(state, rng.randrange(players))
+        else:
+            if seed % 3 == 0:
+                moves = [move for move in moves if not getattr(move, "end_game", False)]
+            state, events = engine.apply(state, move := rng.choice(moves))
+        steps.append(Step(before, move, state, events))
+        assert len(steps) < 1000, "the game does not end"
+    return tuple(steps)
+
+
+def states_of(seeds):
+    return [step.state for seed in seeds for step in random_game(seed)]
+
+
+def played_out(state, rng):
+    while moves := engine.legal_moves(state):
+        state, _ = engine.apply(state, rng.choice(moves))
+    return state
