@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from boardroom.bots.shark import search, shark
 from boardroom.bots.steady import steady
 from engine import Knowledge, Move
 
@@ -15,6 +16,8 @@ Bot: TypeAlias = Callable[[Knowledge], Move]
 class HouseBot:
     description: str
     choose: Bot
+    search: Callable[[Knowledge, float], Move] | None = None
+    """For a bot that thinks: `choose` within so many seconds. Run it in another process."""
 
 
 def at_random(known: Knowledge) -> Move:
@@ -24,4 +27,5 @@ def at_random(known: Knowledge) -> Move:
 HOUSE_BOTS: Mapping[str, HouseBot] = {
     "random": HouseBot("Makes any legal move.", at_random),
     "steady": HouseBot("Plays by rules of thumb, as a decent person does.", steady),
+    "shark": HouseBot("Plays each move out over many imagined deals.", shark, search),
 }
