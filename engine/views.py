@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from engine.board import Effect
+from engine.board import Board, Effect
 from engine.moves import Phase
 from engine.prices import MAJORITY, MINORITY
 from engine.results import Result
@@ -118,12 +118,22 @@ class Views:
         else:
             self._shown = [_face_down(*seat) for seat in enumerate(map(int.bit_count, state.hands))]
 
+    def holdings_of(self, seat: int) -> PlayerView:
+        """A seat's entry in its own view of a game in play. It is shared: never change it."""
+        state = self._state
+        held = state.cash[seat], state.shares[seat], state.hands[seat].bit_count()
+        return _same_holdings(state.rules.chains, seat, *held)
+
+    def hand_of(self, seat: int) -> tuple[HandTile, ...]:
+        state = self._state
+        return _hand(state.rules.chains, state.board, state.loose, state.hands[seat])
+
     def of(self, seat: int | None) -> View:
         state, players, hand = self._state, [*self._shown], None
         if seat is not None:
             if seat not in range(len(players)):
                 raise IndexError(f"this game has no seat {seat}")
-            hand = _hand(state, seat)
+            hand = self.hand_of(seat)
             if players[seat].cash is None:
                 players[seat] = _face_up(state, seat, with_hand=False)
         return View(
@@ -168,9 +178,23 @@ def _chain(name: str, tiles: TileSet, price: int, available: int) -> ChainView:
 
 def _face_up(state: State, seat: int, *, with_hand: bool) -> PlayerView:
     hand = state.hands[seat]
-    shares = dict(zip(state.rules.chains, state.shares[seat], strict=True))
-    tiles = tiles_in(hand) if with_hand else None
-    return PlayerView(seat, state.cash[seat], shares, hand.bit_count(), tiles)
+    held = state.cash[seat], state.shares[seat], hand.bit_count()
+    return _holdings(state.rules.chains, seat, *held, tiles_in(hand) if with_hand else None)
+
+
+def _holdings(
+    names: tuple[str, ...],
+    seat: int,
+    cash: int,
+    shares: tuple[int, ...],
+    hand_size: int,
+    hand: tuple[Tile, ...] | None = None,
+) -> PlayerView:
+    return PlayerView(seat, cash, dict(zip(names, shares, strict=True)), hand_size, hand)
+
+
+# Not for a whole view: a bot that scribbled on its `shares` would spoil later ones.
+_same_holdings = _remembered(_holdings)
 
 
 @_remembered
@@ -178,12 +202,15 @@ def _face_down(seat: int, hand_size: int) -> PlayerView:
     return PlayerView(seat, None, None, hand_size, None)
 
 
-def _hand(state: State, seat: int) -> tuple[HandTile, ...]:
-    board, names, hand = state.board, state.rules.chains, []
-    for tile in _tiles(state.hands[seat]):
+@_remembered
+def _hand(
+    names: tuple[str, ...], board: Board, loose: TileSet, tiles: TileSet
+) -> tuple[HandTile, ...]:
+    hand = []
+    for tile in _tiles(tiles):
         touched = board.chains_touching(tile) if tile.bit & board.border else ()
         chains = tuple(map(names.__getitem__, touched))
-        hand.append(_hand_tile(tile, board.effect(tile, state.loose), chains))
+        hand.append(_hand_tile(tile, board.effect(tile, loose), chains))
     return tuple(hand)
 
 

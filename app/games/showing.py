@@ -7,6 +7,7 @@ from typing import Any
 
 import engine
 from app.clock import as_datetime
+from app.games.filling import fill_in_moves, fill_in_seat, fill_in_view
 from app.games.game import Game
 from boardroom.wire import games as wire
 from boardroom.wire.events import Entry
@@ -18,7 +19,7 @@ from engine.views import Views
 class Update:
     """A game and the events that led up to it, as each viewer may see them.
 
-    Each seat's JSON is made once, and all spectators share one, however many of them there are.
+    The public JSON is made once, however many watch, and each seat's is made from it.
     """
 
     def __init__(self, game: Game, entries: Sequence[Entry] = (), latest: Game | None = None):
@@ -34,9 +35,12 @@ class Update:
         return self if seq == self.after else Update(self.game, self.entries[seq - self.after :])
 
     def game_json(self, player: str | None) -> bytes:
+        """The JSON of `shown_to`."""
         seat = self.game.seat_of(player)
         if seat not in self._games:
-            self._games[seat] = engine.to_json(self.shown_to(player))
+            self._games[seat] = (
+                engine.to_json(self.shown_to(None)) if seat is None else self._seats_json(seat)
+            )
         return self._games[seat]
 
     def events_json(self, player: str | None) -> bytes:
@@ -44,16 +48,15 @@ class Update:
         seat = self._latest.seat_of(player)
         if seat not in self._events:
             told = [
-                whole if (seen := _entry_view(entry, seat)) is entry else seen.to_json()
-                for entry, whole in zip(self.entries, self._whole_entries, strict=True)
+                entry.to_json() if private and _entry_view(entry, seat) is entry else public
+                for entry, public, private in self._public_entries
             ]
             self._events[seat] = b",".join(told)
         return self._events[seat]
 
     def shown_to(self, player: str | None, *, previews: bool = False) -> wire.Game:
         game, seat, state = self.game, self.game.seat_of(player), self.game.state
-        in_play = game.status == "playing" and seat not in game.resigned
-        moves = moves_for(state, seat) if state and in_play else ()
+        moves = self._legal_moves(seat)
         return wire.Game(
             **self._table,
             you=seat,
@@ -74,9 +77,25 @@ class Update:
             result=state.result if state else None,
         )
 
+    def _legal_moves(self, seat: int | None) -> tuple[engine.Move, ...]:
+        game = self.game
+        if game.state is None or seat != game.to_act or seat in game.resigned:
+            return ()
+        return moves_for(game.state, seat)
+
+    def _seats_json(self, seat: int) -> bytes:
+        """What a spectator sees, with the seat's own parts filled in."""
+        text = fill_in_seat(self.game_json(None), seat, self.game.setup.invite)
+        if views := self._views:
+            text = fill_in_view(text, views, seat)
+        moves = self._legal_moves(seat)
+        return fill_in_moves(text, moves) if moves else text
+
     @cached_property
-    def _whole_entries(self) -> list[bytes]:
-        return [entry.to_json() for entry in self.entries]
+    def _public_entries(self) -> list[tuple[Entry, bytes, bool]]:
+        """Each entry, a spectator's JSON of it, and whether that leaves anything out."""
+        seen = [(entry, _entry_view(entry, None)) for entry in self.entries]
+        return [(entry, public.to_json(), public is not entry) for entry, public in seen]
 
     @cached_property
     def _views(self) -> Views | None:
