@@ -1,13 +1,13 @@
 """One authenticated socket, from `hello` until it closes."""
 
-import asyncio
 from contextlib import suppress
 
 from starlette.types import Message, Receive, Send
 
 from app import clock
-from app.api.messages import error_text, read_message, text_of
+from app.api.messages import error_message, read_message
 from app.api.outbox import Outbox
+from app.api.transport import SocketProtocol
 from app.games.presence import Visitor
 from app.players.tokens import Caller, token_ended
 from app.replica import Replica
@@ -15,20 +15,26 @@ from app.store.database import Unavailable
 from app.tasks import Tasks
 from boardroom.wire import frames
 from boardroom.wire.problems import Refusal
+from engine import to_json
 
 POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
 
 
 class Conversation:
     def __init__(
-        self, replica: Replica, caller: Caller | None, address: str, send: Send, tasks: Tasks
+        self,
+        replica: Replica,
+        caller: Caller | None,
+        address: str,
+        line: SocketProtocol,
+        send: Send,
+        tasks: Tasks,
     ) -> None:
         self._replica, self._address, self._send, self._tasks = replica, address, send, tasks
-        self.outbox = Outbox(send)
+        self.outbox = Outbox(line, self._end)
         self._following = replica.following(caller.id if caller else None, self.outbox.announce)
         self.outbox.following = self._following
         self._visitor = Visitor(caller, self._following, self._expel) if caller else None
-        self._sender: asyncio.Task[None] | None = None
         self._watching_lobby = False
         self.winding_down = False
 
@@ -40,14 +46,12 @@ class Conversation:
             await self._following.start(self._greet)
             if self._visitor:
                 presence.greeted(self._visitor)
-            self._sender = self._tasks.spawn(self._send_news())
             while (frame := await receive())["type"] == "websocket.receive":
                 await self.outbox.make_room()
                 if not self.outbox.closed:
                     await self._take(frame)
         finally:
-            if self._sender:
-                self._sender.cancel()
+            self.outbox.close()
             if self._visitor:
                 presence.leave(self._visitor)
             self._following.close()
@@ -55,13 +59,7 @@ class Conversation:
 
     def _greet(self, games: tuple[str, ...]) -> None:
         player = self._visitor.caller.player if self._visitor else None
-        self.outbox.announce(lambda: text_of(frames.HelloMessage(player, games)))
-
-    async def _send_news(self) -> None:
-        try:
-            await self.outbox.run()
-        except Exception as error:
-            await hang_up(self._send, error, INTERNAL_ERROR)
+        self.outbox.announce(lambda: to_json(frames.HelloMessage(player, games)))
 
     async def _take(self, frame: Message) -> None:
         request_id, message = read_message(frame)
@@ -71,7 +69,7 @@ class Conversation:
                 raise message
             await self._handle(message)
         except Exception as error:
-            self.outbox.answer(error_text(request_id, error))
+            self.outbox.answer(error_message(request_id, error))
 
     def _count_request(self) -> None:
         limits = self._replica.limits
@@ -83,14 +81,14 @@ class Conversation:
     async def _handle(self, message: frames.ClientMessage) -> None:
         """Each message gets exactly one answer: here, later, or by raising."""
         if isinstance(message, frames.PingMessage):
-            return self.outbox.answer(text_of(frames.PongMessage(clock.as_datetime(clock.now()))))
+            return self.outbox.answer(to_json(frames.PongMessage(clock.as_datetime(clock.now()))))
         if self.winding_down:
             raise Unavailable("this server is restarting; reconnect and send it again")
         visitor, tokens = self._visitor, self._replica.tokens
         if visitor and not tokens.trusts(visitor.caller):
             await self._confirm(visitor)
 
-        ack = text_of(frames.AckMessage(message.id))
+        ack = to_json(frames.AckMessage(message.id))
         match message:
             case frames.MoveMessage():
                 if visitor is None:
@@ -117,13 +115,13 @@ class Conversation:
                 raise Refusal.invalid("type", "this socket is authenticated already")
         return None
 
-    async def _move(self, caller: Caller, message: frames.MoveMessage, ack: str) -> None:
+    async def _move(self, caller: Caller, message: frames.MoveMessage, ack: bytes) -> None:
         try:
             update = await self._replica.tables.move(
                 caller, message.game, message.move_number, message.move
             )
         except Exception as error:
-            return self.outbox.answer(error_text(message.id, error))
+            return self.outbox.answer(error_message(message.id, error))
         game = update.game
         if self._following.lacks(game.id):  # Word of the seat has yet to reach this replica.
             with suppress(Unavailable):
@@ -142,17 +140,20 @@ class Conversation:
     def _lobby_changed(self) -> None:
         self.outbox.announce(self._lobby_message)
 
-    def _lobby_message(self) -> str | None:
+    def _lobby_message(self) -> bytes | None:
         return self._replica.lobby.message if self._watching_lobby else None
 
     def _expel(self) -> None:
-        if self._sender and self._sender.cancel():
-            self.outbox.closed = True
-            self._tasks.spawn(hang_up(self._send, token_ended(), POLICY_VIOLATION))
+        self._end(token_ended(), POLICY_VIOLATION)
+
+    def _end(self, error: Exception, code: int = INTERNAL_ERROR) -> None:
+        if not self.outbox.closed:
+            self.outbox.close()
+            self._tasks.spawn(hang_up(self._send, error, code))
 
 
 async def hang_up(send: Send, error: Exception, code: int) -> None:
     """Say why, and close. A peer that has stopped reading is cut off by the transport."""
     with suppress(OSError, RuntimeError):
-        await send({"type": "websocket.send", "text": error_text(None, error)})
+        await send({"type": "websocket.send", "text": error_message(None, error).decode()})
         await send({"type": "websocket.close", "code": code})

@@ -31,13 +31,9 @@ def read_message(frame: Message) -> tuple[str | int | None, ClientMessage | Refu
         return request_id, Refusal.of(error)
 
 
-def text_of(message: object) -> str:
-    return to_json(message).decode()
-
-
-def error_text(request_id: str | int | None, error: Exception) -> str:
+def error_message(request_id: str | int | None, error: Exception) -> bytes:
     if not isinstance(error, Refusal):
         log.error("a socket message failed", exc_info=error)
         error = internal_error()
     metrics.refusals.labels(error.code).inc()
-    return text_of(ErrorMessage(request_id, error.problem))
+    return to_json(ErrorMessage(request_id, error.problem))

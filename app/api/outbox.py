@@ -4,16 +4,17 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 
-from starlette.types import Send
-
+from app.api.transport import SocketProtocol
 from app.games.feeds import Feed
 from app.games.following import Following
 
 MAX_UNANSWERED = 100
 """Requests that are in hand, or whose answers are unsent. Past it, the socket is not read."""
 
-Item = str | Feed | Callable[[], str | None]
-"""An answer to a request, a feed with news, or a source of the latest of some message."""
+_BYTES_IN_A_WRITE = 64 * 1024
+
+Source = Feed | Callable[[], bytes | None]
+"""A feed with news, or a function that gives the latest of some message."""
 
 
 class Outbox:
@@ -22,15 +23,17 @@ class Outbox:
 
     following: Following
 
-    def __init__(self, send: Send) -> None:
-        self._send = send
-        self._items = deque[Item]()
-        self._queued: set[Item] = set()
-        self._acks: dict[str, list[tuple[int, str]]] = {}
+    def __init__(self, line: SocketProtocol, failed: Callable[[Exception], None]) -> None:
+        self._line, self._failed = line, failed
+        self._loop = asyncio.get_running_loop()
+        self._items = deque[bytes | Source]()
+        self._queued: set[Source] = set()
+        self._acks: dict[str, list[tuple[int, bytes]]] = {}
         self._unanswered = 0
-        self._sender: asyncio.Future[None] | None = None
         self._progress: asyncio.Future[None] | None = None
+        self._due = False
         self.closed = False
+        line.on_change = self._send_soon
 
     async def make_room(self) -> None:
         """Wait until another request may be taken in hand. It must be given one `answer`."""
@@ -40,66 +43,82 @@ class Outbox:
     async def settle(self, unanswered: int = 0) -> None:
         """Wait until no more than so many requests lack their answers."""
         while self._unanswered > unanswered and not self.closed:
-            if self._progress is None or self._progress.done():
-                self._progress = asyncio.get_running_loop().create_future()
+            self._progress = self._progress or self._loop.create_future()
             await asyncio.shield(self._progress)
 
-    def answer(self, text: str) -> None:
-        self._items.append(text)
-        _wake(self._sender)
+    def answer(self, message: bytes) -> None:
+        self._items.append(message)
+        self._send_soon()
 
-    def answer_after(self, game_id: str, seq: int, text: str) -> None:
+    def answer_after(self, game_id: str, seq: int, message: bytes) -> None:
         """Answer once the game's stream on this socket has reached `seq`."""
         feed = self.following.feed(game_id)
         if feed is None or (feed.is_open and feed.seq >= seq):
-            self.answer(text)
+            self.answer(message)
         else:
-            self._acks.setdefault(game_id, []).append((seq, text))
+            self._acks.setdefault(game_id, []).append((seq, message))
 
     def release(self, game_id: str) -> None:
         """Queue the answers that no longer have anything to wait for."""
-        for seq, text in self._acks.pop(game_id, ()):
-            self.answer_after(game_id, seq, text)
+        for seq, message in self._acks.pop(game_id, ()):
+            self.answer_after(game_id, seq, message)
 
-    def announce(self, source: Feed | Callable[[], str | None]) -> None:
+    def announce(self, source: Source) -> None:
         if source not in self._queued:
             self._queued.add(source)
             self._items.append(source)
-            _wake(self._sender)
+            self._send_soon()
 
-    async def run(self) -> None:
-        """Send until the connection is gone."""
+    def close(self) -> None:
+        self.closed = True
+        self._report_progress()
+
+    def _send_soon(self) -> None:
+        if self._due:
+            return
+        self._due = True
+        if self._unanswered:
+            # A move's `ack` is one turn of the loop behind its news. Waiting for it saves a write.
+            self._loop.call_soon(self._loop.call_soon, self._send)
+        else:
+            self._loop.call_soon(self._send)
+
+    def _send(self) -> None:
         try:
-            while True:
-                while not self._items:
-                    self._sender = asyncio.get_running_loop().create_future()
-                    await self._sender
-                if text := self._text_of(self._items.popleft()):
-                    await self._send({"type": "websocket.send", "text": text})
-        except (OSError, RuntimeError):  # the two ways in which uvicorn says that it has closed
-            pass
-        finally:
-            self.closed = True
-            _wake(self._progress)
+            if not self._line.is_open:
+                self.close()
+            while self._items and not self.closed and self._line.has_room:
+                self._line.write(self._next_messages())
+        except Exception as error:
+            self._failed(error)
+        self._due = False
+        self._report_progress()
 
-    def _text_of(self, item: Item) -> str | None:
-        if isinstance(item, str):
+    def _next_messages(self) -> list[bytes]:
+        messages, size = [], 0
+        while self._items and size < _BYTES_IN_A_WRITE:
+            if message := self._message_of(self._items.popleft()):
+                messages.append(message)
+                size += len(message)
+        return messages
+
+    def _message_of(self, item: bytes | Source) -> bytes | None:
+        if isinstance(item, bytes):
             self._unanswered -= 1
-            _wake(self._progress)
             return item
         self._queued.discard(item)
         return self._news_of(item) if isinstance(item, Feed) else item()
 
-    def _news_of(self, feed: Feed) -> str | None:
+    def _news_of(self, feed: Feed) -> bytes | None:
         updates, player = self.following.take(feed), self.following.player
-        self.release(feed.game_id)
+        if self._acks:
+            self.release(feed.game_id)
         if not updates:
             return None
         events = b",".join([update.events_json(player) for update in updates])
-        game = updates[-1].game_json(player)
-        return (b'{"type":"game","game":%s,"events":[%s]}' % (game, events)).decode()
+        return b'{"type":"game","game":%s,"events":[%s]}' % (updates[-1].game_json(player), events)
 
-
-def _wake(waiter: asyncio.Future[None] | None) -> None:
-    if waiter and not waiter.done():
-        waiter.set_result(None)
+    def _report_progress(self) -> None:
+        if self._progress:
+            self._progress.set_result(None)
+            self._progress = None

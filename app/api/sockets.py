@@ -12,6 +12,7 @@ from app.api.callers import address_of, bearer_token, identify
 from app.api.conversation import POLICY_VIOLATION, TRY_AGAIN_LATER, Conversation, hang_up
 from app.api.edge import start_request
 from app.api.messages import read_message
+from app.api.transport import SocketProtocol
 from app.limits import SECONDS_TO_SEND
 from app.players.tokens import Caller
 from app.replica import Replica
@@ -81,7 +82,8 @@ class Sockets:
             return None
         if not accepted:
             await send({"type": "websocket.accept"})
-        return Conversation(self._replica, caller, address, send, self._tasks)
+        line = SocketProtocol.of(scope)
+        return Conversation(self._replica, caller, address, line, send, self._tasks)
 
     async def _await_auth(self, receive: Receive, address: str) -> Caller | None:
         try:

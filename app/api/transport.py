@@ -1,10 +1,13 @@
-"""uvicorn's protocols, with deadlines for peers that stall."""
+"""uvicorn's protocols, with deadlines for peers that stall and a short way to a socket."""
 
 import asyncio
+from collections.abc import Callable, Iterable
 from typing import Any
 
+from starlette.types import Scope
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.protocol import State
 
 from app.limits import SECONDS_TO_SEND
 from boardroom.wire.problems import Refusal
@@ -57,10 +60,42 @@ class HttpProtocol(H11Protocol):
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
-    """Closing a connection waits for its peer to read what is queued, perhaps for ever. These cut
-    it off instead."""
+    """A socket that can be written to without ASGI, which takes a task and a write a message.
 
+    Closing a connection waits for its peer to read what is queued, perhaps for ever, so one that
+    stalls is cut off instead.
+    """
+
+    on_change: Callable[[], None] | None = None
+    """Called when there is room to write again, and when the connection is lost."""
     _stall_deadline: asyncio.TimerHandle | None = None
+
+    @staticmethod
+    def of(scope: Scope) -> "SocketProtocol":
+        line: SocketProtocol = scope["state"]["line"]
+        return line
+
+    @property
+    def is_open(self) -> bool:
+        return self.conn.state is State.OPEN and not self.transport.is_closing()
+
+    @property
+    def has_room(self) -> bool:
+        return self.writable.is_set() and self.is_open
+
+    def write(self, texts: Iterable[bytes]) -> None:
+        for text in texts:
+            self.conn.send_text(text)
+        self.transport.write(b"".join(self.conn.data_to_send()))
+
+    async def run_asgi(self) -> None:
+        self.scope["state"]["line"] = self
+        try:
+            await super().run_asgi()
+        finally:
+            # Full collections are rare, so a closed socket must not be left in a cycle.
+            del self.scope["state"]["line"]
+            self.on_change = None
 
     def pause_writing(self) -> None:
         super().pause_writing()
@@ -70,6 +105,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         super().resume_writing()
         if not self.transport.is_closing():
             self._reprieve()
+        self._report_change()
 
     def keepalive_timeout(self) -> None:
         super().keepalive_timeout()
@@ -82,6 +118,11 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._reprieve()
         super().connection_lost(exc)
+        self._report_change()
+
+    def _report_change(self) -> None:
+        if self.on_change:
+            self.on_change()
 
     def _cut_off_after(self, seconds: float) -> None:
         self._reprieve()

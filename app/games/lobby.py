@@ -24,7 +24,7 @@ class Lobby:
         self._shelf, self._store, self._tasks = shelf, store, tasks
         self._watchers: set[Callable[[], None]] = set()
         self._stale = self._reading = False
-        self.message: str | None = None
+        self.message: bytes | None = None
         """The latest `lobby` message, while anyone watches."""
 
     async def page(self, search: Search) -> GamePage:
@@ -59,7 +59,7 @@ class Lobby:
             while self._stale and self._watchers:
                 self._stale = False
                 page = await self.page(Search(MAX_PAGE, status="waiting"))
-                message = to_json(LobbyMessage(page.items)).decode()
+                message = to_json(LobbyMessage(page.items))
                 if self._watchers and message != self.message:
                     self.message = message
                     for wake in self._watchers:
