@@ -1,11 +1,14 @@
 """Committing plain changes to many games at once."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.store.address import Postgres
 from app.store.commits import Commit
+from app.store.engines import open_session
 from app.store.notices import CHANNEL
 from app.store.schema import changes, games
 
@@ -35,6 +38,9 @@ SELECT array_agg(game_id),
 FROM advanced HAVING count(*) > 0
 """
 
+# The statement is planned once, and must stay right as an empty table grows to millions.
+_ONE_PLAN = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;"
+
 _due = sa.bindparam("due", type_=sa.BigInteger)
 _ADVANCE = (
     games.update()
@@ -43,13 +49,30 @@ _ADVANCE = (
 )
 
 
-async def commit_on_postgres(
-    connection: AsyncConnection, batch: Sequence[Commit], origin: str
-) -> Collection[str]:
-    """One statement, so one round trip. Returns the games whose change was stored."""
-    rows = [(commit.seen, commit.to_act, commit.due_at, *commit.change) for commit in batch]
-    result = await connection.exec_driver_sql(_ON_POSTGRES, (*zip(*rows, strict=True), origin))
-    return set(result.scalar() or ())
+class PostgresBatches:
+    """The writer's own connection. Going through the pool would cost more than the statement."""
+
+    def __init__(self, address: Postgres, origin: str) -> None:
+        self._address, self._origin = address, origin
+        self._idle: Any = None
+
+    async def commit(self, batch: Sequence[Commit]) -> Collection[str]:
+        """One statement, so one round trip. Returns the games whose change was stored."""
+        connection, self._idle = self._idle, None
+        if connection is None or connection.is_closed():
+            connection = await open_session(self._address, _ONE_PLAN)
+        rows = [(commit.seen, commit.to_act, commit.due_at, *commit.change) for commit in batch]
+        try:
+            stored = await connection.fetchval(_ON_POSTGRES, *zip(*rows, strict=True), self._origin)
+        except BaseException:
+            connection.terminate()
+            raise
+        self._idle = connection
+        return set(stored or ())
+
+    def close(self) -> None:
+        if self._idle:
+            self._idle.terminate()
 
 
 async def commit_on_sqlite(connection: AsyncConnection, batch: Sequence[Commit]) -> Collection[str]:

@@ -13,6 +13,8 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.store.address import Address, Postgres
+from app.store.batches import PostgresBatches, commit_on_sqlite
+from app.store.commits import Commit
 from app.store.engines import open_engine
 from app.store.notices import CHANNEL, Notice
 from boardroom.wire.problems import Refusal
@@ -26,8 +28,6 @@ PATIENCE_SECONDS = 3
 
 # Classes of SQLSTATE that tell of the server's condition, rather than of a faulty statement.
 _PASSING = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
-# The batch statement is planned once, and must stay right as an empty table grows to millions.
-_ONE_PLAN = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;"
 
 
 class Unavailable(Refusal):
@@ -43,11 +43,10 @@ class Database:
         """Marks this process's notices, so that it can ignore them."""
         self._answering = True
         self._reads = open_engine(address, pool_size, transactions=False)
-        if self.is_postgres:
-            self._writes = open_engine(address, pool_size, transactions=True)
-            self._batches = open_engine(address, 1, transactions=False, session=_ONE_PLAN)
-        else:
-            self._writes = self._batches = open_engine(address, 1, transactions=True)
+        self._writes = open_engine(address, pool_size if self.is_postgres else 1, transactions=True)
+        self._batches = (
+            PostgresBatches(address, self.origin) if isinstance(address, Postgres) else None
+        )
 
     async def read(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
         return await self._in_time(_use(self._reads.connect(), work))
@@ -59,10 +58,11 @@ class Database:
         """Run one transaction. After `Unavailable`, it may or may not have been committed."""
         return await self._in_time(_use(self._writes.begin(), work))
 
-    async def transact_batch(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
-        """The same, on the writer's own connection. On Postgres, `work` must be one statement."""
-        opened = self._batches.connect() if self.is_postgres else self._batches.begin()
-        return await self._in_time(_use(opened, work))
+    async def commit_batch(self, batch: Sequence[Commit]) -> Collection[str]:
+        """Commit plain changes together, and return the games whose change was stored."""
+        if self._batches:
+            return await self._in_time(self._batches.commit(batch))
+        return await self.transact(lambda connection: commit_on_sqlite(connection, batch))
 
     async def notify(self, connection: AsyncConnection, notice: Notice) -> None:
         """Tell the other replicas, when the transaction commits."""
@@ -83,7 +83,9 @@ class Database:
 
     async def close(self) -> None:
         """Close the pools, without waiting long for a database that has frozen."""
-        engines = {self._reads, self._writes, self._batches}
+        if self._batches:
+            self._batches.close()
+        engines = (self._reads, self._writes)
         await asyncio.wait([asyncio.create_task(engine.dispose()) for engine in engines], timeout=1)
 
     async def _in_time(self, work: Coroutine[Any, Any, T]) -> T:

@@ -1,5 +1,6 @@
 """Connection pools, set up for each database."""
 
+from functools import partial
 from typing import Any
 
 import asyncpg
@@ -22,11 +23,7 @@ def open_engine(
     if isinstance(address, Sqlite):
         return _sqlite(address, pool, transactions=transactions)
 
-    async def connect() -> Any:
-        connection = await connect_to_postgres(address)
-        await connection.execute(_POSTGRES_SESSION + session)
-        return connection
-
+    connect = partial(open_session, address, session)
     isolation = "READ COMMITTED" if transactions else "AUTOCOMMIT"
     engine = create_async_engine(
         "postgresql+asyncpg://", async_creator=connect, isolation_level=isolation, **pool
@@ -39,6 +36,16 @@ def open_engine(
             raise sa.exc.DisconnectionError
 
     return engine
+
+
+async def open_session(address: Postgres, settings: str) -> Any:
+    connection = await connect_to_postgres(address)
+    try:
+        await connection.execute(_POSTGRES_SESSION + settings)
+    except BaseException:
+        connection.terminate()
+        raise
+    return connection
 
 
 async def connect_to_postgres(address: Postgres, name: str = "boardroom") -> Any:

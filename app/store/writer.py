@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from app import metrics
-from app.store.batches import commit_on_postgres, commit_on_sqlite
 from app.store.commits import Commit
 from app.store.database import Database, Unavailable
 from app.store.effects import commit_with_effects
@@ -81,10 +80,6 @@ class Writer:
                 queued.settle(queued.commit.change.game_id in stored)
 
     async def _transact(self, batch: list[Commit]) -> Collection[str]:
-        if self._database.is_postgres:
-            work = partial(commit_on_postgres, batch=batch, origin=self._database.origin)
-        else:
-            work = partial(commit_on_sqlite, batch=batch)
         metrics.batch_size.observe(len(batch))
         with metrics.commit_seconds.time():
-            return await self._database.transact_batch(work)
+            return await self._database.commit_batch(batch)
