@@ -12,6 +12,9 @@ SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 moves = Counter("boardroom_moves", "Moves committed, by who decided them.", ["by"])
 games = Counter("boardroom_games", "Games that have reached each status.", ["status"])
 refusals = Counter("boardroom_refusals", "Requests and socket messages refused.", ["code"])
+searches = Counter(
+    "boardroom_searches", "Searches by house bots. Unless `done`, `steady` moved.", ["outcome"]
+)
 requests = Histogram(
     "boardroom_request_seconds",
     "Time to answer an HTTP request.",

@@ -14,6 +14,7 @@ from app.games.lobby import Lobby
 from app.games.news import News
 from app.games.path import Path
 from app.games.presence import RECHECK_SECONDS, Presence
+from app.games.searchers import Searchers
 from app.games.shelf import Shelf
 from app.games.tables import Tables
 from app.games.timekeeper import TICK_SECONDS, Timekeeper
@@ -54,10 +55,12 @@ class Replica:
         self.accounts = Accounts(player_store, self.limits, self._player_changed)
 
         store = self._store = GameStore(self.database)
+        self._searchers = Searchers(settings.shark_workers, settings.shark_seconds)
         patience = Patience(
             waiting=millis(settings.waiting_expiry_seconds),
             abandoned=millis(settings.abandoned_expiry_seconds),
             bot=millis(_BOT_PATIENCE_SECONDS),
+            searching_bot=millis(_BOT_PATIENCE_SECONDS + self._searchers.longest),
         )
         shelf = self.shelf = Shelf(store, self.profiles, self._freshness, settings.cached_games)
         news = self.news = News(shelf, self._chores)
@@ -69,7 +72,7 @@ class Replica:
         self.history = History(shelf, news, store)
         self.lobby = Lobby(shelf, store, self._chores)
         self.presence = Presence(news, store, self.tokens, self._chores)
-        self._house = House(path, self._chores)
+        self._house = House(path, self._searchers, self._chores)
         timers = TimerStore(self.database)
         self.timekeeper = Timekeeper(timers, store, shelf, path, self._house, patience)
 
@@ -95,6 +98,7 @@ class Replica:
     async def stop(self) -> None:
         self._chores.cancel()
         self.timekeeper.waking.cancel()
+        self._searchers.close()
         await self._changes.wait(1)
         await self.database.close()
 

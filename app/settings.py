@@ -48,6 +48,9 @@ class Settings(BaseSettings):
     abandoned_expiry_seconds: Seconds = 30 * _DAY
     matchmaking_move_seconds: int = Field(60, ge=1, le=14 * _DAY)
 
+    shark_seconds: float = Field(0.5, gt=0, le=30)
+    shark_workers: int = Field(2, ge=1, le=256)
+
     log_level: Keyword[Literal["debug", "info", "warning", "error"]] = "info"
 
     @field_validator("trusted_proxies")

@@ -10,6 +10,7 @@ import threading
 import time
 from multiprocessing.process import BaseProcess
 
+from app.children import stop_with_parent
 from app.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -54,12 +55,5 @@ def supervise(settings: Settings, listening: socket.socket) -> None:
 def _work(settings: Settings, listening: socket.socket) -> None:
     from app.api.server import run
 
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    stop_with_parent()
     run(settings, listening)
-
-
-def _stop_with_parent() -> None:
-    """An orphan would hold the port, and keep a new server from starting."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)

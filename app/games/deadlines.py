@@ -23,6 +23,10 @@ class Patience:
     """In play, without a clock."""
     bot: Millis
     """On a house bot's move, before any replica may take it over."""
+    searching_bot: Millis
+
+    def with_bot(self, name: str) -> Millis:
+        return self.searching_bot if name in HOUSE_BOTS and HOUSE_BOTS[name].search else self.bot
 
 
 def due_at(game: Game, patience: Patience) -> Millis | None:
@@ -30,8 +34,8 @@ def due_at(game: Game, patience: Patience) -> Millis | None:
         return None
     if game.status == "waiting":
         return game.changed_at + patience.waiting
-    if game.bot_to_act:
-        return game.changed_at + patience.bot
+    if bot := game.bot_to_act:
+        return game.changed_at + patience.with_bot(bot)
     return game.countdown.deadline if game.countdown else game.changed_at + patience.abandoned
 
 

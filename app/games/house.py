@@ -2,15 +2,16 @@
 
 import engine
 from app.games import play
-from app.games.game import Game
+from app.games.game import STAND_IN, Game
 from app.games.path import Path
+from app.games.searchers import Searchers
 from app.tasks import Tasks
 from boardroom.bots.house import HOUSE_BOTS
 
 
 class House:
-    def __init__(self, path: Path, tasks: Tasks) -> None:
-        self._path, self._tasks = path, tasks
+    def __init__(self, path: Path, searchers: Searchers, tasks: Tasks) -> None:
+        self._path, self._searchers, self._tasks = path, searchers, tasks
         self._thinking: set[tuple[str, int]] = set()
         self._closed = False
 
@@ -30,7 +31,15 @@ class House:
     async def _move(self, game: Game, state: engine.State) -> None:
         assert game.bot_to_act is not None
         assert state.to_act is not None
-        move = HOUSE_BOTS[game.bot_to_act].choose(engine.knowledge(state, state.to_act))
+        move = await self._choose(game.bot_to_act, engine.knowledge(state, state.to_act))
         await self._path.change(
             game.id, lambda latest, now: play.bots_move(latest, now, state.move_number, move)
         )
+
+    async def _choose(self, name: str, known: engine.Knowledge) -> engine.Move:
+        bot = HOUSE_BOTS.get(name, HOUSE_BOTS[STAND_IN])  # A newer replica may have seated it.
+        if bot.search is None:
+            return bot.choose(known)
+        if len(known.legal_moves) == 1:
+            return known.legal_moves[0]
+        return await self._searchers.move(bot.search, known) or HOUSE_BOTS[STAND_IN].choose(known)

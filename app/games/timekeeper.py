@@ -6,7 +6,7 @@ from app.games.house import House
 from app.games.path import Decide, Path
 from app.games.shelf import Shelf
 from app.store.games import GameStore
-from app.store.timers import MAX_CLAIMS, Claim, TimerStore
+from app.store.timers import LEASE, MAX_CLAIMS, Claim, TimerStore
 from app.tasks import Tasks
 
 TICK_SECONDS = 0.25
@@ -47,7 +47,9 @@ class Timekeeper:
             game_id, lambda game, _: deadlines.on_due(game, claim.at, self._patience, claim.outages)
         )
         due = deadlines.due_at(game, self._patience)
-        if game.bot_to_act and due is not None and due <= claim.at:
+        if (bot := game.bot_to_act) and due is not None and due <= claim.at:
+            if (patience := self._patience.with_bot(bot)) > LEASE:  # One replica thinks at a time.
+                await self._timers.put_off(game.id, game.seq, claim.at + patience)
             self._house.take_turn(game)
         else:
             await self._timers.put_off(game.id, game.seq, due)
