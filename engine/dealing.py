@@ -17,6 +17,7 @@ from engine.rules import (
     STARTING_CASH,
     Rules,
     Start,
+    check_seat,
 )
 from engine.state import State
 from engine.tiles import TILES, Tile, tile_set
@@ -69,12 +70,10 @@ def shuffled_deck(chance: Random) -> tuple[Tile, ...]:
 
 
 def check_seats(players: int, first_seat: int) -> None:
-    if players not in range(MIN_PLAYERS, MAX_PLAYERS + 1):
+    if type(players) is not int or not MIN_PLAYERS <= players <= MAX_PLAYERS:
         reason = f"must be from {MIN_PLAYERS} to {MAX_PLAYERS}, not {quoted(players)}"
         raise Malformed(reason, "players")
-    if first_seat not in range(players):
-        reason = f"must be a seat from 0 to {players - 1}, not {quoted(first_seat)}"
-        raise Malformed(reason, "first_seat")
+    check_seat(first_seat, players, "first_seat")
 
 
 def whole_deck(deck: Iterable[str]) -> tuple[Tile, ...]:

@@ -1,5 +1,6 @@
 """The six moves. Each tidies its own spelling, so equal moves compare equal."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -79,6 +80,12 @@ class Buy:
     end_game: bool = field(default=False, metadata={"strict": True})
 
     def __post_init__(self) -> None:
+        if isinstance(self.shares, str | Mapping) or not isinstance(self.shares, Iterable):
+            raise Malformed(
+                f"must list a chain for each share, not {quoted(self.shares)}", "shares"
+            )
+        if type(self.end_game) is not bool:
+            raise Malformed(f"must be true or false, not {quoted(self.end_game)}", "end_game")
         chains = [_chain_id(chain, "shares") for chain in self.shares]
         chains.sort(key=lambda chain: (CHAIN_ORDER.get(chain, CHAIN_COUNT), chain))
         object.__setattr__(self, "shares", tuple(chains))

@@ -6,11 +6,12 @@ from typing import Any
 from engine.buying import buy
 from engine.draft import Draft
 from engine.ending import end_game
-from engine.errors import IllegalMove, Malformed, quoted
+from engine.errors import IllegalMove
 from engine.events import Event, SeatResigned
 from engine.merging import choose_defunct, choose_survivor, dispose
 from engine.moves import Move
 from engine.placing import found, place
+from engine.rules import check_seat
 from engine.state import State
 
 _STEPS: dict[str, Callable[[Draft, Any], None]] = {
@@ -42,8 +43,7 @@ def resign(state: State, seat: int) -> tuple[State, list[Event]]:
 
     The seat still has its turns, which someone else must play, unless only one seat is left.
     """
-    if seat not in range(state.players):
-        raise Malformed(f"must be from 0 to {state.players - 1}, not {quoted(seat)}", "seat")
+    check_seat(seat, state.players)
     if state.result:
         raise IllegalMove("wrong_phase", "the game is over")
     if seat in state.resigned:

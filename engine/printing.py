@@ -50,6 +50,12 @@ def _seats(state: State) -> Iterator[str]:
 
 def _status(state: State) -> Iterator[str]:
     if state.result is None:
+        if merger := state.merger:
+            roles = {merger.survivor: " (survivor)", merger.defunct: " (defunct)"}
+            roles |= dict.fromkeys(merger.settled, " (settled)")
+            chains = [state.rules.chains[chain] + roles.get(chain, "") for chain in merger.chains]
+            yield f"{state.last_tile} merges {', '.join(chains)}."
+        yield f"Tiles left: {len(state.deck) - state.drawn}."
         yield f"Move {state.move_number}: seat {state.to_act} to {state.phase.replace('_', ' ')}."
         return
     yield f"Over after {state.move_number} moves: {state.result.reason.replace('_', ' ')}."

@@ -98,6 +98,11 @@ CHAIN_ORDER: Mapping[str, int] = MappingProxyType(
 """Each chain's place in its own ruleset. No two rulesets share a name."""
 
 
+def check_seat(seat: int, players: int, field: str = "seat") -> None:
+    if type(seat) is not int or not 0 <= seat < players:
+        raise Malformed(f"must be a seat from 0 to {players - 1}, not {quoted(seat)}", field)
+
+
 def ruleset(spelling: str) -> Rules:
     """The ruleset with this id or name, in any letter case."""
     wanted = "-".join(spelling.lower().replace("_", " ").split())

@@ -15,7 +15,7 @@ TileSet: TypeAlias = int
 """One bit a tile, column by column. A spare bit after each column keeps `9I` away from `10A`."""
 
 _STRIDE = len(ROWS) + 1
-_SEPARATORS = re.compile(r"[\s\-\N{HYPHEN}-\N{EM DASH}]+")
+_TWO_PARTS = re.compile(r"([0-9]{1,2}|[A-Za-z])[\s\-\N{HYPHEN}-\N{EM DASH}]*([0-9]{1,2}|[A-Za-z])")
 
 
 class Tile(str):
@@ -30,12 +30,17 @@ class Tile(str):
 
     def __new__(cls, spelling: str) -> Tile:
         if isinstance(spelling, str):
-            tile = _SPELLINGS.get(spelling) or _SPELLINGS.get(_SEPARATORS.sub("", spelling).upper())
-            if tile:
+            if tile := _SPELLINGS.get(spelling):
+                return tile
+            parts = _TWO_PARTS.fullmatch(spelling.strip())
+            if parts and (tile := _SPELLINGS.get("".join(parts.groups()).upper())):
                 return tile
         raise Malformed(f"{quoted(spelling)} is not a tile; tiles run from 1A to 12I")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a tile cannot be changed")
+
+    def __delattr__(self, name: str) -> NoReturn:
         raise AttributeError("a tile cannot be changed")
 
     def __reduce__(self) -> tuple[type[Tile], tuple[str]]:

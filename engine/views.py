@@ -8,7 +8,7 @@ from engine.board import Board, Effect
 from engine.moves import Phase
 from engine.prices import MAJORITY, MINORITY
 from engine.results import Result
-from engine.rules import SAFE_SIZE
+from engine.rules import SAFE_SIZE, check_seat
 from engine.state import State
 from engine.tiles import Tile, TileSet, tiles_in
 
@@ -131,8 +131,7 @@ class Views:
     def of(self, seat: int | None) -> View:
         state, players, hand = self._state, [*self._shown], None
         if seat is not None:
-            if seat not in range(len(players)):
-                raise IndexError(f"this game has no seat {seat}")
+            check_seat(seat, len(players))
             hand = self.hand_of(seat)
             if players[seat].cash is None:
                 players[seat] = _face_up(state, seat, with_hand=False)
