@@ -47,7 +47,20 @@ class IllegalMove(EngineError):
 
 
 class BrokenRecord(EngineError):
-    """A well-formed record that tells of a game that cannot have happened."""
+    """A well-formed record that tells of a game that cannot have happened.
+
+    `field` is the part at fault: `deck_hash`, `resigned`, or `moves` with a `move_number`.
+    """
+
+    def __init__(self, reason: str, field: str, move_number: int | None = None) -> None:
+        super().__init__(reason, field, move_number)
+        self.reason = reason
+        self.field = field
+        self.move_number = move_number
+
+    def __str__(self) -> str:
+        where = self.field if self.move_number is None else f"move {self.move_number}"
+        return f"{where}: {self.reason}"
 
 
 def quoted(value: object, limit: int = 40) -> str:

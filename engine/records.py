@@ -15,13 +15,15 @@ from engine.tiles import Tile
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """All that is needed to play a game again."""
+
     rules: Rules
     players: int
     deck: tuple[Tile, ...]
     first_seat: int = 0
     moves: tuple[Move, ...] = ()
     seats: tuple[int | None, ...] = ()
-    """Who made each move, as far as the record says."""
+    """Who made each move, or None where the record does not say."""
     resigned: tuple[int, ...] = ()
     deck_salt: str | None = None
     deck_hash: str | None = None
@@ -29,7 +31,13 @@ class Record:
 
     def __post_init__(self) -> None:
         check_seats(self.players, self.first_seat)
+        unsaid = len(self.moves) - len(self.seats)
+        if unsaid < 0:
+            raise Malformed("must not outnumber the moves", "seats")
         object.__setattr__(self, "deck", whole_deck(self.deck))
+        object.__setattr__(self, "moves", tuple(self.moves))
+        object.__setattr__(self, "seats", (*self.seats, *[None] * unsaid))
+        object.__setattr__(self, "resigned", tuple(self.resigned))
         resigned = set(self.resigned)
         if len(resigned) < len(self.resigned) or not resigned < set(range(self.players)):
             reason = f"must list seats from 0 to {self.players - 1} once each, and not all of them"
@@ -46,22 +54,21 @@ def deck_hash(deck: Iterable[Tile], salt: str) -> str:
 def replay(record: Record) -> State:
     """The position after a record's last move. Raises `BrokenRecord` at its first fault."""
     if record.deck_hash not in (None, deck_hash(record.deck, record.deck_salt or "")):
-        raise BrokenRecord("the deck and its salt do not give deck_hash: one of them has changed")
+        raise BrokenRecord("does not match the deck and its salt, so one has changed", "deck_hash")
     state, _ = new_game(record.rules, record.players, record.deck, record.first_seat)
 
     # When a seat resigned makes no difference to play, except for the one that ended the game.
     for seat in record.resigned[: record.players - 2]:
         state, _ = resign(state, seat)
-    for number, move in enumerate(record.moves):
-        mover = record.seats[number] if number < len(record.seats) else None
+    for number, (mover, move) in enumerate(zip(record.seats, record.moves, strict=True)):
         if mover not in (None, state.to_act) and not state.result:
-            raise BrokenRecord(f"move {number}: seat {state.to_act} is to act, not seat {mover}")
+            raise BrokenRecord(f"seat {state.to_act} is to act, not seat {mover}", "moves", number)
         try:
             state, _ = apply(state, move)
         except IllegalMove as error:
-            raise BrokenRecord(f"move {number}: {error} ({error.code})") from error
+            raise BrokenRecord(f"{error} ({error.code})", "moves", number) from error
     for seat in record.resigned[record.players - 2 :]:
         if state.result:
-            raise BrokenRecord("every seat but one has resigned, yet the moves end the game")
+            raise BrokenRecord("lists every seat but one, yet the moves end the game", "resigned")
         state, _ = resign(state, seat)
     return state

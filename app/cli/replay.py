@@ -1,84 +1,92 @@
 """`boardroom replay`."""
 
-import gzip
-import io
 import json
-import sys
-import zlib
+import textwrap
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
 import engine
+from app.cli.replay_files import Fault, Found, values_in
 from app.cli.terminal import AsJson, complain, printable
-from engine.codec.reading import BadJson, decode_text
-from engine.codec.records import split_records
 
-MAX_FILE_BYTES = 512 * 2**20
+MAX_FAULTS_IN_A_ROW = 100
 
 Files = Annotated[
     list[str], typer.Argument(metavar="FILE...", help=".json, .jsonl or .gz; - is standard input.")
 ]
 
 
+class Replayed(NamedTuple):
+    line: int
+    record: engine.Record
+    state: engine.State
+
+
 def replay(files: Files, as_json: AsJson = False) -> None:
     """Check records against the rules, and show how each game ended."""
     failed = False
     for name in files:
-        for place, outcome in _replay_file(name):
-            if isinstance(outcome, str):
-                complain(f"{place}: {outcome}")
+        label = "standard input" if name == "-" else name
+        for outcome in _replay_file(name):
+            place = f"{label}:{outcome.line}" if outcome.line else label
+            if isinstance(outcome, Fault):
+                complain(f"{place}: {outcome.reason}")
                 failed = True
-            elif as_json:
-                print(json.dumps(_figures(*outcome)))
             else:
-                record, state = outcome
-                checked = "; the deck matches its hash" if record.deck_hash else ""
-                heading = f"{record.rules.name}, {record.players} players{checked}"
-                print(f"{printable(place)}: {heading}\n\n{state}\n")
-    raise typer.Exit(failed)
+                print(_figures(outcome) if as_json else _story(place, outcome), flush=True)
+    raise typer.Exit(int(failed))
 
 
-def _replay_file(name: str) -> Iterator[tuple[str, tuple[engine.Record, engine.State] | str]]:
-    """Each record's place, with its end or its fault. A bad record does not stop the rest."""
-    label, found = "standard input" if name == "-" else name, False
+def _replay_file(name: str) -> Iterator[Replayed | Fault]:
+    """A bad record does not stop the rest, but a file of nothing else is given up."""
+    outcome, in_a_row = None, 0
     try:
-        for line, value in split_records(_text_of(name)):
-            found = True
-            try:
-                record = engine.load_record(value)
-                yield f"{label}:{line}", (record, engine.replay(record))
-            except engine.EngineError as error:
-                yield f"{label}:{line}", str(error)
-        if not found:
-            yield label, "there is no record in it"
-    except BadJson as error:
-        yield f"{label}:{error.line}", str(error)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        yield label, "its gzip data is damaged or cut short"
-    except (OSError, engine.Malformed) as error:
-        yield label, getattr(error, "strerror", None) or str(error)
+        with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
+            for found in values_in(file):
+                yield (outcome := _replayed(found) if isinstance(found, Found) else found)
+                in_a_row = in_a_row + 1 if isinstance(outcome, Fault) else 0
+                if in_a_row == MAX_FAULTS_IN_A_ROW:
+                    yield Fault(None, f"stopped after {in_a_row} bad records in a row")
+                    return
+    except OSError as error:
+        yield Fault(None, error.strerror or str(error))
+    else:
+        if outcome is None:
+            yield Fault(None, "there is no record in it")
 
 
-def _text_of(name: str) -> str:
-    with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-        data = file.read(MAX_FILE_BYTES + 1)
-    if data.startswith(b"\x1f\x8b") and len(data) <= MAX_FILE_BYTES:
-        data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise engine.Malformed(f"it holds over {MAX_FILE_BYTES // 2**20} MiB; split it")
-    return decode_text(data)
+def _replayed(found: Found) -> Replayed | Fault:
+    try:
+        record = engine.load_record(found.value)
+    except engine.Malformed as error:
+        return Fault(found.line_of(error.field), str(error))
+    try:
+        return Replayed(found.line, record, engine.replay(record))
+    except engine.BrokenRecord as error:
+        if (number := error.move_number) is None:
+            return Fault(found.line_of(error.field), str(error))
+        move = textwrap.shorten(json.dumps(engine.dump(record.moves[number])), 120)
+        return Fault(found.line_of(f"moves[{number}]"), f"{error}; the move is {move}")
 
 
-def _figures(record: engine.Record, state: engine.State) -> dict[str, object]:
+def _story(place: str, game: Replayed) -> str:
+    record = game.record
+    lines = [f"{printable(place)}: {record.rules.name}, {record.players} players"]
+    if record.deck_hash:
+        lines.append(f"The deck matches its hash, {record.deck_hash}")
+    return "\n".join([*lines, "", str(game.state), ""])
+
+
+def _figures(game: Replayed) -> str:
     """`reason` and `ranks` are null for a game that is not over."""
-    result = state.result
+    result = game.state.result
     by_seat = sorted(result.standings, key=lambda standing: standing.seat) if result else None
-    return {
-        "moves": len(record.moves),
+    figures = {
+        "moves": len(game.record.moves),
         "reason": result and result.reason,
-        "cash": state.cash,
+        "cash": game.state.cash,
         "ranks": by_seat and [standing.rank for standing in by_seat],
     }
+    return json.dumps(figures)

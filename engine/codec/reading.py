@@ -15,17 +15,18 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 class BadJson(Malformed):
-    """Text that cannot be read as JSON, with the line on which it goes wrong."""
+    """Text that is not JSON. `place` is the index of the character at which it goes wrong."""
 
-    def __init__(self, reason: str, line: int) -> None:
+    def __init__(self, reason: str, cause: str = "", place: int = 0) -> None:
         super().__init__(reason)
-        self.line = line
+        self.cause = cause
+        self.place = place
 
 
 def _syntax_error(error: json.JSONDecodeError) -> BadJson:
-    cause = error.msg.removesuffix(" at").removesuffix(" starting")
-    where = f"line {error.lineno}, column {error.colno}"
-    return BadJson(f"not valid JSON at {where}: {cause[0].lower()}{cause[1:]}", error.lineno)
+    words = error.msg.removesuffix(" at").removesuffix(" starting")
+    cause, where = words[0].lower() + words[1:], f"line {error.lineno}, column {error.colno}"
+    return BadJson(f"not valid JSON at {where}: {cause}", cause, error.pos)
 
 
 def decode_text(data: bytes) -> str:

@@ -1,12 +1,11 @@
-"""Records as JSON, and files of them."""
+"""Records as JSON."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import FailFast
 
 from engine.codec.faults import Reader
-from engine.codec.reading import BadJson, read_value, skip_blanks
 from engine.codec.shapes import Keyword, OptionOverrides, RulesetId, Tagged, Whole
 from engine.codec.writing import dump
 from engine.errors import Malformed
@@ -23,11 +22,11 @@ class _Document:
     format: Keyword[Literal["boardroom-record/1"]]
     ruleset: RulesetId
     players: Whole
-    deck: tuple[Tile, ...]
-    moves: tuple[Tagged[Move], ...]
+    deck: Annotated[tuple[Tile, ...], FailFast()]
+    moves: Annotated[tuple[Tagged[Move], ...], FailFast()]
     options: OptionOverrides = field(default_factory=OptionOverrides)
     first_seat: Whole = 0
-    resigned: tuple[Whole, ...] = ()
+    resigned: Annotated[tuple[Whole, ...], FailFast()] = ()
     deck_salt: str | None = None
     deck_hash: Keyword[str] | None = None
 
@@ -63,6 +62,7 @@ def load_record(value: Any) -> Record:
 def _without_seat(entry: Any, seats: list[int | None]) -> Any:
     """A record's entry as a plain move. Its seat is added to `seats`."""
     if not isinstance(entry, dict):
+        seats.append(None)
         return entry
     move = dict(entry)
     seat = move.pop("seat", None)
@@ -85,33 +85,7 @@ def dump_record(record: Record) -> dict[str, Any]:
         **{key: value for key, value in proof.items() if value is not None},
         "moves": [
             move if seat is None else {"seat": seat, **move}
-            for move, seat in zip_longest(dump(record.moves), record.seats)
+            for move, seat in zip(dump(record.moves), record.seats, strict=True)
         ],
         "resigned": list(record.resigned),
     }
-
-
-def split_records(text: str) -> Iterator[tuple[int, Any]]:
-    """Each JSON value in a file, with the line on which it starts.
-
-    The values may stand alone, follow one another, or be the items of an array. Raises
-    `Malformed` where the text stops being JSON.
-    """
-    line, counted, in_array = 1, 0, False
-    place = skip_blanks(text, 0)
-    while place < len(text):
-        line, counted = line + text.count("\n", counted, place), place
-        if text[place] in ("]," if in_array else "[,"):
-            in_array = {"[": True, "]": False}.get(text[place], in_array)
-            place += 1
-        else:
-            try:
-                value, place = read_value(text, place)
-            except BadJson:
-                raise
-            except Malformed as error:
-                raise BadJson(str(error), line) from None
-            yield line, value
-        place = skip_blanks(text, place)
-    if in_array:
-        raise BadJson("the file ends before its array is closed", line)
