@@ -1,27 +1,33 @@
-"""A rule-of-thumb player."""
+"""A player that follows rules of thumb, and never looks ahead."""
 
-from engine import Buy, Dispose, Found, Knowledge, Move, Place
-
-_EFFECTS = {"found": 4, "lone": 0}
+from boardroom.bots.buying import buy
+from boardroom.bots.disposing import pick_disposal
+from boardroom.bots.placing import pick_founded, pick_survivor, pick_tile
+from boardroom.bots.sketch import Sketch
+from boardroom.bots.weights import STYLE
+from engine import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Knowledge, Move, Place
+from engine.tiles import tiles_in
 
 
 def steady(known: Knowledge) -> Move:
-    """Found chains, buy where a majority is in reach, and cash in mergers."""
-    return max(known.legal_moves, key=lambda move: _appeal(known, move))
+    if len(known.legal_moves) == 1:
+        return known.legal_moves[0]
+    game, names = Sketch.of(known), known.rules.chains
+    phase, merger = known.view.phase, known.view.merger
+    if phase == "place":
+        return Place(tiles_in(pick_tile(game, 0, STYLE))[0])
+    if phase == "found":
+        return Found(names[pick_founded(game, 0, STYLE)])
+    if merger is None:
+        bought, end_game = buy(game, 0, STYLE)
+        return Buy(tuple([names[chain] for chain in bought]), end_game)
 
-
-def _lead(known: Knowledge, chain: str) -> int:
-    held = [holding.shares[chain] for holding in known.holdings]
-    return held.pop(known.seat) - max(held)
-
-
-def _appeal(known: Knowledge, move: Move) -> float:
-    if isinstance(move, Place):
-        tile = next(entry for entry in known.view.hand or () if entry.tile == move.tile)
-        return _EFFECTS.get(tile.effect, sum(_lead(known, chain) >= 0 for chain in tile.chains))
-    if isinstance(move, Buy):
-        contested = sum(2.5 - abs(_lead(known, chain)) / 2 for chain in move.shares)
-        return contested + 100 * move.end_game
-    if isinstance(move, Dispose):
-        return move.sell + 0.9 * move.trade
-    return _lead(known, move.chain) * (1 if isinstance(move, Found) else -1)
+    chains = game.touched(merger.tile.bit)
+    if merger.survivor is None:
+        return ChooseSurvivor(names[pick_survivor(game, 0, STYLE, chains)])
+    if merger.defunct is None:
+        done = (merger.survivor, *merger.settled)
+        return ChooseDefunct(next(names[chain] for chain in chains if names[chain] not in done))
+    defunct, survivor = names.index(merger.defunct), names.index(merger.survivor)
+    holders = [game.seats.index(seat) for seat in merger.to_dispose]
+    return Dispose(*pick_disposal(game, STYLE, defunct, survivor, holders))

@@ -1,0 +1,107 @@
+"""Rules of thumb for buying shares, and for ending the game."""
+
+from math import exp
+
+from boardroom.bots.sketch import EXPOSED, IN_HAND, Sketch
+from boardroom.bots.stakes import NOW, claim, rivals_of, stake
+from boardroom.bots.style import Style
+from engine.rules import SHARES_PER_CHAIN, SHARES_PER_TURN
+
+
+def thrift_of(cash: int, left: float, style: Style) -> float:
+    """How much more than a dollar a dollar in hand is worth. Shares cannot be sold at will."""
+    return left * (style.thrift + style.thrift_broke * exp(-cash / style.cushion))
+
+
+def buy(game: Sketch, seat: int, style: Style) -> tuple[list[int], bool]:
+    """Make the seat's purchase. Returns its chains, and whether the seat ends the game."""
+    if game.can_end:
+        bought = _buy_to_close(game, seat)
+        if _is_ahead(game, seat):
+            return bought, True
+        for chain in bought:
+            game.transfer(seat, chain, -1, game.prices[chain])
+    return _buy_to_hold(game, seat, style), False
+
+
+def share_worth(
+    game: Sketch, seat: int, style: Style, chain: int, left: float, thrift: float
+) -> float:
+    """What one more share is worth beyond its price."""
+    held, price, outlook = game.held[chain], game.prices[chain], game.outlooks[chain]
+    if outlook == EXPOSED and game.hands[seat] & game.bridges[chain]:
+        outlook = IN_HAND
+    mine, prospect = stake(held, seat), style.prospects[outlook]
+    gain = (
+        prospect.gain_now * mine.gain_now
+        + prospect.gain_soon * mine.gain_soon
+        + prospect.gain_late * mine.gain_late
+    )
+    if game.cash[mine.rival] < 2 * price:
+        gain += style.buy_unopposed * (mine.gain_now - mine.gain_late)
+    early = (
+        prospect.share_early + prospect.price_early * price + style.buy_small / game.sizes[chain]
+    )
+    if game.sizes[chain] == game.largest:
+        early += style.buy_largest
+    if outlook < EXPOSED and game.edges[chain] & game.contact:
+        early += style.buy_hunter
+    return (
+        gain * (price + prospect.rise_early * left)
+        + prospect.share
+        + early * left
+        + style.buy_scarce * (1.0 - game.bank[chain] / SHARES_PER_CHAIN)
+        - prospect.price_thrift * thrift * price
+    )
+
+
+def _buy_to_hold(game: Sketch, seat: int, style: Style) -> list[int]:
+    """The best share, up to three times, for as long as one is worth more than its price."""
+    cash, prices, bank, left = game.cash[seat], game.prices, game.bank, game.time_left()
+    thrift = thrift_of(cash, left, style)
+    offers = [
+        (share_worth(game, seat, style, chain, left, thrift), chain)
+        for chain in game.on_board
+        if bank[chain] and prices[chain] <= cash
+    ]
+    bought: list[int] = []
+    while offers:
+        offers.sort()
+        worth, chain = offers.pop()
+        if worth <= 0.0:
+            break
+        if prices[chain] <= cash:
+            game.transfer(seat, chain, 1, prices[chain])
+            cash -= prices[chain]
+            bought.append(chain)
+            if len(bought) == SHARES_PER_TURN:
+                break
+            if bank[chain] and prices[chain] <= cash:
+                offers.append((share_worth(game, seat, style, chain, left, thrift), chain))
+    return bought
+
+
+def _buy_to_close(game: Sketch, seat: int) -> list[int]:
+    """Shares are about to be sold at what they cost, so only the bonuses matter."""
+    bought: list[int] = []
+    while True:
+        best, most = (0, 0), 0.0
+        for chain in game.on_board:
+            held, price = game.held[chain], game.prices[chain]
+            within = min(SHARES_PER_TURN - len(bought), game.bank[chain], game.cash[seat] // price)
+            if within and stake(held, seat).gain_now:
+                mine, rivals = held[seat], rivals_of(held, seat)
+                for count in range(1, within + 1):
+                    gain = claim(mine + count, rivals, NOW) - claim(mine, rivals, NOW)
+                    if (each := gain * price / count) > most:
+                        best, most = (chain, count), each
+        chain, count = best
+        if not count:
+            return bought
+        game.transfer(seat, chain, count, game.prices[chain])
+        bought += [chain] * count
+
+
+def _is_ahead(game: Sketch, seat: int) -> bool:
+    worth = game.net_worth()
+    return all(worth[seat] >= has or rival in game.resigned for rival, has in enumerate(worth))

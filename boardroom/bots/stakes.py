@@ -1,0 +1,99 @@
+"""What a holding in one chain is likely to earn in bonuses. All figures are in share prices."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import exp, sqrt
+
+from engine.prices import MAJORITY, MINORITY
+from engine.rules import SHARES_PER_CHAIN, SHARES_PER_TURN
+
+NOW, SOON, LATE = 0.0, 1.2, 3.0
+"""How many shares of lead are in doubt, by when the bonuses are paid, while the bank is full."""
+
+_BOTH = MAJORITY + MINORITY
+_OUTSIDER = 0.5
+"""How keen a seat with no share is, beside one that is already in the race."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stake:
+    """One seat's place in the race for a chain."""
+
+    now: float
+    """Its bonus if the chain paid now."""
+    soon: float
+    late: float
+    gain_now: float
+    """What each of its next few shares would add to `now`."""
+    gain_soon: float
+    gain_late: float
+    lead: float
+    """Its shares, less the average rival's."""
+    lead_now: float
+    """`now`, less the average rival's."""
+    lead_soon: float
+    rival: int
+    """The other seat that holds the most."""
+
+
+@lru_cache(maxsize=2**16)
+def stake(held: tuple[int, ...], seat: int) -> Stake:
+    rivals = rivals_of(held, seat)
+    rival = next(other for other, has in enumerate(held) if has == rivals[-1] and other != seat)
+    return _stake(held[seat], rivals, rival)
+
+
+def rivals_of(held: tuple[int, ...], seat: int) -> tuple[int, ...]:
+    """In order of size, so that all the ways to seat them share one entry in a cache."""
+    return tuple(sorted(held[:seat] + held[seat + 1 :]))
+
+
+@lru_cache(maxsize=2**16)
+def claim(mine: int, rivals: tuple[int, ...], doubt: float) -> float:
+    """The bonus to expect. A seat's odds of coming first grow exponentially with its shares."""
+    bank = SHARES_PER_CHAIN - mine - sum(rivals)
+    if not doubt or bank <= 0:
+        return _certain_claim(mine, rivals)
+    spread = doubt * sqrt(bank / SHARES_PER_CHAIN)
+    own, *others = [exp(held / spread) if held else _OUTSIDER for held in (mine, *rivals)]
+    field = own + sum(others)
+    second = sum(
+        [
+            first / field * own / (own + sum(others[:place]) + sum(others[place + 1 :]))
+            for place, first in enumerate(others)
+        ]
+    )
+    return MAJORITY * own / field + MINORITY * second
+
+
+def _certain_claim(mine: int, rivals: tuple[int, ...]) -> float:
+    ahead, level = sum([held > mine for held in rivals]), 1 + rivals.count(mine)
+    if not mine or ahead > 1:
+        return 0.0
+    if ahead:
+        return MINORITY / level
+    return MAJORITY if level == 1 and any(rivals) else _BOTH / level
+
+
+@lru_cache(maxsize=2**15)
+def _stake(mine: int, rivals: tuple[int, ...], rival: int) -> Stake:
+    bank = SHARES_PER_CHAIN - mine - sum(rivals)
+    counts = range(1, min(bank, SHARES_PER_TURN) + 1)
+
+    def gain(doubt: float) -> float:
+        has = claim(mine, rivals, doubt)
+        return max([(claim(mine + n, rivals, doubt) - has) / n for n in counts], default=0.0)
+
+    now, soon = claim(mine, rivals, NOW), claim(mine, rivals, SOON)
+    return Stake(
+        now=now,
+        soon=soon,
+        late=claim(mine, rivals, LATE),
+        gain_now=gain(NOW),
+        gain_soon=gain(SOON),
+        gain_late=gain(LATE),
+        lead=mine - sum(rivals) / len(rivals),
+        lead_now=now - (_BOTH - now) / len(rivals),
+        lead_soon=soon - (_BOTH - soon) / len(rivals),
+        rival=rival,
+    )
