@@ -1,0 +1,68 @@
+"""Putting a bot online."""
+
+import asyncio
+from collections.abc import Sequence
+
+from boardroom.bots.house import Bot
+from boardroom.bots.programs import Program
+from boardroom.client.address import game_and_invite
+from boardroom.client.api import Client
+from boardroom.client.errors import ClientError
+from boardroom.client.link import Link
+from boardroom.client.outcomes import Outcome
+from boardroom.client.roster import Roster
+from boardroom.client.seeking import Wanted, join_games, leave_matches, seek_games
+
+DEFAULT_SEATS = 4
+
+
+async def play(
+    client: Client,
+    bot: Bot | Program,
+    *,
+    join: Sequence[str] = (),
+    invite: str | None = None,
+    seats: int | None = None,
+    ruleset: str | None = None,
+    against: Sequence[str] = (),
+    games: int | None = None,
+    at_once: int = 1,
+) -> list[Outcome]:
+    """Play as the client's player, all on one socket, and through any outage.
+
+    With `join`, which lists ids or links, play those games and no others. Otherwise play every
+    game in which the player sits, and find more while fewer than `at_once` are open: by
+    matchmaking, or `against` these house bots. Return once `games` have ended, resumed ones
+    included, and none is left. Without `games`, play until cancelled.
+    """
+    if client.token is None:
+        raise ClientError("unauthenticated", "a bot needs a token; sign up or log in first")
+    if at_once < 1:
+        raise ValueError("at_once must be 1 or more")
+    invites = {game: own or invite for game, own in map(game_and_invite, _several(join))}
+    rivals = _several(against)
+    seats = seats or (len(rivals) + 1 if rivals else DEFAULT_SEATS)
+    link, tasks = Link(client), asyncio.TaskGroup()
+    roster = Roster(bot, link, tasks, only=invites)
+    try:
+        async with tasks:
+            connection = tasks.create_task(link.keep_up(roster.greet, roster.hear))
+            if invites:
+                await join_games(link, roster, invites)
+            else:
+                await seek_games(link, roster, Wanted(seats, ruleset, rivals, games, at_once))
+            connection.cancel()
+    except ExceptionGroup as errors:
+        raise _first(errors) from None
+    finally:
+        await leave_matches(client, roster.waiting_matches)
+    return list(roster.outcomes.values())
+
+
+def _several(names: Sequence[str]) -> Sequence[str]:
+    """To a type checker, one string is a sequence of strings too."""
+    return [names] if isinstance(names, str) else names
+
+
+def _first(error: Exception) -> Exception:
+    return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error

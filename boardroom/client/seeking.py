@@ -1,0 +1,109 @@
+"""Getting seats: in named games, by matchmaking, or against house bots."""
+
+import asyncio
+import uuid
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from boardroom.client import telling
+from boardroom.client.api import Client
+from boardroom.client.backoff import Backoff
+from boardroom.client.errors import ClientError
+from boardroom.client.link import Link
+from boardroom.client.roster import Roster
+from boardroom.wire.games import Game
+
+_SECONDS_TO_LEAVE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """The games to look for. `games` is how many in all, and None has no end."""
+
+    seats: int
+    ruleset: str | None
+    against: Sequence[str]
+    games: int | None
+    at_once: int
+
+
+async def join_games(link: Link, roster: Roster, invites: Mapping[str, str | None]) -> None:
+    """Play out the games that will have the bot, and only then raise for one that would not."""
+    refusals: dict[str, ClientError] = {}
+    for game_id, invite in invites.items():
+        try:
+            roster.see(await _join(link, game_id, invite))
+        except ClientError as refusal:
+            refusals[game_id] = refusal
+            if len(invites) > 1:
+                telling.refused(game_id, refusal)
+    await roster.until(lambda: not roster.seats)
+    for error in refusals.values():
+        raise error
+
+
+async def seek_games(link: Link, roster: Roster, wanted: Wanted) -> None:
+    def has_enough() -> bool:
+        return wanted.games is not None and len(roster.seats) + len(roster.outcomes) >= wanted.games
+
+    def has_room() -> bool:
+        # While its table waits, matchmaking would only give the same seat again.
+        return len(roster.seats) < wanted.at_once and not roster.waiting_matches
+
+    backoff = Backoff()
+    while True:
+        await roster.until(lambda: has_enough() or has_room())
+        if has_enough():
+            return await roster.until(lambda: not roster.seats)
+        try:
+            roster.see(await _new_seat(link, wanted))
+            backoff = Backoff()
+        except ClientError as error:
+            if error.code == "too_many_games" and roster.seats:
+                await _one_ends(roster)
+            else:
+                await link.wait_out(error, backoff)
+                await _find_lost_seats(link, roster)
+
+
+async def leave_matches(client: Client, game_ids: Sequence[str]) -> None:
+    """On the way out, so that no one is matched with a bot that is not there."""
+    with suppress(ClientError, TimeoutError):
+        async with asyncio.timeout(_SECONDS_TO_LEAVE):
+            for game_id in game_ids:
+                if (await client.get_game(game_id)).status == "waiting":
+                    await client.leave_game(game_id)
+
+
+async def _join(link: Link, game_id: str, invite: str | None) -> Game:
+    return await link.insist(lambda _: link.client.join_game(game_id, invite=invite))
+
+
+async def _new_seat(link: Link, wanted: Wanted) -> Game:
+    client, key = link.client, uuid.uuid4().hex
+    if not wanted.against:
+        return await client.find_match(wanted.seats, wanted.ruleset)
+    return await link.insist(
+        lambda _: client.create_game(
+            wanted.seats, ruleset=wanted.ruleset, bots=wanted.against, idempotency_key=key
+        )
+    )
+
+
+async def _one_ends(roster: Roster) -> None:
+    ended = len(roster.outcomes)
+    await roster.until(lambda: len(roster.outcomes) > ended)
+
+
+async def _find_lost_seats(link: Link, roster: Roster) -> None:
+    """Matchmaking may have given a seat whose answer was lost. Asking again would take a second."""
+
+    async def look(_: object) -> None:
+        for status in ("waiting", "playing"):
+            page = await link.client.list_games(player="me", status=status, limit=100)
+            for listed in page.items:
+                if listed.id not in roster.seats:
+                    roster.see(await link.client.get_game(listed.id))
+
+    await link.insist(look)

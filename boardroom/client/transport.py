@@ -1,0 +1,103 @@
+"""HTTP requests to one server, repeated when that is safe."""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import httpx
+
+from boardroom.client.address import server_url
+from boardroom.client.backoff import Backoff
+from boardroom.client.errors import BadAnswer, ClientError, Refused
+from boardroom.client.faults import refusal, silence
+from engine import Malformed
+
+T = TypeVar("T")
+
+_TOKEN = re.compile(r"(?:bearer\s+)?([!-~]+)", re.IGNORECASE)
+# Long polls hold a connection each, so a limit would make moves queue behind them.
+_POOL = httpx.Limits(max_connections=None, keepalive_expiry=2)
+
+
+class Transport:
+    def __init__(self, url: str, token: str | None, timeout: float, retries: int) -> None:
+        self.url, self.token, self.timeout, self._retries = server_url(url), token, timeout, retries
+        self._http: httpx.AsyncClient | None = None
+
+    async def close(self) -> None:
+        if http := self._http:
+            self._http = None
+            await http.aclose()
+
+    @property
+    def authorization(self) -> dict[str, str]:
+        if self.token is None:
+            return {}
+        if not (token := _TOKEN.fullmatch(self.token.strip())):
+            raise ClientError("unauthenticated", "a token is one word of letters, digits and signs")
+        return {"Authorization": f"Bearer {token[1]}"}
+
+    async def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        body: Mapping[str, Any] | None = None,
+        query: Mapping[str, Any] | None = None,
+        headers: Mapping[str, str] | None = None,
+        repeatable: bool = False,
+        wait: float = 0,
+    ) -> httpx.Response:
+        """A successful answer. `wait` is how long the server may hold the request on purpose.
+
+        A request is sent again only if doing it twice is harmless, or if it surely was not done.
+        """
+        self._http = self._http or httpx.AsyncClient(limits=_POOL)
+        request = self._http.build_request(
+            method,
+            self.url + path,
+            content=None if body is None else json.dumps(_given(body)),
+            params=_given(query or {}),
+            headers={"Content-Type": "application/json", **self.authorization, **(headers or {})},
+            timeout=self.timeout + wait,
+        )
+        backoff = Backoff()
+        for _ in range(self._retries):
+            try:
+                return await self._send(self._http, request)
+            except ClientError as error:
+                safe = repeatable or method == "GET" or _left_undone(error)
+                if not (error.transient and safe) or (error.retry_after or 0) > self.timeout:
+                    raise
+                await asyncio.sleep(backoff.after(error))
+        return await self._send(self._http, request)
+
+    def parse(self, answer: httpx.Response, load: Callable[[Any], T]) -> T:
+        try:
+            return load(answer.json())
+        except Malformed as error:
+            detail = f"{self.url} sent an answer that this client cannot read: {error}"
+            raise BadAnswer(detail, answer.status_code) from None
+        except (ValueError, RecursionError):
+            raise refusal(self.url, answer.status_code, {}, b"") from None
+
+    async def _send(self, http: httpx.AsyncClient, request: httpx.Request) -> httpx.Response:
+        try:
+            answer = await http.send(request)
+        except httpx.RequestError as error:
+            raise silence(self.url, error) from error
+        if answer.is_success or answer.status_code == httpx.codes.NOT_MODIFIED:
+            return answer
+        raise refusal(self.url, answer.status_code, dict(answer.headers), answer.content)
+
+
+def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def _left_undone(error: ClientError) -> bool:
+    if isinstance(error, Refused):
+        return error.problem.status == httpx.codes.TOO_MANY_REQUESTS
+    return isinstance(error.__cause__, httpx.ConnectError)
