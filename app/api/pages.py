@@ -1,10 +1,61 @@
-"""What a browser gets at `/`."""
+"""What a browser gets at `/`: the web client, or the way to the API's docs."""
 
-from fastapi import FastAPI, Response
+from collections.abc import Awaitable, Callable, Iterator
+from hashlib import blake2b
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import PurePosixPath
+
+from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
+
+# Not `mimetypes`: on Windows it asks the registry, which may call a script plain text.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+# index.html has a policy of its own, which holds wherever it is hosted. Browsers apply both, so
+# this one adds what a page cannot say of itself, and keeps this copy to this server.
+_POLICY = (
+    "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'"
+)
 
 
 def serve_pages(api: FastAPI, *, web_client: bool) -> None:
-    @api.get("/")
-    async def front_door() -> Response:
-        return RedirectResponse("docs")
+    """Call this last. Routes are tried in order, so the API's then pay nothing for these."""
+    if not web_client:
+        api.add_route("/", _to_the_docs)
+        return
+    for path, file in _files_in(files("app.web")):
+        if media_type := _MEDIA_TYPES.get(path.suffix):
+            address = "/" if path.name == "index.html" else str(path)
+            api.add_route(address, _sender(file.read_bytes(), media_type))
+
+
+async def _to_the_docs(_: Request) -> Response:
+    return RedirectResponse("docs")  # Relative, so that it holds under a proxy's path prefix.
+
+
+def _files_in(folder: Traversable, at: str = "/") -> Iterator[tuple[PurePosixPath, Traversable]]:
+    for entry in folder.iterdir():
+        if entry.is_dir():
+            yield from _files_in(entry, f"{at}{entry.name}/")
+        else:
+            yield PurePosixPath(at, entry.name), entry
+
+
+def _sender(body: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:
+    etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
+    # Browsers check every file on every load, so an upgrade never mixes old modules with new.
+    headers = {"ETag": etag, "Cache-Control": "no-cache", "Content-Security-Policy": _POLICY}
+
+    async def send(request: Request) -> Response:
+        if etag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        return Response(body, headers=headers, media_type=media_type)
+
+    return send

@@ -1,0 +1,34 @@
+// Which server this page talks to, and the token that it holds there.
+
+import { Stored } from "../stored.js";
+
+/**
+ * A server's address as people type it, as a URL that ends in a slash; null if it is not one.
+ * @param {string} typed
+ */
+export function serverAddress(typed) {
+  const text = typed.trim();
+  const full = text.includes("://") ? text : `${location.protocol}//${text}`;
+  if (!URL.canParse(full)) return null;
+  const { protocol, origin, pathname } = new URL(full);
+  return /^https?:$/.test(protocol) ? new URL(origin + pathname.replace(/\/*$/, "/")) : null;
+}
+
+const pinned = document.querySelector("meta[name=boardroom-server]")?.getAttribute("content");
+const asked = new URLSearchParams(location.search).get("server");
+const home = new URL(".", location.href);
+
+/** Whether `?server=` may choose the server. */
+export const mayChooseServer = !pinned;
+
+export const server = serverAddress(pinned || asked || "") ?? home;
+
+/** Whether the server is not where this page came from. */
+export const isRemote = server.href !== home.href;
+
+/** Kept under the server's whole address, so that no other server is ever sent it. */
+export const token = new Stored(
+  "localStorage",
+  `token:${server.href}`,
+  /** @type {string | null} */ (null),
+);

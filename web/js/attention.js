@@ -1,0 +1,69 @@
+// Telling the player that a game awaits them: in the tab's title, the menu, and by a chime.
+
+import { socket } from "./api/socket.js";
+import { preferences } from "./preferences.js";
+import { Topic } from "./topic.js";
+import { chime } from "./ui/chime.js";
+
+class Attention {
+  /** The ids of the games in which the player must move. @type {Set<string>} */
+  awaited = new Set();
+  changes = new Topic();
+
+  #title = "";
+  /** @type {string | null} */
+  #onScreen = null;
+
+  constructor() {
+    socket.messages.listen((message) => {
+      if (message.type === "game" && message.game.id !== this.#onScreen) this.note(message.game);
+      if (message.type === "hello") {
+        this.awaited = new Set(message.games.filter((id) => this.awaited.has(id)));
+        this.#show();
+      }
+    });
+  }
+
+  /** @param {string} title The page's own part of the tab's title. */
+  entitle(title) {
+    this.#title = title;
+    this.#show();
+  }
+
+  /**
+   * A game's page runs a little behind the socket, so it calls `note` itself.
+   * @param {string} id
+   * @param {AbortSignal} signal
+   */
+  leaveToPage(id, signal) {
+    /** @type {Api.Game | undefined} */
+    let newest;
+    this.#onScreen = id;
+    socket.messages.listen((message) => {
+      if (message.type === "game" && message.game.id === id) newest = message.game;
+    }, signal);
+    signal.addEventListener("abort", () => {
+      this.#onScreen = null;
+      if (newest) this.note(newest);
+    });
+  }
+
+  /** @param {Api.Game} game */
+  note({ id, legal_moves }) {
+    const mine = legal_moves.length > 0;
+    if (mine === this.awaited.has(id)) return;
+    if (mine) this.awaited.add(id);
+    else this.awaited.delete(id);
+    if (mine && preferences.sound.value) chime();
+    this.#show();
+  }
+
+  #show() {
+    const elsewhere = this.#onScreen !== null && !this.awaited.has(this.#onScreen);
+    const call = this.awaited.size > 0 && `● Your move${elsewhere ? " in another game" : ""}`;
+    document.title = [call, this.#title, "Boardroom"].filter(Boolean).join(" · ");
+    this.changes.tell();
+  }
+}
+
+export const attention = new Attention();

@@ -1,0 +1,52 @@
+// Where the client starts. docs/frontends.md has a map of the modules.
+
+import { catalogue } from "./api/catalogue.js";
+import { persistently } from "./api/refusal.js";
+import { session } from "./api/session.js";
+import { startMasthead } from "./masthead.js";
+import { accountPage } from "./pages/account.js";
+import { gamePage } from "./pages/game.js";
+import { helpPage } from "./pages/help.js";
+import { homePage } from "./pages/home.js";
+import { leaderboardPage } from "./pages/leaderboard.js";
+import { lobbyPage } from "./pages/lobby.js";
+import { myGamesPage } from "./pages/my-games.js";
+import { newGamePage } from "./pages/new-game.js";
+import { profilePage } from "./pages/profile.js";
+import { noServerPage, notFoundPage } from "./pages/trouble.js";
+import { applyTheme } from "./preferences.js";
+import { refresh, startRouter } from "./router.js";
+import { byId } from "./ui/dom.js";
+import { notify } from "./ui/notices.js";
+
+async function reachServer() {
+  try {
+    await catalogue.load();
+    await session.resume();
+  } catch (error) {
+    if (!byId("page").querySelector(".no-server")) byId("page").replaceChildren(noServerPage());
+    throw error;
+  }
+}
+
+applyTheme();
+startMasthead();
+await persistently(reachServer, new AbortController().signal);
+
+session.expiries.listen(() => {
+  notify("You are logged out.");
+  void refresh();
+});
+
+await startRouter({
+  "/": ["", homePage],
+  "/lobby": ["Lobby", lobbyPage],
+  "/new": ["New game", newGamePage],
+  "/games": ["My games", myGamesPage],
+  "/games/:id": ["Game", gamePage],
+  "/leaderboard": ["Leaderboard", leaderboardPage],
+  "/players/:id": ["Player", profilePage],
+  "/account": ["Account", accountPage],
+  "/help": ["How to play", helpPage],
+  "*": ["Not found", notFoundPage],
+});

@@ -1,0 +1,55 @@
+// What surrounds every page: the menu, and word of a lost connection.
+
+import { isRemote, server } from "./api/server.js";
+import { session } from "./api/session.js";
+import { socket } from "./api/socket.js";
+import { attention } from "./attention.js";
+import { navigations } from "./router.js";
+import { byId, h, render } from "./ui/dom.js";
+import { icon } from "./ui/icons.js";
+import { showSettings } from "./ui/settings.js";
+import { count } from "./ui/words.js";
+
+export function startMasthead() {
+  for (const topic of [session.changes, attention.changes, navigations]) topic.listen(draw);
+  draw();
+  socket.changes.listen((connected) => {
+    const lost = h("p", "Connection lost. Reconnecting… Your games are safe on the server.");
+    render(byId("connection"), !connected && lost);
+  });
+}
+
+function draw() {
+  const awaited = attention.awaited.size;
+  const tally = { role: "img", "aria-label": `your move in ${count(awaited, "game")}` };
+  const settings = { "aria-label": "Settings", title: "Settings", onclick: showSettings };
+  render(
+    byId("masthead"),
+    h(
+      "a.brand",
+      { href: "#/" },
+      h("img", { src: "icon.svg", alt: "" }),
+      "Boardroom",
+      isRemote && h("small", `at ${server.host}`),
+    ),
+    h(
+      "nav",
+      { "aria-label": "Main" },
+      link("#/lobby", "Lobby"),
+      link("#/games", "My games", awaited > 0 && h("span.tally", tally, awaited)),
+      link("#/leaderboard", "Leaderboard"),
+      link("#/help", "How to play"),
+    ),
+    h("div.me", link("#/account", icon("person"), h("bdi", session.me?.name ?? "Log in"))),
+    h("button.icon-only", settings, icon("settings")),
+  );
+}
+
+/**
+ * @param {string} href
+ * @param {Child[]} label
+ */
+function link(href, ...label) {
+  const here = location.hash.split("?")[0] === href;
+  return h("a", { href, "aria-current": here ? "page" : null }, label);
+}

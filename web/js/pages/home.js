@@ -1,0 +1,80 @@
+import { catalogue } from "../api/catalogue.js";
+import { createGame } from "../api/games.js";
+import { call } from "../api/http.js";
+import { server } from "../api/server.js";
+import { session } from "../api/session.js";
+import { goToGame } from "../router.js";
+import { field, form } from "../ui/controls.js";
+import { nameInput } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { botSelect, rulesetSelect, seatsSelect } from "./choices.js";
+import { gameList, openTables } from "./game-lists.js";
+import { picture } from "./picture.js";
+
+const SCENE = `
+  . 1 1 . . + . 6
+  1 1 1 . # . . 6
+  . 1 + 3 3 . . .
+  . . . 3 3 3 . #
+  # . . . 3 . + .
+  . . 4 4 . . 7 7`;
+
+/** @type {import("../router.js").Page} */
+export async function homePage({ signal }) {
+  const query = /** @type {const} */ ({ player: "me", status: "playing", limit: 3 });
+  const mine = session.me ? (await call("get", "/v1/games", { query })).items : [];
+  return h(
+    "div.page.home",
+    h(
+      "section.hero",
+      h(
+        "div.stack",
+        h("h1", "Build the chains. ", h("em", "Own the merger.")),
+        h("p.lead", "Lay tiles, found companies and buy in before they collide. Most cash wins."),
+        quickPlay(),
+      ),
+      picture(SCENE, catalogue.ruleset()),
+    ),
+    mine.length > 0 && h("section.card", h("h2", "Carry on"), gameList(mine, "")),
+    h(
+      "div.ways",
+      way("#/new", "Play with friends", "Choose the rules and the clock, and send a link."),
+      way("#/lobby", "Find opponents", "Take the next free seat, or watch a game."),
+      way("#/help", "Learn the game", "The rules in five minutes, with tips."),
+    ),
+    h("section.card", h("h2", "Open tables"), openTables(signal)),
+    h("footer", "Writing a frontend or a bot? See ", h("a", { href: new URL("docs", server) }, "the API"), "."),
+  );
+}
+
+function quickPlay() {
+  return form(
+    playBots,
+    h("div.quick-play", field("Your name", nameInput()), h("button.primary", "Play against bots")),
+    h(
+      "div.fields.quiet",
+      field("Rules", rulesetSelect()),
+      field("Table", seatsSelect()),
+      field("Bots", botSelect()),
+    ),
+  );
+}
+
+/** @param {(name: string) => string} value */
+async function playBots(value) {
+  const name = value("name");
+  if (!session.me) await session.signUp(name);
+  else if (name !== session.me.name) await session.update({ name });
+  const seats = Number(value("seats"));
+  const bots = Array(seats - 1).fill(value("bot"));
+  goToGame(await createGame({ seats, bots, ruleset: value("ruleset") }));
+}
+
+/**
+ * @param {string} href
+ * @param {string} heading
+ * @param {string} text
+ */
+function way(href, heading, text) {
+  return h("a.card.way", { href }, h("h2", heading), h("p", text));
+}

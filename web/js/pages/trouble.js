@@ -1,0 +1,70 @@
+// Pages for when there is nothing else to show.
+
+import { Refusal } from "../api/refusal.js";
+import { mayChooseServer, server, serverAddress } from "../api/server.js";
+import { socket } from "../api/socket.js";
+import { action, field, form } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+
+/** @type {Record<string, [heading: string, advice: string]>} */
+const MISSING = {
+  game_not_found: ["No such game", "If it is private, ask one of its players for the invite link."],
+  player_not_found: ["No such player", "They may have deleted their account."],
+};
+
+/**
+ * @param {unknown} error
+ * @param {() => unknown} retry
+ * @param {AbortSignal} signal
+ */
+export function troublePage(error, retry, signal) {
+  if (!(error instanceof Refusal)) reportError(error);
+  const missing = error instanceof Refusal && MISSING[error.code];
+  if (missing) return message(...missing);
+  socket.changes.listen((connected) => connected && retry(), signal);
+  return message(
+    "This page could not load",
+    error instanceof Error ? error.message : String(error),
+    h("button.primary", { onclick: action(retry) }, "Try again"),
+  );
+}
+
+export function notFoundPage() {
+  return message("No such page", "The link may have been cut short.");
+}
+
+export function noServerPage() {
+  const input = h("input", { name: "server", required: true, placeholder: "https://example.com" });
+  return h(
+    "div.page.narrow.no-server",
+    h("h1", "No server yet"),
+    h("p", "No Boardroom server answers at ", h("b", server.href), ". This page keeps trying."),
+    mayChooseServer &&
+      h(
+        "section.card",
+        form(
+          (value) => useServer(value("server")),
+          field("Or use the server at", input),
+          h("button.primary", "Connect"),
+        ),
+      ),
+  );
+}
+
+/** @param {string} typed */
+function useServer(typed) {
+  const address = serverAddress(typed);
+  const detail = "that is not a web address; one looks like https://example.com";
+  if (!address) throw new Refusal({ code: "invalid_request", field: "server", detail });
+  location.search = new URLSearchParams({ server: address.href }).toString();
+}
+
+/**
+ * @param {string} heading
+ * @param {string} advice
+ * @param {Child} [remedy]
+ */
+function message(heading, advice, remedy) {
+  const home = h("a.button", { href: "#/" }, "Go to the start");
+  return h("div.page.narrow", h("h1", heading), h("p", advice), h("div.row", remedy, home));
+}

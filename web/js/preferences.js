@@ -1,0 +1,18 @@
+// How this browser's user likes things. The server knows none of it.
+
+import { Stored } from "./stored.js";
+
+export const preferences = {
+  /** `light`, `dark` or `auto`. */
+  theme: new Stored("localStorage", "theme", "auto"),
+  sound: new Stored("localStorage", "sound", false),
+  /** Milliseconds for which a position is shown before a house bot's reply to it. */
+  pace: new Stored("localStorage", "pace", 650),
+  /** The ids of players whose chat is hidden. */
+  muted: new Stored("localStorage", "muted", /** @type {string[]} */ ([])),
+  chatMuted: new Stored("localStorage", "chat-muted", false),
+};
+
+export function applyTheme() {
+  document.documentElement.dataset.theme = preferences.theme.value;
+}

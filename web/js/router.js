@@ -1,0 +1,77 @@
+// Pages live after the `#`. So any static host can serve them under any path, and an invite in a
+// link is never sent to that host.
+
+import { attention } from "./attention.js";
+import { troublePage } from "./pages/trouble.js";
+import { Topic } from "./topic.js";
+import { byId, h } from "./ui/dom.js";
+
+/**
+ * @typedef {object} Visit
+ * @property {string} id What stood for `:id` in the path.
+ * @property {URLSearchParams} query
+ * @property {AbortSignal} signal Aborts when the user leaves.
+ */
+/** @typedef {(visit: Visit) => Node | Promise<Node>} Page */
+
+/** @type {Record<string, [title: string, page: Page]>} */
+let routes = {};
+let visit = new AbortController();
+
+export const navigations = new Topic();
+
+/** @param {typeof routes} pages By path. `*` is for any other. */
+export function startRouter(pages) {
+  routes = pages;
+  addEventListener("hashchange", async () => {
+    await refresh();
+    scrollTo(0, 0);
+    // As after a real navigation, keyboards and screen readers start from the new page's top.
+    if (!byId("page").contains(document.activeElement)) byId("page").focus({ preventScroll: true });
+  });
+  return refresh();
+}
+
+/** Build the current page afresh. */
+export async function refresh() {
+  visit.abort();
+  const { signal } = (visit = new AbortController());
+  const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [section, id = ""] = path.split("/");
+  const route = routes[id ? `/${section}/:id` : `/${section}`] ?? routes["*"];
+  if (!route) return;
+  const [title, page] = route;
+  attention.entitle(title);
+  navigations.tell();
+
+  const show = (/** @type {Node} */ node) => signal.aborted || byId("page").replaceChildren(node);
+  show(h("p.loading", { role: "status" }, "Loading…"));
+  try {
+    show(await page({ id, query: new URLSearchParams(query), signal }));
+  } catch (error) {
+    if (!signal.aborted) giveUp(error);
+  }
+}
+
+/**
+ * Replace the current page with the reason why it cannot go on.
+ * @param {unknown} error
+ */
+export function giveUp(error) {
+  visit.abort();
+  visit = new AbortController();
+  byId("page").replaceChildren(troublePage(error, refresh, visit.signal));
+}
+
+/**
+ * @param {string} id
+ * @param {string | null} [invite]
+ */
+export function gameLink(id, invite) {
+  return `#/games/${id}${invite ? `?${new URLSearchParams({ invite })}` : ""}`;
+}
+
+/** @param {{id: string}} game */
+export function goToGame({ id }) {
+  location.hash = gameLink(id);
+}

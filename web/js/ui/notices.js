@@ -1,0 +1,23 @@
+import { Refusal } from "../api/refusal.js";
+import { byId, h } from "./dom.js";
+
+const SHOWN_MS = 6000;
+
+/**
+ * Say something briefly, over the page. It replaces the last notice.
+ * @param {Child[]} message
+ */
+export function notify(...message) {
+  const notice = h("p.notice", message);
+  byId("notices").replaceChildren(notice);
+  setTimeout(() => notice.remove(), SHOWN_MS);
+}
+
+/**
+ * Tell the user of a refusal. Any other error is a bug, and is thrown on.
+ * @param {unknown} error
+ */
+export function report(error) {
+  if (!(error instanceof Refusal)) throw error;
+  notify(error.message);
+}

@@ -1,0 +1,38 @@
+import { applyTheme, preferences } from "../preferences.js";
+import { chime } from "./chime.js";
+import { checkbox, field, select, valueOf } from "./controls.js";
+import { dialog } from "./dialogs.js";
+import { h } from "./dom.js";
+
+/** @type {[string, string][]} */
+const THEMES = [
+  ["auto", "Same as this device"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+/** @type {[number, string][]} */
+const PACES = [
+  [1200, "Slow"],
+  [650, "Normal"],
+  [250, "Quick"],
+  [0, "Instant"],
+];
+
+export function showSettings() {
+  const { theme, pace, sound } = preferences;
+  const setTheme = (/** @type {Event} */ event) => {
+    theme.value = valueOf(event);
+    applyTheme();
+  };
+  const setPace = (/** @type {Event} */ event) => (pace.value = Number(valueOf(event)));
+  const setSound = () => {
+    sound.value = !sound.value;
+    if (sound.value) chime();
+  };
+  return dialog("Settings", () => [
+    field("Theme", select({ onchange: setTheme }, THEMES, theme.value)),
+    field("Speed of bots’ moves", select({ onchange: setPace }, PACES, pace.value)),
+    checkbox("Chime when it is my move", h("input", { checked: sound.value, onchange: setSound })),
+  ]);
+}
