@@ -2,65 +2,60 @@
 
 import asyncio
 import logging
-import os
 import signal
-import sys
 from collections.abc import Coroutine
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from app.cli.terminal import printable
 from app.errors import CannotRun
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
-
-TOKEN_VARIABLE = "BOARDROOM_TOKEN"
-
-_FINDING, _IDENTITY = "Finding games, without --game", "Identity"
+from boardroom.wire.text import MAX_NAME
+from engine.rules import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS
 
 
-def _option(metavar: str, about: str, panel: str | None = None, **more: Any) -> Any:
+def _finding(metavar: str, about: str, **more: Any) -> Any:
+    panel = "Finding games, without --game"
     return typer.Option(metavar=metavar, help=about, rich_help_panel=panel, **more)
 
 
 def bot(
     bot: Annotated[
-        str,
-        typer.Argument(metavar="BOT", help="A house bot, FILE.py:FUNCTION or exec:COMMAND."),
+        str, typer.Argument(metavar="BOT", help="A house bot, FILE.py:FUNCTION or exec:COMMAND.")
     ],
     url: Annotated[str, typer.Option("--url", metavar="URL", help="The server's address.")],
     game: Annotated[
         list[str] | None,
-        _option("ID", "Join this game, by id or link, play it and stop. May be repeated."),
+        typer.Option(metavar="ID", help="Play this game, by id or link, and stop. May repeat."),
     ] = None,
-    invite: Annotated[str | None, _option("CODE", "The invite to a private --game.")] = None,
-    against: Annotated[
-        list[str] | None,
-        _option("BOTS", "Play these house bots, such as steady,shark. No matchmaking.", _FINDING),
-    ] = None,
-    seats: Annotated[
-        int | None,
-        _option("N", "Seats at each table.", _FINDING, min=MIN_PLAYERS, max=MAX_PLAYERS, show_default="4"),
-    ] = None,
-    ruleset: Annotated[
-        str | None, _option("R", "The ruleset.", _FINDING, show_default="mergers")
-    ] = None,
-    games: Annotated[
-        int | None,
-        _option("N", "Stop after so many games.", _FINDING, min=0, show_default="never"),
-    ] = None,
-    at_once: Annotated[
-        int | None, _option("N", "Games to keep going.", _FINDING, min=1, show_default="1")
+    invite: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The invite to a private --game.")
     ] = None,
     name: Annotated[
         str | None,
-        _option("TEXT", "The name that others see. Each has its own token.", _IDENTITY),
+        typer.Option(metavar="TEXT", help="The name that others see. Each has its own token."),
     ] = None,
     token_file: Annotated[
         Path | None,
-        _option("FILE", f"Keep the token here. Or give one in {TOKEN_VARIABLE}.", _IDENTITY),
+        typer.Option(metavar="FILE", help="Keep the token here, as a line of `URL TOKEN`."),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        _finding("BOTS", "Play these house bots, such as steady,shark, instead of matchmaking."),
+    ] = None,
+    seats: Annotated[
+        int | None,
+        _finding("N", "Seats at each table.", min=MIN_PLAYERS, max=MAX_PLAYERS, show_default="4"),
+    ] = None,
+    ruleset: Annotated[
+        str | None, _finding("R", "The ruleset.", show_default=DEFAULT_RULESET)
+    ] = None,
+    games: Annotated[
+        int | None, _finding("N", "Stop after so many games.", min=0, show_default="never")
+    ] = None,
+    at_once: Annotated[
+        int | None, _finding("N", "Games to keep going.", min=1, show_default="1")
     ] = None,
 ) -> None:
     """Put a bot online: in a given game, by matchmaking, or against house bots."""
@@ -68,19 +63,70 @@ def bot(
         raise CannotRun("--game names the games to play, so leave out the options for finding some")
     if invite and not game:
         raise CannotRun("--invite needs the --game that it is for")
-    rivals = " ".join(against or ()).replace(",", " ").split()
-    plan = {"seats": seats, "ruleset": ruleset, "against": rivals, "games": games}
-    plan |= {"invite": invite and invite.strip(), "at_once": at_once or 1}
-    _show_log()
-    raise typer.Exit(asyncio.run(_until_stopped(_play(bot, url, name, token_file, game or [], plan))))
+    if not all(typed.strip() for typed in game or ()):
+        raise CannotRun("--game is blank; give a game's id, or a link to it")
+    status = _run(
+        bot,
+        url,
+        name,
+        token_file and token_file.expanduser(),
+        game or [],
+        invite=invite and invite.strip(),
+        against=" ".join(against or ()).replace(",", " ").split(),
+        seats=seats,
+        ruleset=ruleset,
+        games=games,
+        at_once=at_once or 1,
+    )
+    raise typer.Exit(status)
 
 
-async def _play(
-    spelling: str, url: str, name: str | None, file: Path | None, join: list[str], plan: Any
+def _run(
+    spelling: str, url: str, name: str | None, file: Path | None, join: list[str], **wanted: Any
 ) -> int:
+    """The command's exit status, which is 1 if the bot ever failed to move."""
+    # Imported here, so that the other commands start without them.
     from boardroom.bots.faults import BadBot
     from boardroom.bots.loading import load_bot, short_name
-    from boardroom.client import Client, ClientError, play
+    from boardroom.client import Client, ClientError, play, telling
     from boardroom.client.address import game_and_invite, server_url
     from boardroom.client.guests import token_for
     from boardroom.client.tokens import own_token_file
+
+    async def go_online(name: str, tokens: Path) -> int:
+        token = await token_for(server, name, tokens, renew=file is None)
+        async with Client(server, token, retries=0) as client:
+            outcomes = await play(client, player, join=join, **wanted)
+        return int(any(outcome.faults for outcome in outcomes))
+
+    _show(telling.log)
+    try:
+        server, player = server_url(url), load_bot(spelling)
+        name = short_name(spelling)[:MAX_NAME] if name is None else name.strip()
+        named = [game_and_invite(typed)[0] for typed in join]
+        with nullcontext(file) if file else own_token_file(name, server, named) as tokens:
+            return asyncio.run(_until_stopped(go_online(name, tokens)))
+    except (BadBot, ClientError) as error:
+        raise CannotRun(error) from None
+
+
+async def _until_stopped(playing: Coroutine[Any, Any, int]) -> int:
+    """Games under way are left as they are, for the next run to resume."""
+    task, signals = asyncio.create_task(playing), []
+
+    def stop(number: int) -> None:
+        signals.append(number)
+        task.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop, number)
+    await asyncio.wait([task])
+    return 128 + signals[0] if task.cancelled() else task.result()
+
+
+def _show(log: logging.Logger) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    log.addHandler(handler)
+    log.setLevel(logging.INFO)
+    log.propagate = False

@@ -9,12 +9,20 @@ from boardroom.client.outcomes import Outcome
 from boardroom.client.reading import Unknown
 from boardroom.client.runner import play
 from boardroom.client.sockets import Socket
+from boardroom.wire.events import Entry
+from boardroom.wire.frames import GameMessage, LobbyMessage
+from boardroom.wire.games import Clock, Game
 
 __all__ = [
     "BadAnswer",
     "Client",
     "ClientError",
+    "Clock",
     "Disconnected",
+    "Entry",
+    "Game",
+    "GameMessage",
+    "LobbyMessage",
     "Outcome",
     "Refused",
     "Socket",

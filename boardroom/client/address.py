@@ -49,6 +49,15 @@ def socket_url(server: str) -> str:
     return f"ws{server.removeprefix('http')}/v1/ws"
 
 
+def is_loopback(server: str) -> bool:
+    """The environment's proxy could not reach such a server, and must not get its token."""
+    host = httpx.URL(server).host
+    with suppress(ValueError):
+        address = ipaddress.ip_address(host)
+        return address.is_loopback or address.is_unspecified
+    return host.rpartition(".")[2] == "localhost"
+
+
 def _likely_scheme(url: httpx.URL) -> str:
     """A token crosses the internet in the clear only if the user asks for that."""
     if url.port in (80, 443):

@@ -8,8 +8,6 @@ from functools import partial
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
-from cachetools import LRUCache
-
 import engine
 from boardroom.client.errors import ClientError
 from boardroom.client.knowing import knowledge_of
@@ -24,8 +22,6 @@ from engine.errors import quoted
 
 T = TypeVar("T")
 
-_GAMES_REMEMBERED = 64
-
 
 class Client:
     """One caller of one server: a player if it has a token, and otherwise a spectator.
@@ -38,7 +34,6 @@ class Client:
         self, url: str, token: str | None = None, *, timeout: float = 30, retries: int = 3
     ) -> None:
         self._transport = Transport(url, token, timeout, retries)
-        self._tagged_games = LRUCache[object, tuple[str, Game]](_GAMES_REMEMBERED)
 
     async def __aenter__(self) -> Self:
         return self
@@ -59,7 +54,7 @@ class Client:
 
     def socket(self) -> AbstractAsyncContextManager[Socket]:
         """Open a socket, which carries all of the player's games."""
-        return Socket.open(self._transport)
+        return Socket._open(self._transport)
 
     # Players
 
@@ -178,20 +173,9 @@ class Client:
         at: int | None = None,
         previews: bool | None = None,
     ) -> Game:
-        """The game now, or when it awaited move number `at`. An unchanged one is not sent again."""
-        key = (game_id, invite, at, previews)
-        etag, known = self._tagged_games.get(key, ("", None))
-        answer = await self._transport.request(
-            "GET",
-            _game_path(game_id),
-            query={"invite": invite, "at": at, "previews": previews},
-            headers={"If-None-Match": etag} if etag else None,
-        )
-        if known and answer.status_code == 304:
-            return known
-        game = self._transport.parse(answer, partial(read, Game))
-        self._tagged_games[key] = (answer.headers.get("ETag", ""), game)
-        return game
+        """The game now, or as it stood when it awaited move number `at`."""
+        query = {"invite": invite, "at": at, "previews": previews}
+        return await self._call(Game, "GET", _game_path(game_id), query=query)
 
     async def make_move(
         self, game_id: str, move_number: int, move: engine.Move, *, invite: str | None = None

@@ -9,8 +9,7 @@ class ClientError(Exception):
     def __init__(
         self, code: str, detail: str, *, transient: bool = False, retry_after: float | None = None
     ) -> None:
-        # The text may come from the other end, and is bound for a log or a terminal.
-        super().__init__(detail if detail.isprintable() else repr(detail)[1:-1])
+        super().__init__(as_text(detail))
         self.code = code
         self.transient = transient
         """The same request may succeed later."""
@@ -28,7 +27,9 @@ class Refused(ClientError):
             transient=is_transient(problem.status),
             retry_after=problem.retry_after if retry_after is None else retry_after,
         )
-        self.problem = problem
+        self.status = problem.status
+        self.field = problem.field
+        """The path to the value at fault, such as `move.tile`."""
 
 
 class Disconnected(ClientError):
@@ -45,6 +46,11 @@ class BadAnswer(ClientError):
         transient = is_transient(status)
         super().__init__("bad_answer", detail, transient=transient, retry_after=retry_after)
         self.status = status
+
+
+def as_text(line: str) -> str:
+    """Words from the other end, with anything that a terminal might obey written as an escape."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in line)
 
 
 def is_transient(status: int) -> bool:

@@ -1,8 +1,11 @@
-"""Signing a bot up the first time that it meets a server."""
+"""Who a bot is at a server: the player in its token file, or else a new guest."""
 
 import asyncio
+import math
 import time
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import TypeVar
 
 from boardroom.client import telling
 from boardroom.client.api import Client
@@ -10,30 +13,48 @@ from boardroom.client.backoff import Backoff
 from boardroom.client.errors import ClientError, Disconnected
 from boardroom.client.tokens import read_token, save_token
 
-_SECONDS_TO_APPEAR = 4
+T = TypeVar("T")
+
+SECONDS_TO_APPEAR = 5
 """Enough for a server that was started along with its bot. After it, suspect the URL."""
 
 
-async def token_for(server: str, name: str, file: Path) -> str:
-    """The token in the file, or else a new guest's, which is saved there."""
-    if token := read_token(file):
-        return token
-    token = save_token(file, await _sign_up(server, name))
-    telling.signed_up(file)
+async def token_for(server: str, name: str, file: Path, *, renew: bool) -> str:
+    """With `renew`, a new guest also follows one whom the server no longer knows."""
+    saved = read_token(file, server)
+    if saved and await _is_known(server, saved):
+        return saved
+    if saved and not renew:
+        detail = f"{server} no longer takes its token in {file}; replace or remove that line"
+        raise ClientError("unauthenticated", detail)
+    async with Client(server, retries=0) as client:
+        guest = await _patiently(lambda: client.sign_up(name, "bot"), SECONDS_TO_APPEAR)
+    token = save_token(file, server, guest.token, after=saved)
+    telling.signed_up(file, again=saved is not None)
     return token
 
 
-async def _sign_up(server: str, name: str) -> str:
-    backoff, give_up = Backoff(), time.monotonic() + _SECONDS_TO_APPEAR
-    async with Client(server, timeout=15, retries=0) as client:
-        while True:
-            try:
-                return (await client.sign_up(name, "bot")).token
-            except ClientError as error:
-                silent = isinstance(error, Disconnected)
-                if not error.transient or (silent and time.monotonic() > give_up):
-                    raise
-                seconds = backoff.after(error)
-                if not silent:
-                    telling.delayed(error, seconds)
-                await asyncio.sleep(seconds)
+async def _is_known(server: str, token: str) -> bool:
+    async with Client(server, token, retries=0) as client:
+        try:
+            await _patiently(client.get_me, math.inf)  # This URL has been right before.
+        except ClientError as error:
+            if error.code == "unauthenticated":
+                return False
+            raise
+    return True
+
+
+async def _patiently(request: Callable[[], Awaitable[T]], silent_seconds: float) -> T:
+    """Wait out any passing fault, but only so long for a server that does not answer at all."""
+    backoff, give_up = Backoff(), time.monotonic() + silent_seconds
+    while True:
+        try:
+            return await request()
+        except ClientError as error:
+            too_long = isinstance(error, Disconnected) and time.monotonic() > give_up
+            if too_long or not error.transient:
+                raise
+            seconds = backoff.after(error)
+            telling.delayed(error, seconds)
+            await asyncio.sleep(seconds)

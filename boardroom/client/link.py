@@ -25,6 +25,10 @@ class Link:
         """The latest, even if it is lost."""
         self._connected = asyncio.Event()
 
+    @property
+    def is_up(self) -> bool:
+        return self._connected.is_set()
+
     async def keep_up(
         self, greet: Callable[[HelloMessage], None], hear: Callable[[News], None]
     ) -> NoReturn:
@@ -42,16 +46,13 @@ class Link:
                     backoff = Backoff()
                 await self.wait_out(error, backoff)
 
-    async def socket(self) -> Socket:
-        await self._connected.wait()
-        assert self._socket
-        return self._socket
-
     async def insist(self, request: Callable[[Socket], Awaitable[T]]) -> T:
         """Make a request that is safe to repeat, until it is done or refused for good."""
         backoff = Backoff()
         while True:
-            socket = await self.socket()
+            await self._connected.wait()
+            socket = self._socket
+            assert socket
             try:
                 return await request(socket)
             except ClientError as error:

@@ -32,4 +32,6 @@ def outcome_of(game_id: str, game: Game | None, faults: int) -> Outcome:
     if game.state and game.state.result:
         [own] = (each for each in game.state.result.standings if each.seat == game.you)
         return Outcome(game_id, "finished", own.rank, own.cash, faults)
-    return Outcome(game_id, "aborted" if game.status == "aborted" else "resigned", None, None, faults)
+    return Outcome(
+        game_id, "aborted" if game.status == "aborted" else "resigned", None, None, faults
+    )

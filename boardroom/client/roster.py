@@ -1,7 +1,7 @@
 """The games that a bot is playing, and those that it has done with."""
 
 import asyncio
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 
 from boardroom.bots.house import Bot
 from boardroom.bots.programs import Program
@@ -12,18 +12,17 @@ from boardroom.client.outcomes import Outcome, is_in_play
 from boardroom.client.reading import Unknown
 from boardroom.client.seats import Seat
 from boardroom.client.sockets import News
-from boardroom.wire.events import Entry
 from boardroom.wire.frames import GameMessage, HelloMessage
 from boardroom.wire.games import Game
 
 
 class Roster:
-    """Takes up every game in which the player sits, or `only` some of them."""
+    """With `takes_all`, it takes up by itself every game in which the player sits."""
 
     def __init__(
-        self, bot: Bot | Program, link: Link, tasks: asyncio.TaskGroup, only: Collection[str]
+        self, bot: Bot | Program, link: Link, tasks: asyncio.TaskGroup, *, takes_all: bool
     ) -> None:
-        self._bot, self._link, self._tasks, self._only = bot, link, tasks, only
+        self._bot, self._link, self._tasks, self._takes_all = bot, link, tasks, takes_all
         self.seats: dict[str, Seat] = {}
         self.outcomes: dict[str, Outcome] = {}
         self._announced: set[str] | None = None
@@ -37,15 +36,13 @@ class Roster:
 
     async def until(self, holds: Callable[[], object]) -> None:
         """Wait until something holds, with all of the player's games accounted for."""
-        while self._announced != set() or not holds():
+        while not (self._link.is_up and self._announced == set() and holds()):
             self._changed.clear()
             await self._changed.wait()
 
     def greet(self, hello: HelloMessage) -> None:
         assert hello.player, "the client has a token"
         telling.connected(self._link.client.url, hello.player)
-        if self._only and self._announced is None and (others := {*hello.games} - {*self._only}):
-            telling.passed_over(len(others))
         self._announced = set(hello.games)
         # A game that ended meanwhile is not in `hello`, and only its own stream says how it did.
         for seat in self.seats.values():
@@ -54,21 +51,28 @@ class Roster:
 
     def hear(self, news: News) -> None:
         if isinstance(news, GameMessage):
-            self.see(news.game, news.events)
+            if self._takes_all and is_in_play(news.game):
+                self._open_seat(news.game.id)
+            if seat := self.seats.get(news.game.id):
+                seat.hear(news.game, news.events)
+            self._account_for(news.game.id)
         elif isinstance(news, Unknown) and news.type == "game":
             telling.unreadable()
             self._account_for(news.fields.get("game", {}).get("id"))
 
-    def see(self, game: Game, entries: Sequence[Entry] = ()) -> None:
-        # A named game is reported even if it is over, but a seat that is only held must be joined.
-        named = game.id in self._only and game.you is not None
-        wanted = named if self._only else is_in_play(game)
-        if wanted and game.id not in self.seats and game.id not in self.outcomes:
-            self.seats[game.id] = Seat(game.id, self._link, decider_for(self._bot))
-            self._tasks.create_task(self._play(game.id))
+    def take_up(self, game: Game) -> None:
+        """A game in which the player has just been given a seat, over HTTP."""
+        self._open_seat(game.id)
         if seat := self.seats.get(game.id):
-            seat.hear(game, entries)
-        self._account_for(game.id)
+            seat.hear(game, ())
+
+    def _open_seat(self, game_id: str) -> None:
+        outcome = self.outcomes.get(game_id)
+        # Matchmaking may lead back to a table that the player had left.
+        if game_id not in self.seats and (outcome is None or outcome.ending == "unseated"):
+            self.outcomes.pop(game_id, None)
+            self.seats[game_id] = Seat(game_id, self._link, decider_for(self._bot))
+            self._tasks.create_task(self._play(game_id))
 
     def _account_for(self, game_id: str) -> None:
         if self._announced:

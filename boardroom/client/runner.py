@@ -43,7 +43,7 @@ async def play(
     rivals = _several(against)
     seats = seats or (len(rivals) + 1 if rivals else DEFAULT_SEATS)
     link, tasks = Link(client), asyncio.TaskGroup()
-    roster = Roster(bot, link, tasks, only=invites)
+    roster = Roster(bot, link, tasks, takes_all=not invites)
     try:
         async with tasks:
             connection = tasks.create_task(link.keep_up(roster.greet, roster.hear))

@@ -17,6 +17,9 @@ from boardroom.client.streams import Stream
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 
+SLOW_SECONDS = 20
+"""A decision has no limit but the game's clock. After this long, the author hears of it."""
+
 # The game has gone on without this move, and its stream will say how.
 _TOO_LATE = ("stale_move", "game_not_playing", "not_your_turn")
 
@@ -96,7 +99,7 @@ class Seat:
         except Refused as refusal:
             if refusal.code == "game_not_found":
                 self._gone = True
-            elif refusal.problem.field == "after":  # The server is back from an older backup.
+            elif refusal.field == "after":  # The server is back from an older backup.
                 await self._drop_turn()
                 await self._decider.close()
                 self._stream = Stream()
@@ -107,22 +110,27 @@ class Seat:
 
     async def _move(self, number: int, game: Game, entries: Sequence[Entry]) -> None:
         """The bot is asked once. However often its move is sent, it is the same move."""
-        move = await self._decide(game, entries)
+        move = await self._decide(number, game, entries)
         try:
             await self._link.insist(lambda socket: socket.move(self._id, number, move))
         except Refused as refusal:
             if refusal.code not in _TOO_LATE:
                 telling.refused(self._id, refusal)
 
-    async def _decide(self, game: Game, entries: Sequence[Entry]) -> engine.Move:
+    async def _decide(self, number: int, game: Game, entries: Sequence[Entry]) -> engine.Move:
+        warning = asyncio.get_running_loop().call_later(
+            SLOW_SECONDS, telling.slow, self._id, number, SLOW_SECONDS
+        )
         try:
             return await self._decider.decide(game, entries)
         except BotFault as fault:
             # Other people are at this table, and without a clock they would wait for ever.
             known = knowledge_of(game, entries)
             self._faults += 1
-            telling.failed(self._id, fault, known, first=self._faults == 1)
+            telling.failed(self._id, fault, known)
             return steady(known)
+        finally:
+            warning.cancel()
 
 
 def _move_awaited(game: Game | None) -> int | None:

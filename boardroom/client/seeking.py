@@ -33,7 +33,7 @@ async def join_games(link: Link, roster: Roster, invites: Mapping[str, str | Non
     refusals: dict[str, ClientError] = {}
     for game_id, invite in invites.items():
         try:
-            roster.see(await _join(link, game_id, invite))
+            roster.take_up(await _join(link, game_id, invite))
         except ClientError as refusal:
             refusals[game_id] = refusal
             if len(invites) > 1:
@@ -57,14 +57,14 @@ async def seek_games(link: Link, roster: Roster, wanted: Wanted) -> None:
         if has_enough():
             return await roster.until(lambda: not roster.seats)
         try:
-            roster.see(await _new_seat(link, wanted))
+            roster.take_up(await _new_seat(link, wanted))
             backoff = Backoff()
         except ClientError as error:
             if error.code == "too_many_games" and roster.seats:
                 await _one_ends(roster)
             else:
+                # If a seat was given and only the answer was lost, the socket tells of it.
                 await link.wait_out(error, backoff)
-                await _find_lost_seats(link, roster)
 
 
 async def leave_matches(client: Client, game_ids: Sequence[str]) -> None:
@@ -94,16 +94,3 @@ async def _new_seat(link: Link, wanted: Wanted) -> Game:
 async def _one_ends(roster: Roster) -> None:
     ended = len(roster.outcomes)
     await roster.until(lambda: len(roster.outcomes) > ended)
-
-
-async def _find_lost_seats(link: Link, roster: Roster) -> None:
-    """Matchmaking may have given a seat whose answer was lost. Asking again would take a second."""
-
-    async def look(_: object) -> None:
-        for status in ("waiting", "playing"):
-            page = await link.client.list_games(player="me", status=status, limit=100)
-            for listed in page.items:
-                if listed.id not in roster.seats:
-                    roster.see(await link.client.get_game(listed.id))
-
-    await link.insist(look)

@@ -3,18 +3,18 @@
 import asyncio
 import itertools
 import json
+import logging
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 from typing import Any, Self, TypeAlias
 
-import httpx
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 import engine
-from boardroom.client.address import socket_url
+from boardroom.client.address import is_loopback, socket_url
 from boardroom.client.errors import BadAnswer, ClientError, Disconnected, Refused
 from boardroom.client.faults import refusal, silence
 from boardroom.client.reading import Unknown, read_message
@@ -25,6 +25,10 @@ News: TypeAlias = frames.GameMessage | frames.LobbyMessage | Unknown
 
 PING_SECONDS = 20
 _MAX_MESSAGE_BYTES = 16 * 2**20
+
+# At the debug level, `websockets` would log the handshake's headers, and so the token.
+_LIBRARY_LOG = logging.getLogger("websockets.boardroom")
+_LIBRARY_LOG.setLevel(logging.WARNING)
 
 
 class Socket:
@@ -83,7 +87,7 @@ class Socket:
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, transport: Transport) -> AsyncIterator[Self]:
+    async def _open(cls, transport: Transport) -> AsyncIterator[Self]:
         connection = await _connect(transport)
         socket = cls(connection, transport.url, transport.timeout)
         greeting = socket._answers["hello"] = asyncio.get_running_loop().create_future()
@@ -174,8 +178,9 @@ async def _connect(transport: Transport) -> ClientConnection:
         return await _Connect(
             socket_url(server),
             additional_headers=transport.authorization,
-            # httpx's, so that HTTP and the socket trust the same certificates.
-            ssl=httpx.create_ssl_context() if server.startswith("https:") else None,
+            ssl=transport.tls if server.startswith("https:") else None,
+            proxy=None if is_loopback(server) else True,
+            logger=_LIBRARY_LOG,
             compression=None,
             open_timeout=transport.timeout,
             ping_interval=PING_SECONDS,

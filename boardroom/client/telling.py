@@ -1,11 +1,12 @@
-"""What the runner tells a bot's author. Names are quoted, so that they stay text."""
+"""What the runner tells a bot's author."""
 
 import logging
 from collections.abc import Sequence
+from logging import ERROR, INFO, WARNING
 from pathlib import Path
 
 from boardroom.bots.faults import BotFault, position
-from boardroom.client.errors import ClientError
+from boardroom.client.errors import ClientError, as_text
 from boardroom.client.outcomes import Outcome, is_in_play
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
@@ -22,55 +23,60 @@ _ENDINGS = {
 }
 
 
-def signed_up(file: Path) -> None:
-    log.info("signed up; the token is in %s", file)
+def signed_up(file: Path, *, again: bool) -> None:
+    why = "the server no longer knows the saved token, so " if again else ""
+    _say(WARNING if again else INFO, f"{why}signed up as a new guest; the token is in {file}")
 
 
 def connected(server: str, player: Player) -> None:
-    log.info("connected to %s as %r (player %s)", server, player.name, player.id)
+    _say(INFO, f"connected to {server} as {player.name!r} (player {player.id})")
 
 
 def delayed(error: ClientError, seconds: float) -> None:
-    log.warning("%s; trying again in %.1f s", error, seconds)
-
-
-def passed_over(games: int) -> None:
-    log.info("leaving alone %d other unfinished game(s), since games were named", games)
+    _say(WARNING, f"{error}; trying again in {seconds:.1f} s")
 
 
 def changed(before: Game | None, game: Game, entries: Sequence[Entry]) -> None:
     for entry in entries:
         expired = isinstance(entry.event, ClockExpired) and entry.event.seat == game.you
         if expired and before and entry.stamp.seq > before.seq:
-            log.warning("game %s: out of time at move %d", game.id, entry.stamp.move_number)
+            _say(WARNING, f"game {game.id}, move {entry.stamp.move_number}: out of time")
     if not is_in_play(game):
         return
     if game.state is None:
         if before is None or len(before.seats) != len(game.seats):
-            log.info("game %s: waiting, %d of %d seated", game.id, len(game.seats), game.seat_count)
+            _say(INFO, f"game {game.id}: waiting, {len(game.seats)} of {game.seat_count} seated")
     elif before is None or before.state is None:
         rivals = ", ".join(repr(seat.player.name) for seat in game.seats if seat.seat != game.you)
-        log.info("game %s: playing %s in seat %d against %s", game.id, game.ruleset, game.you, rivals)
+        _say(INFO, f"game {game.id}: playing {game.ruleset} in seat {game.you} against {rivals}")
 
 
-def failed(game_id: str, fault: BotFault, known: Knowledge, *, first: bool) -> None:
-    """A bug that strikes at every move would scroll its own first report away."""
-    details = "".join(f"\n{part}" for part in (fault.trace, position(known)) if part and first)
-    number = known.view.move_number
-    log.error("game %s, move %d: the bot %s; steady moves instead%s", game_id, number, fault, details)
+def slow(game_id: str, number: int, seconds: float) -> None:
+    hint = "a program must flush its output after each move"
+    _say(WARNING, f"game {game_id}, move {number}: no move from the bot in {seconds:g} s ({hint})")
+
+
+def failed(game_id: str, fault: BotFault, known: Knowledge) -> None:
+    line = f"game {game_id}, move {known.view.move_number}: the bot {fault}; steady moves instead"
+    _say(ERROR, line, *fault.trace.splitlines(), *position(known).splitlines())
 
 
 def refused(game_id: str, error: ClientError) -> None:
-    log.error("game %s: %s", game_id, error)
+    _say(ERROR, f"game {game_id}: {error}")
 
 
 def unreadable() -> None:
-    log.warning("the server sent a game that this version cannot read; upgrade Boardroom")
+    _say(WARNING, "the server sent a game that this version cannot read; upgrade Boardroom")
 
 
 def ended(outcome: Outcome) -> None:
     if outcome.rank is None:
-        log.info("game %s: %s", outcome.game_id, _ENDINGS[outcome.ending])
+        _say(INFO, f"game {outcome.game_id}: {_ENDINGS[outcome.ending]}")
     else:
         place = "won" if outcome.rank == 1 else f"finished in place {outcome.rank}"
-        log.info("game %s: %s with $%s", outcome.game_id, place, f"{outcome.cash:,}")
+        _say(INFO, f"game {outcome.game_id}: {place} with ${outcome.cash:,}")
+
+
+def _say(level: int, *lines: str) -> None:
+    """Later lines are indented, so that no one's text can pass for an entry of its own."""
+    log.log(level, "%s", "\n    ".join(map(as_text, lines)))

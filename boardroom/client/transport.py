@@ -3,12 +3,14 @@
 import asyncio
 import json
 import re
+import ssl
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any, TypeVar
 
 import httpx
 
-from boardroom.client.address import server_url
+from boardroom.client.address import is_loopback, server_url
 from boardroom.client.backoff import Backoff
 from boardroom.client.errors import BadAnswer, ClientError, Refused
 from boardroom.client.faults import refusal, silence
@@ -30,6 +32,11 @@ class Transport:
         if http := self._http:
             self._http = None
             await http.aclose()
+
+    @cached_property
+    def tls(self) -> ssl.SSLContext:
+        """HTTP and the socket trust the same certificates."""
+        return httpx.create_ssl_context()
 
     @property
     def authorization(self) -> dict[str, str]:
@@ -54,7 +61,9 @@ class Transport:
 
         A request is sent again only if doing it twice is harmless, or if it surely was not done.
         """
-        self._http = self._http or httpx.AsyncClient(limits=_POOL)
+        self._http = self._http or httpx.AsyncClient(
+            limits=_POOL, verify=self.tls, trust_env=not is_loopback(self.url)
+        )
         request = self._http.build_request(
             method,
             self.url + path,
@@ -88,7 +97,7 @@ class Transport:
             answer = await http.send(request)
         except httpx.RequestError as error:
             raise silence(self.url, error) from error
-        if answer.is_success or answer.status_code == httpx.codes.NOT_MODIFIED:
+        if answer.is_success:
             return answer
         raise refusal(self.url, answer.status_code, dict(answer.headers), answer.content)
 
@@ -98,6 +107,6 @@ def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _left_undone(error: ClientError) -> bool:
-    if isinstance(error, Refused):
-        return error.problem.status == httpx.codes.TOO_MANY_REQUESTS
-    return isinstance(error.__cause__, httpx.ConnectError)
+    if isinstance(error, Refused | BadAnswer):
+        return error.status == httpx.codes.TOO_MANY_REQUESTS
+    return isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout)
