@@ -61,7 +61,7 @@ def opening(seats: int, chance: Random) -> Sketch:
 def credits(start: Sketch, styles: Sequence[Style]) -> list[float]:
     """Each seat's part of the win. Near misses count too, which makes for far less noise."""
     playout = Playout(start.dealt(start.hands, start.deck), styles, 0, 0)
-    playout.play(1000)
+    playout.play()
     worth = playout.game.net_worth()
     odds = [exp((cash - max(worth)) / CLOSE_FINISH) for cash in worth]
     return [part / sum(odds) for part in odds]

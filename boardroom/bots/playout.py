@@ -1,5 +1,6 @@
 """Playing a sketch on, with every seat following the rules of thumb."""
 
+import math
 from collections.abc import Sequence
 
 from boardroom.bots.buying import buy
@@ -19,15 +20,20 @@ class Playout:
         self.game, self.styles, self.turn, self.idle_turns = game, styles, turn, idle_turns
         self.over = False
 
-    def play(self, turns: int) -> None:
-        """Whole turns, unless the game ends first."""
-        while turns and not self.over:
-            turns -= 1
-            if tile := pick_tile(self.game, self.turn, self.styles[self.turn]):
-                self.place(tile)
-            else:
-                self.idle_turns += 1
+    def play(self, most: float = math.inf) -> int:
+        """Whole turns, until the game ends or there have been `most`. Returns how many."""
+        turns = 0
+        while turns < most and not self.over:
+            turns += 1
+            self.start_turn()
             self.finish_turn()
+        return turns
+
+    def start_turn(self) -> None:
+        if tile := pick_tile(self.game, self.turn, self.styles[self.turn]):
+            self.place(tile)
+        else:
+            self.idle_turns += 1
 
     def place(self, tile: TileSet) -> None:
         game, seat = self.game, self.turn

@@ -1,30 +1,108 @@
-"""A player that searches."""
+"""A player that tries its moves over many imagined deals, and keeps halving the field.
+
+Every move is tried on the same deals, so that luck favours none. A trial lasts two rounds and is
+then appraised: played to the end, it would cost five times as much and say mostly who drew well.
+"""
 
 import random
 import time
+from collections.abc import Callable
+from math import ceil, exp, log2
+from typing import TypeAlias
 
-import engine
+from boardroom.bots.appraisal import APPRAISAL
+from boardroom.bots.appraising import appraise
+from boardroom.bots.playout import Playout
 from boardroom.bots.steady import steady
-from engine import Knowledge, Move
+from boardroom.bots.trying import Trials
+from engine import Buy, Knowledge, Move
 
 DEFAULT_SECONDS = 0.5
 
+Budget: TypeAlias = Callable[[int], float]
+"""From the work done so far, in turns, to the part of the budget that is spent."""
+
+_TURNS = 6500
+"""The work that fits in `DEFAULT_SECONDS`, with room to spare."""
+_TURNS_TO_APPRAISE = 4
+_SHORTLIST = 12
+_ROUNDS = 2
+_ENDGAME = 0.12
+"""With less than this part of the game left, a trial is played to the end."""
+_HEAD_START = 0.25
+"""In wins. It takes this much evidence to overrule the rules of thumb."""
+
 
 def shark(known: Knowledge) -> Move:
-    return search(known, DEFAULT_SECONDS)
+    """A fixed amount of search, so that `random.seed` repeats it, but no more than the default
+    budget of CPU time."""
+    deadline = time.thread_time() + 0.98 * DEFAULT_SECONDS
+    return best_move(known, lambda turns: turns / _TURNS if time.thread_time() < deadline else 1.0)
 
 
 def search(known: Knowledge, seconds: float) -> Move:
-    """The move that wins most random playouts, of as many as `seconds` allow."""
-    deadline, chance = time.monotonic() + 0.9 * seconds, random.Random()
-    wins = dict.fromkeys((steady(known), *known.legal_moves), 0)
-    while len(wins) > 1:
-        dealt = engine.imagine(known, chance)
-        for move in wins:
-            if time.monotonic() > deadline:
-                return max(wins, key=wins.__getitem__)
-            state, _ = engine.apply(dealt, move)
-            while not state.result:
-                state, _ = engine.apply(state, chance.choice(engine.legal_moves(state)))
-            wins[move] += state.result.standings[0].seat == known.seat
-    return known.legal_moves[0]
+    """As much search as fits in so many seconds by the clock."""
+    start, allowed = time.monotonic(), 0.95 * seconds
+    return best_move(known, lambda _: (time.monotonic() - start) / allowed if seconds > 0 else 1.0)
+
+
+def best_move(known: Knowledge, spent: Budget) -> Move:
+    habit = steady(known)
+    # `steady` ends only a game that it has won.
+    if len(known.legal_moves) == 1 or (isinstance(habit, Buy) and habit.end_game):
+        return habit
+    return _Search(known, spent).best(habit)
+
+
+def chance_of_winning(playout: Playout) -> float:
+    """For the searching seat. A lead counts for more, the less of the game is left."""
+    game = playout.game
+    if playout.over:
+        worth, doubt = [*map(float, game.net_worth())], 500.0
+    else:
+        worth, doubt = appraise(game, playout.turn, APPRAISAL), 1200 + 5500 * game.time_left()
+    worth = [has for seat, has in enumerate(worth) if seat == 0 or seat not in game.resigned]
+    most = max(worth)
+    odds = [exp((has - most) / doubt) for has in worth]
+    return odds[0] / sum(odds)
+
+
+class _Search:
+    def __init__(self, known: Knowledge, spent: Budget) -> None:
+        self._moves, self._spent, self._turns = known.legal_moves, spent, 0
+        self._trials = Trials(known, random.Random(random.getrandbits(64)))
+
+    def best(self, habit: Move) -> Move:
+        field = self._shortlist(habit)
+        wins = dict.fromkeys(field, 0.0) | {habit: _HEAD_START}
+        heats = ceil(log2(len(field)))
+        for heat in range(1, heats + 1):
+            while self._spent(self._turns) < heat / heats:
+                self._trials.deal()
+                chances = self._try_each(field, _ROUNDS)
+                if len(chances) == len(field):
+                    wins |= {move: wins[move] + chance for move, chance in chances.items()}
+            field = sorted(field, key=wins.__getitem__, reverse=True)[: ceil(len(field) / 2)]
+        return field[0]
+
+    def _shortlist(self, habit: Move) -> list[Move]:
+        """There can be over a hundred purchases. Keep those that look best at a glance."""
+        others = [move for move in self._moves if move != habit]
+        if len(others) >= _SHORTLIST:
+            glances = self._try_each(others, 0)
+            others = sorted(glances, key=glances.__getitem__, reverse=True)[: _SHORTLIST - 1]
+        return [habit, *others]
+
+    def _try_each(self, moves: list[Move], rounds: int) -> dict[Move, float]:
+        """On one deal, for as long as the budget lasts."""
+        chances = {}
+        for move in moves:
+            if self._spent(self._turns) >= 1.0:
+                break
+            playout = self._trials.after(move)
+            if rounds and playout.game.time_left() < _ENDGAME:
+                self._turns += 1 + playout.play()
+            else:
+                self._turns += _TURNS_TO_APPRAISE + playout.play(rounds * len(playout.styles))
+            chances[move] = chance_of_winning(playout)
+        return chances

@@ -1,0 +1,96 @@
+"""An arena run from start to finish. What was played before Ctrl-C is still saved and shown."""
+
+import gzip
+import json
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+import engine
+from app.cli.arena_report import Report
+from app.cli.terminal import complain
+from app.errors import CannotRun
+from boardroom.bots.arena import STOP_SIGNALS, cores, play
+from boardroom.bots.bouts import Bout, Plan
+from boardroom.bots.entrants import check
+from boardroom.bots.faults import BadBot
+
+_INTERRUPTED = 130
+
+
+def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) -> int:
+    """Returns the exit status."""
+    for stop in STOP_SIGNALS:
+        if signal.getsignal(stop) != signal.SIG_IGN:  # As under `nohup`.
+            signal.signal(stop, _interrupt)
+    report, status = Report(plan), 0
+    try:
+        for spelling in dict.fromkeys(plan.bots):
+            check(spelling, plan.move_seconds)
+        with _saving(save, report) as keep:
+            _play(plan, workers or cores(), report, keep)
+    except BadBot as error:
+        raise CannotRun(str(error)) from None
+    except KeyboardInterrupt:
+        complain(f"stopped after {report.games} of {plan.games} games")
+        status = _INTERRUPTED
+    except BrokenExecutor:
+        complain(f"a worker process was killed, after {report.games} of {plan.games} games")
+        status = 1
+    finally:
+        if report.games:
+            print(report.as_json() if as_json else report.as_text())
+    return status
+
+
+def _interrupt(*_: object) -> None:
+    """Once only: a second Ctrl-C must not cut the clearing up short."""
+    for stop in STOP_SIGNALS:
+        signal.signal(stop, lambda *_: None)
+    raise KeyboardInterrupt
+
+
+def _play(plan: Plan, workers: int, report: Report, keep: Callable[[Bout], None]) -> None:
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with closing(play(plan, workers)) as bouts, bar:
+        for bout in bar.track(bouts, plan.games, description="Playing"):
+            keep(bout)
+            for text in report.add(bout):
+                console.out(text, highlight=False)
+
+
+@contextmanager
+def _saving(file: Path | None, report: Report) -> Iterator[Callable[[Bout], None]]:
+    if file is None:
+        yield lambda bout: None
+        return
+    file = file.expanduser()
+    with _writing_to(file):
+        out = gzip.open(file, "wb") if file.suffix.lower() == ".gz" else file.open("wb")  # noqa: SIM115
+
+    def keep(bout: Bout) -> None:
+        record = engine.dump_record(bout.record) | {"bots": report.seated_in(bout)}
+        with _writing_to(file):
+            out.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
+            out.flush()
+
+    try:
+        yield keep
+    finally:
+        with _writing_to(file):
+            out.close()
+
+
+@contextmanager
+def _writing_to(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CannotRun(f"cannot write {file}: {error.strerror}") from None

@@ -1,0 +1,87 @@
+"""Playing a run's games in worker processes, and leaving none behind however it ends."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from itertools import islice
+from multiprocessing.connection import Connection
+
+from boardroom.bots.bouts import Bout, Plan
+from boardroom.bots.entrants import Entrant, entrant
+from boardroom.bots.processes import kill_all
+from boardroom.bots.refereeing import referee
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+_GAMES_AHEAD = 64
+"""For each worker: enough that one slow game leaves no other worker idle."""
+
+
+def play(plan: Plan, workers: int) -> Generator[Bout, None, None]:
+    """The games, in order. Close it to stop early. Raises `BrokenExecutor` if a worker dies."""
+    workers, numbers = min(workers, plan.games), iter(range(plan.games))
+    spawner = multiprocessing.get_context("spawn")
+    lifeline, held_end = spawner.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, spawner, _start_working, (lifeline,))
+    playing: deque[Future[Bout]] = deque()
+    try:
+        while True:
+            with _signals_put_off():
+                more = islice(numbers, workers * _GAMES_AHEAD - len(playing))
+                playing += [pool.submit(_play_one, plan, number) for number in more]
+            if not playing:
+                return
+            yield playing.popleft().result()
+    finally:
+        held_end.close()
+        pool.shutdown()
+        lifeline.close()
+
+
+def cores() -> int:
+    """How many this process may use."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
+@contextmanager
+def _signals_put_off() -> Iterator[None]:
+    """A new worker inherits this, so Ctrl-C cannot catch it half started."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_working(lifeline: Connection) -> None:
+    """The lifeline closes when the run ends or its process dies, even by `kill -9`."""
+
+    def leave() -> None:
+        kill_all()
+        os._exit(0)
+
+    def watch() -> None:
+        lifeline.poll(None)
+        leave()
+
+    threading.Thread(target=watch, daemon=True).start()
+    for stop in STOP_SIGNALS:
+        # On a thread, since the signal may come while this one is starting a bot.
+        signal.signal(stop, lambda *_: threading.Thread(target=leave).start())
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+
+
+def _play_one(plan: Plan, number: int) -> Bout:
+    return referee(plan, number, _entrants(plan))
+
+
+@cache
+def _entrants(plan: Plan) -> list[Entrant]:
+    return [entrant(spelling, plan.move_seconds) for spelling in plan.bots]

@@ -1,0 +1,60 @@
+"""One game of an arena run: what is to be played, and how it went."""
+
+from dataclasses import dataclass
+from random import Random
+
+import engine
+from engine import Record, Rules, Tile
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """A run. Everything in its games that is left to chance follows from `seed`."""
+
+    bots: tuple[str, ...]
+    """As typed. A bot's number is its place here."""
+    rules: Rules
+    games: int
+    seed: int
+    move_seconds: float
+
+    def deck(self, game: int) -> tuple[Tile, ...]:
+        """Games are numbered from 0, and each deck is played once from every seat."""
+        return engine.shuffled_deck(Random(f"deck {self.seed} {game // len(self.bots)}"))
+
+    def seating(self, game: int) -> tuple[int, ...]:
+        """The number of the bot in each seat."""
+        return tuple([(seat - game) % len(self.bots) for seat in range(len(self.bots))])
+
+    def seed_for(self, game: int, purpose: object) -> int:
+        """A seed of 31 bits, which any language can use, and which says nothing of the deck."""
+        return Random(f"{purpose} {self.seed} {game}").getrandbits(31)
+
+
+@dataclass(frozen=True, slots=True)
+class Forfeit:
+    move_number: int
+    reason: str
+    trace: str
+    position: str
+
+
+@dataclass(frozen=True, slots=True)
+class Showing:
+    """How one bot did in one game."""
+
+    seat: int
+    win: float
+    """1 for a win, split among those who tie."""
+    cash: int
+    moves: int
+    seconds: float
+    forfeit: Forfeit | None
+
+
+@dataclass(frozen=True, slots=True)
+class Bout:
+    number: int
+    showings: tuple[Showing, ...]
+    """By the bots' numbers."""
+    record: Record

@@ -1,0 +1,55 @@
+"""A `FILE.py:FUNCTION` bot, kept in a process of its own, away from the deck and the arena."""
+
+import json
+import pickle
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import engine
+from boardroom.bots import hosting
+from boardroom.bots.faults import BadBot, BotFault, legal_move
+from boardroom.bots.processes import BotProcess, ending, shown
+
+_SECONDS_TO_LOAD = 60.0
+
+
+class RunningFunction(BotProcess):
+    """`load` it, and then for each game `begin`, `decide` and `finish`. All raise `BotFault`."""
+
+    def __init__(self, spelling: str, seconds: float, environment: Mapping[str, str]) -> None:
+        # -P: a file in the working folder must not displace a module. -u: a print shows at once.
+        super().__init__([sys.executable, "-Pum", hosting.__name__, spelling], environment)
+        self._seconds = seconds
+
+    def load(self) -> None:
+        """Raises `BadBot` if the file or its function is at fault."""
+        if refusal := self._ask(0, max(self._seconds, _SECONDS_TO_LOAD)).get("refusal"):
+            self.end()
+            raise BadBot(refusal)
+
+    def begin(self, seed: int) -> None:
+        self._ask(seed, max(self._seconds, _SECONDS_TO_LOAD))
+
+    def decide(self, known: engine.Knowledge) -> engine.Move:
+        answer = self._ask(known, self._seconds)
+        if "status" in answer:
+            self.end()
+            raise BotFault(ending(answer["status"]))
+        return legal_move(answer.get("move"), known.legal_moves)
+
+    def finish(self) -> None:
+        self._ask(None, self._seconds)
+
+    def _ask(self, question: object, seconds: float) -> Any:
+        printed, _, line = self.ask(pickle.dumps(question), seconds).partition(hosting.MARK)
+        try:
+            answer = json.loads(line)
+        except ValueError:
+            answer = None
+        if printed or not isinstance(answer, dict):
+            self.end()
+            raise BotFault(f"printed {shown(printed or line)}; log to standard error")
+        if "reason" in answer:
+            raise BotFault(answer["reason"], answer.get("trace", ""))
+        return answer

@@ -1,0 +1,106 @@
+"""Playing one game of an arena run. A bot that fails resigns, and `steady` plays its seat on."""
+
+import random
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import engine
+from boardroom.bots.bouts import Bout, Forfeit, Plan, Showing
+from boardroom.bots.entrants import Entrant
+from boardroom.bots.faults import BotFault, position
+from boardroom.bots.loading import house_name, short_name
+from boardroom.bots.steady import steady
+from boardroom.bots.transcript import Transcript
+from boardroom.wire.events import By
+from boardroom.wire.players import Player
+from engine import Knowledge, Move, Result
+
+
+@dataclass(slots=True)
+class _Seat:
+    entrant: Entrant
+    seed: int
+    by: By
+    moves: int = 0
+    seconds: float = 0.0
+    forfeit: Forfeit | None = None
+
+    def decide(self, known: Knowledge, transcript: Transcript) -> Move | None:
+        """None if the bot has just forfeited."""
+        if self.forfeit:
+            return steady(known)
+        try:
+            if not self.moves:
+                self.entrant.sit(self.seed)
+            start = time.perf_counter()
+            move = self.entrant.decide(known, transcript)
+        except BotFault as fault:
+            number = known.view.move_number
+            self.forfeit, self.by = (
+                Forfeit(number, fault.reason, fault.trace, position(known)),
+                "bot",
+            )
+            return None
+        self.moves += 1
+        self.seconds += time.perf_counter() - start
+        return move
+
+    def showing(self, seat: int, result: Result) -> Showing:
+        winners = [standing.seat for standing in result.standings if standing.rank == 1]
+        cash = next(standing.cash for standing in result.standings if standing.seat == seat)
+        win = (seat in winners) / len(winners)
+        return Showing(
+            seat, win, 0 if self.forfeit else cash, self.moves, self.seconds, self.forfeit
+        )
+
+
+def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> Bout:
+    """`entrants` are the plan's bots, in its order."""
+    deck, seating = plan.deck(number), plan.seating(number)
+    salt = f"{plan.seed_for(number, 'salt'):08x}"
+    deck_hash = engine.deck_hash(deck, salt)
+    seated = [_player(plan, bot) for bot in seating]
+    transcript = Transcript(f"arena-{number + 1}", seated, deck_hash)
+    seats = [
+        _Seat(entrants[bot], plan.seed_for(number, bot), "bot" if house_bot else "player")
+        for bot, (_, house_bot) in zip(seating, seated, strict=True)
+    ]
+    random.seed(plan.seed_for(number, "house"))
+
+    state, events = engine.new_game(plan.rules, len(seats), deck)
+    transcript.add(events, 0, "player")
+    moves: list[Move] = []
+    movers: list[int] = []
+    while (seat := state.to_act) is not None:
+        move_number = state.move_number
+        if move := seats[seat].decide(engine.knowledge(state, seat), transcript):
+            state, events = engine.apply(state, move)
+            moves.append(move)
+            movers.append(seat)
+        else:
+            state, events = engine.resign(state, seat)
+        transcript.add(events, move_number, seats[seat].by)
+    for each in entrants:
+        each.rise()
+
+    assert state.result is not None
+    showings = [
+        seats[seat].showing(seat, state.result) for seat in map(seating.index, range(len(seats)))
+    ]
+    record = engine.Record(
+        rules=plan.rules,
+        players=len(seats),
+        deck=deck,
+        moves=tuple(moves),
+        seats=tuple(movers),
+        resigned=state.resigned,
+        deck_salt=salt,
+        deck_hash=deck_hash,
+    )
+    return Bout(number, tuple(showings), record)
+
+
+def _player(plan: Plan, bot: int) -> tuple[Player, bool]:
+    spelling = plan.bots[bot]
+    return Player(f"bot-{bot + 1}", short_name(spelling), "bot"), house_name(spelling) is not None
