@@ -17,6 +17,7 @@ from engine.rules import (
     STARTING_CASH,
     Rules,
     Start,
+    check_rules,
     check_seat,
 )
 from engine.state import State
@@ -30,6 +31,7 @@ def new_game(
     rules: Rules, players: int, deck: Iterable[str], first_seat: int = 0
 ) -> tuple[State, list[Event]]:
     """Deal a game from a deck of all 108 tiles. `first_seat` matters only on an empty board."""
+    check_rules(rules)
     check_seats(players, first_seat)
     tiles = whole_deck(deck)
     start_tiles = () if rules.options.start == "empty_board" else tiles[:players]
@@ -65,8 +67,9 @@ def new_game(
     return game.finish()
 
 
-def shuffled_deck(chance: Random) -> tuple[Tile, ...]:
-    return tuple(chance.sample(TILES, len(TILES)))
+def shuffled_deck(rng: Random) -> tuple[Tile, ...]:
+    """All the tiles in a random order. For a real game, give a `random.SystemRandom`."""
+    return tuple(rng.sample(TILES, len(TILES)))
 
 
 def check_seats(players: int, first_seat: int) -> None:

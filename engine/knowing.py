@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.legal import moves_for
 from engine.moves import Move
-from engine.rules import Rules
+from engine.rules import Rules, check_seat
 from engine.state import State
 from engine.views import View, view
 
@@ -34,6 +34,8 @@ class Knowledge:
 
 
 def knowledge(state: State, seat: int) -> Knowledge:
+    """What a seat knows if it has kept count. A `Tally` gives the same from views and events."""
+    check_seat(seat, state.players)
     return Knowledge(
         rules=state.rules,
         seat=seat,

@@ -75,7 +75,7 @@ class Buy:
     """Buy up to three shares, and perhaps end the game."""
 
     type: Literal["buy"] = field(default="buy", kw_only=True, repr=False)
-    shares: tuple[str, ...] = ()
+    shares: tuple[str, ...] = field(default=(), metadata={"fail_fast": True})
     """A chain for each share. Output lists them in chain order."""
     end_game: bool = field(default=False, metadata={"strict": True})
 

@@ -6,7 +6,7 @@ from typing import Any
 from engine.buying import buy
 from engine.draft import Draft
 from engine.ending import end_game
-from engine.errors import IllegalMove
+from engine.errors import IllegalMove, Malformed, quoted
 from engine.events import Event, SeatResigned
 from engine.merging import choose_defunct, choose_survivor, dispose
 from engine.moves import Move
@@ -29,6 +29,8 @@ def apply(state: State, move: Move) -> tuple[State, list[Event]]:
 
     Raises `IllegalMove` if the rules refuse any part of it.
     """
+    if not isinstance(move, Move):
+        raise Malformed(f"{quoted(move)} is not a move; load_move makes one from JSON", "move")
     if move.type != state.phase:
         awaited = "is over" if state.result else f"awaits a {state.phase} move, not {move.type}"
         raise IllegalMove("wrong_phase", f"the game {awaited}")

@@ -8,7 +8,7 @@ from engine.dealing import check_seats, new_game, whole_deck
 from engine.errors import BrokenRecord, IllegalMove, Malformed
 from engine.moves import Move
 from engine.play import apply, resign
-from engine.rules import Rules
+from engine.rules import Rules, check_rules
 from engine.state import State
 from engine.tiles import Tile
 
@@ -30,6 +30,7 @@ class Record:
     """What the server showed from the start of the game: see `deck_hash`."""
 
     def __post_init__(self) -> None:
+        check_rules(self.rules)
         check_seats(self.players, self.first_seat)
         unsaid = len(self.moves) - len(self.seats)
         if unsaid < 0:

@@ -63,8 +63,10 @@ class Rules:
     options: Options
 
     def with_options(self, **overrides: Any) -> Rules:
-        for name in overrides.keys() - OPTION_CHOICES.keys():
-            raise Malformed(f"is not an option; they are {', '.join(OPTION_CHOICES)}", name)
+        """The same ruleset, with some options changed."""
+        for name in overrides:
+            if name not in OPTION_CHOICES:
+                raise Malformed(f"is not an option; they are {', '.join(OPTION_CHOICES)}", name)
         return replace(self, options=replace(self.options, **overrides)) if overrides else self
 
 
@@ -96,6 +98,11 @@ CHAIN_ORDER: Mapping[str, int] = MappingProxyType(
     {name: place for rules in _RULESETS for place, name in enumerate(rules.chains)}
 )
 """Each chain's place in its own ruleset. No two rulesets share a name."""
+
+
+def check_rules(rules: Rules) -> None:
+    if not isinstance(rules, Rules):
+        raise Malformed(f"must be like RULESETS['mergers'], not {quoted(rules)}", "rules")
 
 
 def check_seat(seat: int, players: int, field: str = "seat") -> None:

@@ -11,7 +11,8 @@ import engine
 from app.cli.replay_files import Fault, Found, values_in
 from app.cli.terminal import AsJson, complain, printable
 
-MAX_FAULTS_IN_A_ROW = 100
+MAX_EXCESS_FAULTS = 100
+"""A file is given up once its bad records outnumber its good ones by this many."""
 
 Files = Annotated[
     list[str], typer.Argument(metavar="FILE...", help=".json, .jsonl or .gz; - is standard input.")
@@ -40,15 +41,15 @@ def replay(files: Files, as_json: AsJson = False) -> None:
 
 
 def _replay_file(name: str) -> Iterator[Replayed | Fault]:
-    """A bad record does not stop the rest, but a file of nothing else is given up."""
-    outcome, in_a_row = None, 0
+    """A bad record does not stop the rest, but a file of little else is given up."""
+    outcome, excess = None, 0
     try:
         with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
             for found in values_in(file):
                 yield (outcome := _replayed(found) if isinstance(found, Found) else found)
-                in_a_row = in_a_row + 1 if isinstance(outcome, Fault) else 0
-                if in_a_row == MAX_FAULTS_IN_A_ROW:
-                    yield Fault(None, f"stopped after {in_a_row} bad records in a row")
+                excess += 1 if isinstance(outcome, Fault) else -1
+                if excess == MAX_EXCESS_FAULTS:
+                    yield Fault(outcome.line, f"stopped at {excess} more bad records than good")
                     return
     except OSError as error:
         yield Fault(None, error.strerror or str(error))
