@@ -9,7 +9,8 @@ from app.games.game import Game
 from app.games.news import News
 from app.games.shelf import Shelf
 from app.games.showing import Update
-from app.games.stored import Snapshot, load_move
+from app.games.stored import Snapshot, load_entries, load_move
+from app.store.database import Row
 from app.store.games import GameStore
 from boardroom.wire.games import NetWorth, TurnWorth
 from boardroom.wire.problems import Refusal
@@ -76,15 +77,21 @@ class History:
         )
 
     async def net_worth(self, game: Game) -> NetWorth:
-        rows = [await self._store.position(game.id, 0), *await self._store.moves(game.id, game.seq)]
+        moves = await self._store.moves(game.id, game.seq)
+        rows = [await self._store.position(game.id, 0), *filter(_starts_a_turn, moves)]
         games = [Snapshot(row).game(game.id, game.setup, game.people) for row in rows if row]
-        points: list[TurnWorth] = []
-        for state in (each.state for each in games):
-            if state and not state.result and (not points or points[-1].turn != state.turn):
-                points.append(TurnWorth(state.move_number, state.turn, engine.net_worth(state)))
+        points = [
+            TurnWorth(state.move_number, state.turn, engine.net_worth(state))
+            for state in (each.state for each in games)
+            if state and not state.result
+        ]
         assert game.state is not None
         end = TurnWorth(game.state.move_number, None, engine.net_worth(game.state))
         return NetWorth((*points, end))
+
+
+def _starts_a_turn(row: Row) -> bool:
+    return any(type(entry.event) is engine.events.TurnStarted for entry in load_entries(row))
 
 
 def finished(game: Game) -> Game:

@@ -126,6 +126,6 @@ class TurnWorth:
 
 @dataclass(frozen=True, slots=True)
 class NetWorth:
-    """A finished game's story in figures: a point for each turn, and one for the end."""
+    """A finished game's story in figures: a point for each turn with a move, and the end."""
 
     turns: tuple[TurnWorth, ...]

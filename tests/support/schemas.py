@@ -10,6 +10,11 @@ from tests.support.servers import ROOT
 
 OPENAPI = json.loads((ROOT / "openapi/openapi.json").read_text())
 ASYNCAPI = json.loads((ROOT / "openapi/asyncapi.json").read_text())
+OPERATIONS = {
+    operation["operationId"]: (method.upper(), path, operation)
+    for path, methods in OPENAPI["paths"].items()
+    for method, operation in methods.items()
+}
 
 _PATHS = {path: re.compile(re.sub(r"\{\w+\}", "[^/]+", path)) for path in OPENAPI["paths"]}
 
@@ -37,7 +42,7 @@ def check_reply(reply):
     method, media_type = reply.request.method.lower(), reply.headers.get("content-type", "")
     for path, pattern in _PATHS.items():
         documented = pattern.fullmatch(reply.url.path) and method in OPENAPI["paths"][path]
-        if documented and media_type.endswith("json"):
+        if documented and media_type.endswith("json") and reply.content:
             status = str(reply.status_code)
             _reply_validator(path, method, status, media_type).validate(reply.json())
 

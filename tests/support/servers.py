@@ -88,6 +88,12 @@ class Server:
         return self.start()
 
     @property
+    def workers(self):
+        """The ids of its worker processes, whether they serve or search."""
+        command = ["pgrep", "-P", str(self.process.pid), "-f", "spawn_main"]
+        return set(map(int, subprocess.run(command, capture_output=True).stdout.split()))
+
+    @property
     def log(self):
         return self._log.read_text()
 

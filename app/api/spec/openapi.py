@@ -22,9 +22,11 @@ To play: get a token from `POST /v1/players`, give it under **Authorize**, and c
 `POST /v1/games`. Whenever the Game has `legal_moves`, send one of them to its `moves`. A client
 needs no rules of its own.
 
-Every error is a problem document with a stable `code`. Answers may gain fields, and streams may
-gain types of event: ignore those you do not know. The socket at `/v1/ws` is described in
-[asyncapi.json](asyncapi.json).
+Every error is a problem document with a stable `code`. Each route lists its own; a request that
+reaches no route gets `bad_request`, `not_found` or `method_not_allowed`.
+
+Answers may gain fields, and streams may gain types of event: ignore those you do not know. The
+socket at `/v1/ws` is described in [asyncapi.json](asyncapi.json).
 """
 _TAGS = {
     "players": "Guests, accounts and ratings.",

@@ -1,0 +1,95 @@
+"""What a page on another origin relies on: CORS, ETags, the catalogue and the docs."""
+
+import re
+
+from tests.support.callers import ok, refusal
+from tests.support.schemas import ASYNCAPI, OPENAPI
+from tests.support.tables import Table
+
+ORIGIN = {"Origin": "https://frontend.example"}
+PREFLIGHT = {
+    "Access-Control-Request-Method": "PATCH",
+    "Access-Control-Request-Headers": "authorization, idempotency-key",
+}
+
+
+async def test_an_etag_covers_the_callers_whole_body(visitor):
+    table = await Table.open(visitor)
+    ada, bob = table.players
+    path = f"/v1/games/{table.id}"
+
+    async def revalidated(caller, tag):
+        return (await caller.get(path, headers={"If-None-Match": tag})).status_code
+
+    first = await ada.get(path)
+    tag = first.headers["etag"]
+    assert first.headers["cache-control"] == "private"
+    assert "Authorization" in first.headers["vary"]
+    assert [await revalidated(ada, t) for t in (tag, f'"x", W/{tag}', '"x"')] == [304, 304, 200]
+    assert await revalidated(bob, tag) == 200
+
+    ok(await bob.call("PATCH", "/v1/me", {"name": "renamed"}))  # This makes no event.
+    assert await revalidated(ada, tag) == 200
+
+
+async def test_any_origin_may_call_and_can_read_refusals(visitor):
+    asked = await visitor.call("OPTIONS", "/v1/me", headers=ORIGIN | PREFLIGHT)
+    assert asked.is_success
+    assert "idempotency-key" in asked.headers["access-control-allow-headers"]
+
+    too_large = await visitor.post("/v1/players", content=b" " * 70_000, headers=ORIGIN)
+    for reply in (await visitor.get("/v1/me", headers=ORIGIN), too_large):
+        assert reply.headers["access-control-allow-origin"] == "*"
+        exposed = reply.headers["access-control-expose-headers"].split(", ")
+        assert {"ETag", "Retry-After"} <= set(exposed)
+
+
+async def test_an_operator_can_name_the_origins_and_turn_off_the_client(serve, visit):
+    visitor = visit(
+        serve(cors_origins="https://Ours.example/, https://b.example", web_client="off")
+    )
+    for origin, allowed in (("https://ours.example", True), ("https://theirs.example", False)):
+        reply = await visitor.get("/v1/bots", headers={"Origin": origin})
+        assert ("access-control-allow-origin" in reply.headers) == allowed
+    assert (await visitor.get("/")).headers["location"] == "docs"
+
+
+async def test_the_interactive_docs_need_no_other_host(visitor):
+    page = (await visitor.get("/docs")).text
+    assets = re.findall(r'(?:src|href)="([^"]+)"', page)
+    assert len(assets) >= 2
+    for asset in assets:
+        assert asset.startswith("/")
+        assert (await visitor.get(asset)).is_success
+
+
+async def test_the_files_in_openapi_are_what_the_server_describes(visitor):
+    fix = "run `python -m app.api.spec openapi`"
+    assert ok(await visitor.get("/openapi.json")) == OPENAPI, fix
+    assert ok(await visitor.get("/asyncapi.json")) == ASYNCAPI, fix
+
+
+async def test_head_is_get_without_the_body(visitor):
+    head, whole = await visitor.call("HEAD", "/healthz"), await visitor.get("/healthz")
+    assert (head.status_code, head.content) == (200, b"")
+    assert head.headers["content-length"] == whole.headers["content-length"]
+
+
+async def test_the_catalogue_lists_rulesets_and_bots(visitor):
+    rulesets = ok(await visitor.get("/v1/rulesets"))["items"]
+    assert [ruleset["id"] for ruleset in rulesets] == ["mergers", "too-big-to-fail", "classic"]
+    assert ok(await visitor.get("/v1/rulesets/Classic")) == rulesets[2]
+    bots = ok(await visitor.get("/v1/bots"))["items"]
+    assert [bot["name"] for bot in bots] == ["random", "steady", "shark"]
+
+
+async def test_an_idempotency_key_makes_one_game_for_one_player(visitor):
+    ada, bob = await visitor.sign_up(), await visitor.sign_up()
+
+    async def create(player, seats=2):
+        return await player.post("/v1/games", {"seats": seats}, headers={"Idempotency-Key": "k"})
+
+    first = ok(await create(ada))
+    assert ok(await create(ada)) == first
+    assert ok(await create(bob))["id"] != first["id"]
+    assert refusal(await create(ada, 3)) == (422, "idempotency_key_reused")

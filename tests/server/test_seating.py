@@ -1,0 +1,151 @@
+"""Who sits where: joining, leaving, the host's powers, invites, resigning and rematches."""
+
+import pytest
+
+from tests.support.callers import ok, refusal
+from tests.support.tables import Table, types
+
+
+@pytest.fixture
+async def players(visitor):
+    return [await visitor.sign_up(name) for name in ("ada", "bob", "eve")]
+
+
+def names(game, seats="seats"):
+    return [seat["player"]["name"] for seat in game[seats]]
+
+
+async def test_seats_go_to_the_creator_then_bots_then_joiners(visitor, players):
+    ada, bob, eve = players
+    game = await ada.create(4, bots=["random"])
+    joined = ok(await bob.do("join", game))
+    assert (joined["status"], joined["state"], joined["you"]) == ("waiting", None, 2)
+    assert ok(await bob.do("join", game)) == joined
+
+    full = ok(await eve.do("join", game))
+    assert (full["status"], names(full)) == ("playing", ["ada", "random", "bob", "eve"])
+    assert refusal(await (await visitor.sign_up()).do("join", game)) == (409, "game_full")
+
+
+async def test_the_host_starts_early_with_two_or_more(players):
+    ada, bob, _ = players
+    game = await ada.create(6)
+    assert refusal(await ada.do("start", game)) == (409, "not_enough_players")
+    ok(await bob.do("join", game))
+    started = ok(await ada.do("start", game))
+    assert (started["seat_count"], len(started["state"]["players"])) == (2, 2)
+    assert refusal(await ada.do("cancel", game)) == (409, "game_not_waiting")
+
+
+async def test_the_host_adds_and_removes_bots_and_players(players):
+    ada, bob, eve = players
+    game = await ada.create(5)
+
+    async def remove(player_id):
+        return await ada.call("DELETE", f"/v1/games/{game['id']}/players/{player_id}")
+
+    ok(await ada.do("bots", game, {"name": "steady"}))
+    for player in (bob, eve):
+        ok(await player.do("join", game))
+    assert names(ok(await remove("house:steady"))) == ["ada", "bob", "eve"]
+    assert names(ok(await remove(bob.id))) == ["ada", "eve"]
+    assert (await eve.read(game))["you"] == 1
+    assert refusal(await remove(bob.id)) == (404, "player_not_found")
+    assert refusal(await bob.do("join", game)) == (403, "removed_from_game")
+
+
+async def test_the_next_player_takes_over_and_an_empty_table_is_aborted(players):
+    ada, bob, eve = players
+    game = await ada.create(4, bots=["random"])
+    ok(await bob.do("join", game))
+    assert ok(await ada.do("leave", game))["host"] == bob.id
+    assert ok(await bob.do("leave", game))["status"] == "aborted"
+
+    events = await eve.events(game)
+    assert types(events[-4:]) == ["player_left", "host_changed", "player_left", "game_aborted"]
+    assert events[-1]["reason"] == "empty"
+    assert refusal(await eve.do("join", game)) == (409, "game_not_playing")
+
+
+async def test_an_invite_opens_a_private_game(visitor, players):
+    ada, bob, _ = players
+    game = await ada.create(visibility="private")
+    invite = game["invite"]
+    assert (await visitor.read(game, invite=invite))["invite"] is None
+    assert refusal(await bob.do("join", game, invite=invite[::-1])) == (404, "game_not_found")
+    assert ok(await bob.do("join", game, invite=f" {invite}\n"))["invite"] == invite
+
+    socket = await visitor.socket()
+    await socket.watch(game, invite=invite)
+    assert await socket.reach(await bob.read(game)) == await visitor.events(game, invite=invite)
+
+
+async def test_a_player_who_is_removed_from_a_private_game_hears_no_more(players):
+    ada, bob, _ = players
+    game = await ada.create(3, visibility="private")
+    ok(await bob.do("join", game, invite=game["invite"]))
+    socket = await bob.socket()
+    removed = ok(await ada.call("DELETE", f"/v1/games/{game['id']}/players/{bob.id}"))
+    assert types(await socket.reach(removed))[-1] == "player_left"
+
+    ok(await ada.do("chat", game, {"text": "alone at last"}))
+    assert await socket.drain() == []
+    assert refusal(await bob.get(f"/v1/games/{game['id']}")) == (404, "game_not_found")
+
+
+async def test_steady_plays_a_resigned_seat_for_good(players):
+    table = await Table.seat(players)
+    quitter, seat, number = table.mover, table.game["state"]["to_act"], table.number
+    resigned = ok(await quitter.do("leave", table.game))
+    assert (resigned["seats"][seat]["resigned"], resigned["legal_moves"]) == (True, [])
+
+    game = await quitter.wait_for(table.game, lambda game: game["state"]["to_act"] != seat)
+    assert (await quitter.events(game, resigned["seq"]))[0]["by"] == "bot"
+    assert game["state"]["move_number"] > number
+    again = await quitter.move(game, game["state"]["move_number"], {"type": "buy"})
+    assert refusal(again) == (409, "not_your_turn")
+    assert ok(await quitter.do("leave", game))["seq"] == game["seq"]
+
+
+async def test_the_last_seat_that_has_not_resigned_wins(players):
+    table = await Table.seat(players)
+    for player in players[:2]:
+        game = ok(await player.do("leave", table.game))
+    result = game["state"]["result"]
+    assert (result["reason"], result["standings"][0]["seat"]) == ("resignation", 2)
+    assert [standing["rank"] > 1 for standing in result["standings"]] == [False, True, True]
+
+
+async def test_a_game_with_only_house_bots_left_is_aborted(players):
+    ada = players[0]
+    game = ok(await ada.do("leave", await ada.create(3, bots=["steady", "steady"])))
+    assert (await ada.events(game))[-1]["reason"] == "only_bots_left"
+
+
+async def test_a_rematch_keeps_the_table_and_holds_each_seat(players):
+    ada, bob, eve = players
+    settings = {"ruleset": "classic", "options": {"split": "exact"}, "clock": {"move_seconds": 900}}
+    old = await ada.create(3, bots=["random"], first_seat=0, **settings)
+    ok(await bob.do("join", old))
+    assert refusal(await bob.do("rematch", old)) == (409, "game_not_finished")
+    for player in (ada, bob):
+        ok(await player.do("leave", old))
+
+    new = ok(await bob.do("rematch", old))
+    assert (names(new), names(new, "held_seats")) == (["random", "bob"], ["ada"])
+    assert [new[key] for key in settings] == [old[key] for key in settings]
+    assert (new["fixed_deck"], new["deck_hash"] == old["deck_hash"]) == (False, False)
+    assert (await ada.read(old))["rematch"] == (await ada.events(old))[-1]["game"] == new["id"]
+    assert refusal(await eve.do("join", new)) == (409, "game_full")
+
+    started = ok(await ada.do("rematch", old))
+    assert (started["id"], started["status"]) == (new["id"], "playing")
+    assert names(started) == ["ada", "random", "bob"]
+
+
+async def test_a_seat_that_is_declined_in_a_rematch_is_free_for_anyone(players):
+    ada, bob, eve = players
+    old = ok(await bob.do("leave", (await Table.seat([ada, bob])).game))
+    new = ok(await ada.do("rematch", old))
+    ok(await bob.do("leave", new))
+    assert names(ok(await eve.do("join", new))) == ["ada", "eve"]
