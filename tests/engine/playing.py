@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import engine
 from engine.rules import OPTION_CHOICES
+from engine.tiles import tile_set, tiles_in
+
+SEEDS = range(60)
 
 
 class Step(NamedTuple):
@@ -43,6 +46,16 @@ def random_game(seed):
 
 def states_of(seeds):
     return [step.state for seed in seeds for step in random_game(seed)]
+
+
+def with_other_tiles(state, seat, rng):
+    """The same position, with the tiles that this seat cannot see dealt again."""
+    others = [other for other in range(state.players) if other != seat]
+    unseen = [*state.deck[state.drawn :], *tiles_in(sum(state.hands[other] for other in others))]
+    swaps = dict(zip(unseen, rng.sample(unseen, len(unseen)), strict=True))
+    hands = [tile_set(swaps.get(tile, tile) for tile in tiles_in(hand)) for hand in state.hands]
+    deck = [swaps.get(tile, tile) for tile in state.deck]
+    return state._replace(hands=tuple(hands), deck=tuple(deck))
 
 
 def played_out(state, rng):
