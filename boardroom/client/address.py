@@ -9,7 +9,8 @@ import httpx
 from boardroom.client.errors import ClientError
 
 _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
-_HOST = re.compile(r"[\w.:-]+")
+# An IPv6 address, or labels joined by dots. A lone number or `http` is a slip for something else.
+_HOST = re.compile(r"[0-9a-f.]*:[0-9a-f:.]+|(?!(\d+|https?|wss?)$)([\w-]{1,63}(\.|$))+")
 # People copy the address of the API, of its docs or of the web client as often as the server's.
 _PAGE = re.compile(r"(/v1(/ws|/games/[^/]+)?|/docs|/index\.html)$")
 _GAME_IN_LINK = re.compile(r".*\bgames?[/=]([\w-]+)")
@@ -29,9 +30,10 @@ def server_url(typed: str) -> str:
         url = httpx.URL(f"//{rest}")
     except (httpx.InvalidURL, ValueError):
         raise _bad_url("its host or port is malformed") from None
+    port = 80 if url.port is None else url.port
     if url.userinfo:
         raise _bad_url("it must not hold a username or password")
-    if not _HOST.fullmatch(url.raw_host.decode()) or not 0 < (url.port or 1) < 2**16:
+    if not _HOST.fullmatch(url.raw_host.decode()) or not 0 < port < 2**16:
         raise _bad_url("its host or port is malformed")
     scheme = _SCHEMES[scheme.lower()] if found else _likely_scheme(url)
     prefix = _PAGE.sub("", url.raw_path.decode().partition("?")[0].rstrip("/"))

@@ -74,8 +74,7 @@ class Client:
 
     async def log_out(self) -> None:
         """End the client's token, on open sockets too."""
-        await self._transport.request("DELETE", "/v1/tokens/current")
-        self._transport.token = None
+        await self._end_token("/v1/tokens/current")
 
     async def get_me(self) -> players.Me:
         return await self._call(players.Me, "GET", "/v1/me")
@@ -89,8 +88,7 @@ class Client:
 
     async def delete_me(self) -> None:
         """Resign every game, end every token, and erase the player's names and chat."""
-        await self._transport.request("DELETE", "/v1/me")
-        self._transport.token = None
+        await self._end_token("/v1/me")
 
     async def get_player(self, player_id: str) -> players.Profile:
         return await self._call(players.Profile, "GET", f"/v1/players/{_segment(player_id)}")
@@ -269,6 +267,12 @@ class Client:
     async def get_metrics(self) -> str:
         """Prometheus's text format."""
         return (await self._transport.request("GET", "/metrics")).text
+
+    async def _end_token(self, path: str) -> None:
+        answer = await self._transport.request("DELETE", path)
+        if answer.content:  # The API says nothing here, but a proxy's page might.
+            self._transport.parse(answer, lambda _: None)
+        self._transport.token = None
 
     async def _at_table(self, game_id: str, action: str, invite: str | None, **more: Any) -> Game:
         path = _game_path(game_id, action)

@@ -1,6 +1,7 @@
 """Putting a bot online."""
 
 import asyncio
+import inspect
 from collections.abc import Sequence
 
 from boardroom.bots.house import Bot
@@ -37,6 +38,8 @@ async def play(
     """
     if client.token is None:
         raise ClientError("unauthenticated", "a bot needs a token; sign up or log in first")
+    if not (callable(bot) or isinstance(bot, Program)) or inspect.iscoroutinefunction(bot):
+        raise TypeError("a bot must be a function from a Knowledge to a Move, and not async")
     if at_once < 1:
         raise ValueError("at_once must be 1 or more")
     invites = {game: own or invite for game, own in map(game_and_invite, _several(join))}
