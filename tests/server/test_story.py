@@ -3,7 +3,7 @@
 from tests.support.callers import PASSWORD, ok, refusal
 from tests.support.tables import Table, seqs, types
 
-CLOCK = {"move_seconds": 3}
+CLOCK = {"move_seconds": 5}
 
 
 def someone_disposes_out_of_turn(game):
@@ -35,24 +35,27 @@ async def test_from_signing_up_to_a_rematch(serve, visit, cluster):
     table = await Table.seat([ada, bob, eve], rated=True, clock=CLOCK)
     game = await table.play(until=someone_disposes_out_of_turn)
     assert game["status"] == "playing"
+    await news.reach(game)
     timeout = await bob.events(game, game["seq"], wait=30)
     assert types(timeout)[:2] == ["clock_expired", "shares_disposed"]
     assert (timeout[1]["seat"], timeout[1]["by"]) == (game["state"]["to_act"], "clock")
 
-    # One replica dies and comes back. Meanwhile they play on at the other.
-    east.kill()
-    table.players = [player.on(west) for player in table.players]
-    await table.refresh()
-    await table.play(3)
+    # Both replicas die and come back, and so does the socket.
+    for replica in (east, west):
+        replica.kill()
     east.launch()
-    ok(await eve.on(west).do("leave", game))
+    west.start()
     east.wait_until_ready()
+    heard, news = news.events[table.id], await phone.socket()
+    await news.watch(game, after=len(heard))
+    news.events.clear()  # Whatever came before the `ack` belongs to the stream that it replaces.
 
-    # Eve has resigned, and a house bot plays her seat to the end.
+    # Eve resigns, and a house bot plays her seat to the end.
+    ok(await eve.do("leave", game))
+
     def awaits_a_player(game):
         return game["state"]["to_act"] != 2
 
-    table.players = [ada, bob, eve]
     while (game := await ada.wait_for(game, awaits_a_player))["status"] == "playing":
         table.game = game
         if choices := await table.choices():
@@ -62,7 +65,7 @@ async def test_from_signing_up_to_a_rematch(serve, visit, cluster):
     assert (standings[-1]["seat"], standings[-1]["rank"]) == (2, 3)
     assert game["state"]["result"]["reason"] != "resignation"
 
-    heard = await news.reach(game)
+    heard += await news.reach(game)
     assert seqs(heard) == list(range(1, game["seq"] + 1))
     assert heard == await ada.events(game)
 

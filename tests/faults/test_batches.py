@@ -1,0 +1,81 @@
+"""The batching writer, against a real database."""
+
+import asyncio
+import random
+from contextlib import asynccontextmanager
+
+import pytest
+import sqlalchemy as sa
+
+from app.store.address import parse_address
+from app.store.commits import ChangeRow, Commit
+from app.store.database import Database
+from app.store.migrate import prepare
+from app.store.schema import changes, games
+from app.store.writer import MAX_BATCH, Writer
+from app.tasks import Tasks
+
+
+@asynccontextmanager
+async def opened(url):
+    await prepare(parse_address(url), migrate=True)
+    database = Database(parse_address(url))
+    yield database
+    await database.close()
+
+
+def id_of(number):
+    return f"{number:024}"
+
+
+def commit(game, seen, decided_by="player"):
+    row = ChangeRow(id_of(game), seen + 1, 0, decided_by, 1, 0, "{}", "[]", "[]")
+    return Commit(seen, None, None, row, None)
+
+
+async def store_games(database, count):
+    blank = {"seq": 0, "status": "playing", "ruleset": "", "visibility": "public", "setup": ""}
+    rows = [{"id": id_of(number), **blank} for number in range(count)]
+    await database.transact(lambda connection: connection.execute(games.insert(), rows))
+
+
+async def test_a_stale_or_bad_change_fails_none_of_its_neighbours(database_url):
+    async with opened(database_url) as database:
+        await store_games(database, 4)
+        batch = [commit(0, 0), commit(1, 5), commit(2, 0, decided_by=None), commit(3, 0)]
+        writer = Writer(database, Tasks())
+        stored = await asyncio.gather(*map(writer.commit, batch), return_exceptions=True)
+        assert isinstance(stored.pop(2), Exception)
+        assert stored == [True, False, True]
+        assert sorted(await database.rows(sa.select(changes.c.game_id))) == [
+            (id_of(0),),
+            (id_of(3),),
+        ]
+        assert sorted(row.seq for row in await database.rows(games.select())) == [0, 0, 1, 1]
+
+
+async def test_a_rush_is_split_into_batches_whose_notices_fit(database_url):
+    async with opened(database_url) as database:
+        await store_games(database, 3 * MAX_BATCH)
+        writer = Writer(database, Tasks())
+        assert all(
+            await asyncio.gather(*(writer.commit(commit(n, 0)) for n in range(3 * MAX_BATCH)))
+        )
+
+
+@pytest.mark.parametrize("stored", [60, 100_000])
+async def test_overlapping_batches_of_two_replicas_never_deadlock(cluster, stored):
+    """The size matters, since it picks the plan, and so the order in which rows are reached."""
+    url, chance = cluster.new_database(), random.Random(stored)
+    async with opened(url) as one, opened(url) as other:
+        cluster.sql(
+            url,
+            f"""INSERT INTO games (id, seq, status, ruleset, visibility, setup)
+            SELECT lpad(n::text, 24, '0'), 0, 'playing', '', 'public', ''
+            FROM generate_series(0, {stored - 1}) AS n ORDER BY random(); ANALYZE""",
+        )
+        busy = chance.sample(range(stored), 60)
+        for seen in range(100):
+            batches = [[commit(game, seen) for game in chance.sample(busy, 60)] for _ in range(2)]
+            won = await asyncio.gather(one.commit_batch(batches[0]), other.commit_batch(batches[1]))
+            assert sorted([*won[0], *won[1]]) == sorted(map(id_of, busy))
