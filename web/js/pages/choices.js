@@ -44,7 +44,8 @@ export function optionWords(option, value = "") {
 }
 
 /** @param {Api.Game["clock"]} clock */
-export const clockWords = (clock) => (clock ? `${duration(clock.move_seconds)} a move` : "No clock");
+export const clockWords = (clock) =>
+  clock ? `${duration(clock.move_seconds)} a move` : "No clock";
 
 /** @param {Attributes} [more] */
 export function rulesetSelect(more) {
@@ -75,8 +76,17 @@ export function botSelect() {
   );
 }
 
-/** @param {Api.Options} options */
-export function optionList(options) {
-  const words = Object.entries(options).map(([option, value]) => optionWords(option, value));
-  return h("dl.facts", words.map(({ label, value }) => h("div", h("dt", label), h("dd", value))));
+/**
+ * @param {Api.Options} options
+ * @param {Record<string, string>} [more] Other facts, by their labels.
+ */
+export function optionList(options, more = {}) {
+  const words = [
+    ...Object.entries(options).map(([option, value]) => optionWords(option, value)),
+    ...Object.entries(more).map(([label, value]) => ({ label, value })),
+  ];
+  return h(
+    "dl.facts",
+    words.map(({ label, value }) => h("div", h("dt", label), h("dd", value))),
+  );
 }

@@ -76,10 +76,13 @@ function standing(game) {
   if (status === "aborted") return h("span.tag", "Called off");
   if (!result) {
     const mine = game.to_act === you && !game.seats[you ?? -1]?.resigned;
-    return mine ? h("span.tag.hot", "Your move") : h("span.tag", count(game.move_number ?? 0, "move"));
+    return mine
+      ? h("span.tag.hot", "Your move")
+      : h("span.tag", count(game.move_number ?? 0, "move"));
   }
   const rank = result.standings.find(({ seat }) => seat === you)?.rank;
-  if (rank) return h("span.tag", { class: [rank === 1 && "hot"] }, rank === 1 ? "Won" : ordinal(rank));
+  if (rank)
+    return h("span.tag", { class: [rank === 1 && "hot"] }, rank === 1 ? "Won" : ordinal(rank));
   return h("span.tag", "Finished");
 }
 

@@ -34,8 +34,14 @@ export function helpPage() {
 function turn(rules) {
   /** @type {[string, string][]} */
   const steps = [
-    ["Place a tile.", "Your tiles are the squares marked +. What a tile touches decides what it does."],
-    ["Buy shares.", `Up to ${rules.shares_per_turn} in all, of any chains on the board. Each chain has only ${rules.shares_per_chain}, and they cost more as it grows.`],
+    [
+      "Place a tile.",
+      "Your tiles are the squares marked +. What a tile touches decides what it does.",
+    ],
+    [
+      "Buy shares.",
+      `Up to ${rules.shares_per_turn} in all, of any chains on the board. Each chain has only ${rules.shares_per_chain}, and they cost more as it grows.`,
+    ],
     ["Draw.", "Your hand is filled again for you."],
   ];
   return [
@@ -43,7 +49,11 @@ function turn(rules) {
     h(
       "div.pictures",
       picture(". . . .\n. + . .\n. . . .", rules, "Touching nothing, it lies loose."),
-      picture(". . . .\n. + # .\n. . . .", rules, "Beside a loose tile, it founds a chain of your choice. You get a free share."),
+      picture(
+        ". . . .\n. + # .\n. . . .",
+        rules,
+        "Beside a loose tile, it founds a chain of your choice. You get a free share.",
+      ),
       picture(". . 3 .\n. + 3 3\n. . . .", rules, "Beside one chain, it makes that chain grow."),
       picture("1 . 3 .\n1 + 3 3\n. . . .", rules, "Between chains, it merges them."),
     ),
@@ -54,9 +64,18 @@ function turn(rules) {
 function mergers(rules) {
   /** @type {[string, string][]} */
   const steps = [
-    ["The largest chain survives.", "If there is a tie, whoever placed the tile chooses. The others are defunct."],
-    ["Each defunct chain pays two bonuses.", "The majority bonus goes to its largest holder and the minority bonus to the next. A sole holder takes both, and tied holders share."],
-    ["Each holder sells, trades or keeps.", "Sell at the defunct chain’s price, trade two shares for one of the survivor, or keep them in case the chain is founded again. You can mix all three."],
+    [
+      "The largest chain survives.",
+      "If there is a tie, whoever placed the tile chooses. The others are defunct.",
+    ],
+    [
+      "Each defunct chain pays two bonuses.",
+      "The majority bonus goes to its largest holder and the minority bonus to the next. A sole holder takes both, and tied holders share.",
+    ],
+    [
+      "Each holder sells, trades or keeps.",
+      "Sell at the defunct chain’s price, trade two shares for one of the survivor, or keep them in case the chain is founded again. You can mix all three.",
+    ],
   ];
   return [
     h("ol", steps.map(point)),
@@ -83,20 +102,41 @@ function ending(rules) {
 
 /** @type {[string, string][]} */
 const TIPS = [
-  ["Get into an early merger.", "It is the only way to get cash before the end. With none, you watch others buy the good shares."],
-  ["Own the small chain next to a big one.", "Bonuses go to the holders of the chain that disappears, all the better if you hold the tile that does it."],
-  ["Lead by one, not by five.", "The bonus is the same. Spend the difference on second place somewhere else."],
-  ["Count.", "Every purchase is in the log, even when holdings are hidden. With more than half of a chain’s shares, nobody can pass you."],
-  ["Trade when the survivor costs over twice as much,", "or when it wins you a majority there. Keep shares only while there is room to found the chain again."],
+  [
+    "Get into an early merger.",
+    "It is the only way to get cash before the end. With none, you watch others buy the good shares.",
+  ],
+  [
+    "Own the small chain next to a big one.",
+    "Bonuses go to the holders of the chain that disappears, all the better if you hold the tile that does it.",
+  ],
+  [
+    "Lead by one, not by five.",
+    "The bonus is the same. Spend the difference on second place somewhere else.",
+  ],
+  [
+    "Count.",
+    "Every purchase is in the log, even when holdings are hidden. With more than half of a chain’s shares, nobody can pass you.",
+  ],
+  [
+    "Trade when the survivor costs over twice as much,",
+    "or when it wins you a majority there. Keep shares only while there is room to found the chain again.",
+  ],
   ["End it while you are ahead.", "If you are behind, play on."],
 ];
 
 /** @type {[string, string][]} */
 const AT_THE_TABLE = [
-  ["Clocks.", "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned."],
+  [
+    "Clocks.",
+    "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned.",
+  ],
   ["Leaving.", "Close the tab whenever you like. The game is kept, under My games."],
   ["Keyboard.", "When it is your move, Tab goes straight to your choices, and Enter takes one."],
-  ["Settings.", "The button at the top right has the theme, the speed of bots and a chime for your move."],
+  [
+    "Settings.",
+    "The button at the top right has the theme, the speed of bots and a chime for your move.",
+  ],
 ];
 
 function differences() {

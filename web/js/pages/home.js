@@ -43,14 +43,19 @@ export async function homePage({ signal }) {
       way("#/help", "Learn the game", "The rules in five minutes, with tips."),
     ),
     h("section.card", h("h2", "Open tables"), openTables(signal)),
-    h("footer", "Writing a frontend or a bot? See ", h("a", { href: new URL("docs", server) }, "the API"), "."),
+    h(
+      "footer",
+      "Writing a frontend or a bot? See ",
+      h("a", { href: new URL("docs", server) }, "the API"),
+      ".",
+    ),
   );
 }
 
 function quickPlay() {
   return form(
     playBots,
-    h("div.quick-play", field("Your name", nameInput()), h("button.primary", "Play against bots")),
+    h("div.entry", field("Your name", nameInput()), h("button.primary", "Play against bots")),
     h(
       "div.fields.quiet",
       field("Rules", rulesetSelect()),

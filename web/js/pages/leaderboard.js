@@ -39,6 +39,9 @@ function ranking(players) {
       h("td", player.games_won),
     ),
   );
-  const head = h("tr", headings.map((heading) => h("th", { scope: "col" }, heading)));
+  const head = h(
+    "tr",
+    headings.map((heading) => h("th", { scope: "col" }, heading)),
+  );
   return h("table.ranking", h("thead", head), h("tbody", rows));
 }

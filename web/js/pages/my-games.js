@@ -10,8 +10,15 @@ export async function myGamesPage({ signal }) {
   const create = h("a.button", { href: "#/new" }, "New game");
   const head = h("div.page-head", h("h1", "My games"), create);
   if (!session.me) {
-    const [play, logIn] = [h("a", { href: "#/" }, "Play one"), h("a", { href: "#/account" }, "log in")];
-    return h("div.page", head, h("p.card.empty", "You have no games yet. ", play, ", or ", logIn, "."));
+    const [play, logIn] = [
+      h("a", { href: "#/" }, "Play one"),
+      h("a", { href: "#/account" }, "log in"),
+    ];
+    return h(
+      "div.page",
+      head,
+      h("p.card.empty", "You have no games yet. ", play, ", or ", logIn, "."),
+    );
   }
   const [awaiting, playing, waiting, finished] = await Promise.all([
     awaitingMe(signal),

@@ -55,7 +55,12 @@ export function newGamePage() {
       "section.card",
       form(
         create,
-        h("div.fields", field("Rules", ruleset), field("Table", seats), field("Time for each move", clock)),
+        h(
+          "div.fields",
+          field("Rules", ruleset),
+          field("Table", seats),
+          field("Time for each move", clock),
+        ),
         chains,
         opponents,
         options,
@@ -74,7 +79,10 @@ export function newGamePage() {
 function seatField(_, index) {
   /** @type {[string, string][]} */
   const bots = catalogue.bots.map(({ name }) => [name, `Bot: ${titled(name)}`]);
-  return field(`Seat ${index + 2}`, select({ name: `bots[${index}]` }, [["", "A person"], ...bots]));
+  return field(
+    `Seat ${index + 2}`,
+    select({ name: `bots[${index}]` }, [["", "A person"], ...bots]),
+  );
 }
 
 /** @param {Api.Ruleset} ruleset */

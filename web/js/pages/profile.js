@@ -10,7 +10,11 @@ export async function profilePage({ id }) {
   ]);
   return h(
     "div.page",
-    h("div.page-head", h("h1", h("bdi", player.name)), player.kind === "bot" && h("span.tag", "Bot")),
+    h(
+      "div.page-head",
+      h("h1", h("bdi", player.name)),
+      player.kind === "bot" && h("span.tag", "Bot"),
+    ),
     figures(player),
     h("section.card", h("h2", "Games"), games),
   );

@@ -10,9 +10,18 @@ export function paint({ colour }) {
   return { chain: colour, "on-chain": luminance(colour) > 0.18 ? "#000" : "#fff" };
 }
 
-/** @param {Api.Chain} chain Its letter, for where its name is at hand. */
-export function badge(chain) {
-  return h("span.badge", { vars: paint(chain), "aria-hidden": true }, chain.letter);
+/**
+ * A chain's letter, in its colour.
+ * @param {Api.Chain} chain
+ * @param {{named?: boolean}} [options] `named` is for where the chain's name is not beside it.
+ */
+export function badge(chain, { named = false } = {}) {
+  const name = { role: "img", "aria-label": chain.name, title: chain.name };
+  return h(
+    "span.badge",
+    { vars: paint(chain), ...(named ? name : { "aria-hidden": true }) },
+    chain.letter,
+  );
 }
 
 /** @param {Api.Chain} chain */

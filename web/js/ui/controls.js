@@ -9,11 +9,13 @@ const DOUBLE_TAP_MS = 400;
 /** @type {WeakSet<EventTarget>} */
 const busy = new WeakSet();
 let lastTap = -Infinity;
+/** @type {EventTarget | null} */
+let lastStepped = null;
 
 /**
  * A click handler. The server can answer between the two clicks of a double click, and the second
  * would then land on whatever has taken the button's place. So a second click never counts.
- * @param {() => unknown} work
+ * @param {(event: MouseEvent) => unknown} work
  */
 export function action(work) {
   return async (/** @type {MouseEvent} */ event) => {
@@ -21,7 +23,7 @@ export function action(work) {
     if (isSecondClick(event) || busy.has(button)) return;
     busy.add(button);
     try {
-      await work();
+      await work(event);
     } catch (error) {
       report(error);
     } finally {
@@ -30,8 +32,21 @@ export function action(work) {
   };
 }
 
+/**
+ * A click handler for a button that people press several times running. A second click counts
+ * here, unless the first was on a button that has since gone.
+ * @param {() => unknown} work
+ */
+export function step(work) {
+  return (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1 && event.currentTarget !== lastStepped) return;
+    lastStepped = event.currentTarget;
+    work();
+  };
+}
+
 /** @param {MouseEvent} event */
-export function isSecondClick(event) {
+function isSecondClick(event) {
   if (!(event instanceof PointerEvent && event.pointerType === "touch")) return event.detail > 1;
   // Not every browser counts taps.
   const soon = event.timeStamp - lastTap < DOUBLE_TAP_MS;

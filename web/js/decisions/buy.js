@@ -1,0 +1,90 @@
+// Buying shares, and ending the game. The basket is always one of the legal moves.
+
+import { badge, paint } from "../ui/chains.js";
+import { action, step } from "../ui/controls.js";
+import { confirmed } from "../ui/dialogs.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { count, money } from "../ui/words.js";
+
+/**
+ * @param {import("../table/scene.js").Scene} scene
+ * @param {import("./decision.js").Decision} decision
+ */
+export function buy(scene, decision) {
+  const moves = decision.moves("buy");
+  /** @param {string[]} shares */
+  const legal = (shares, ending = false) =>
+    moves.find((move) => move.end_game === ending && sameShares(move.shares, shares));
+  const chosen = decision.drafted(moves) ?? legal([]);
+  if (!chosen) return null;
+  const basket = chosen.shares;
+  const ending = legal(basket, true);
+  const cost = basket.length ? decision.preview(chosen)?.cash : 0;
+
+  /** @param {import("../table/scene.js").Chain} chain */
+  function offer(chain) {
+    const more = legal([...basket, chain.id]);
+    const left = chain.available - basket.filter((id) => id === chain.id).length;
+    return h(
+      "button.chain-choice",
+      {
+        vars: paint(chain),
+        "aria-disabled": !more,
+        onclick: step(() => more && decision.draft(more)),
+      },
+      h("b", badge(chain), chain.name),
+      h("small", left ? `${money(chain.price ?? 0)} · ${left} left` : "Sold out"),
+    );
+  }
+
+  /** @param {unknown} _ @param {number} index */
+  function slot(_, index) {
+    const id = basket[index];
+    if (!id) return h("span.share");
+    const [chain, fewer] = [scene.chain(id), legal(basket.toSpliced(index, 1))];
+    return h(
+      "button.share",
+      {
+        vars: paint(chain),
+        "aria-label": `Put back ${chain.name}`,
+        onclick: step(() => fewer && decision.draft(fewer)),
+      },
+      chain.letter,
+      icon("close"),
+    );
+  }
+
+  async function end() {
+    const first = basket.length
+      ? `You buy ${count(basket.length, "share")}, and then every`
+      : "Every";
+    const scoring = `${first} chain pays its bonuses and buys back its shares. Most cash wins.`;
+    if (ending && (await confirmed("End the game?", scoring, "End the game"))) {
+      await decision.send(ending);
+    }
+  }
+
+  const left = cost === undefined ? "…" : money((scene.mine?.cash ?? 0) + cost);
+  const price = cost ? ` for ${money(-cost)}` : "";
+  return [
+    h("div.chain-choices", scene.chains.filter(({ size }) => size > 0).map(offer)),
+    h(
+      "div.basket",
+      Array.from({ length: scene.rules.shares_per_turn }, slot),
+      h("p", { role: "status" }, h("small", "Cash left"), " ", h("b", left)),
+    ),
+    h(
+      "div.commit",
+      h(
+        "button",
+        { class: [basket.length > 0 && "primary"], onclick: action(() => decision.send(chosen)) },
+        basket.length ? `Buy ${count(basket.length, "share")}${price}` : "Buy nothing",
+      ),
+      ending && h("button.danger", { onclick: action(end) }, "End the game…"),
+    ),
+  ];
+}
+
+/** @param {string[]} a @param {string[]} b */
+const sameShares = (a, b) => a.toSorted().join() === b.toSorted().join();

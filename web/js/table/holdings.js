@@ -1,0 +1,68 @@
+// Each seat's cash and shares, as far as the server shows them.
+
+import { badge, paint } from "../ui/chains.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { money } from "../ui/words.js";
+
+/** @param {import("./scene.js").Scene} scene */
+export function holdings(scene) {
+  const headings = [
+    "Player",
+    ...scene.chains.map((chain) => badge(chain, { named: true })),
+    "Cash",
+  ];
+  return h(
+    "section.card.holdings",
+    { "aria-label": "Holdings" },
+    h(
+      "table",
+      h(
+        "thead",
+        h(
+          "tr",
+          headings.map((heading) => h("th", { scope: "col" }, heading)),
+        ),
+      ),
+      h(
+        "tbody",
+        scene.state.turn_order.map((seat) => row(scene, seat)),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {import("./scene.js").Scene} scene
+ * @param {number} seat
+ */
+function row(scene, seat) {
+  const { game, state, chains } = scene;
+  const { cash = null, shares, hand } = state.players[seat] ?? {};
+  const sitter = game.seats[seat];
+  const acting = seat === state.to_act;
+  const notes = [seat === game.you && "you", sitter?.resigned && "resigned"].filter(Boolean);
+  const cells = chains.map((chain) => {
+    const held = shares?.[chain.id];
+    return h("td", !!held && h("span.holding", { vars: paint(chain), "data-key": held }, held));
+  });
+  return h(
+    "tr",
+    { class: [acting && "acting"] },
+    h(
+      "th",
+      { scope: "row" },
+      h(
+        "div.sitter",
+        acting && icon("play", "to move"),
+        scene.name(seat),
+        sitter?.player.kind === "bot" && icon("bot", "bot"),
+        notes.length > 0 && h("small", notes.join(", ")),
+      ),
+      hand && h("small.tiles", hand.join(" ")),
+    ),
+    cash === null
+      ? h("td.face-down", { colspan: chains.length + 1 }, "Face down")
+      : [cells, h("td", h("b.cash", { "data-key": cash }, money(cash)))],
+  );
+}

@@ -1,0 +1,139 @@
+// Events, in words. Every figure comes from the event itself.
+
+import { h } from "../ui/dom.js";
+import { count, listed, money } from "../ui/words.js";
+
+/** @typedef {import("./scene.js").Scene} Scene */
+
+/** @type {Record<Api.Result["reason"], string>} */
+export const ENDINGS = {
+  declared: "A player ended the game.",
+  tiles_exhausted: "The tiles ran out.",
+  stalemate: "Nobody could place a tile.",
+  resignation: "Everyone else resigned.",
+};
+
+/** @type {Record<Api.Of<Api.Event, "game_aborted">["reason"], string>} */
+export const ABORTS = {
+  cancelled: "The host cancelled it.",
+  empty: "Everyone left.",
+  expired: "It waited too long for players.",
+  abandoned: "Nobody moved for too long.",
+  only_bots_left: "Only bots were left.",
+  operator: "The server’s operator stopped it.",
+};
+
+/** @type {{[T in Api.Event["type"]]?: (event: Api.Of<Api.Event, T>, scene: Scene) => Child}} */
+const TELLINGS = {
+  game_started: ({ turn_order, start_tiles }, scene) => [
+    "The order of play is ",
+    listed(turn_order.map((s) => [scene.name(s), start_tiles[s] && ` (${start_tiles[s]})`])),
+    ".",
+  ],
+  step_skipped: ({ seat, step }, scene) =>
+    step !== "dispose" && [
+      scene.name(seat),
+      step === "place" ? " had no playable tile." : " could not buy a share.",
+    ],
+  tile_placed: ({ seat, tile, effect, chains }, scene) => [
+    [scene.name(seat), " placed ", h("b", tile)],
+    effect === "merge" && [", merging ", labels(chains, scene)],
+    ".",
+  ],
+  chain_founded: ({ seat, chain, price, transfers }, scene) => [
+    [scene.name(seat), " founded ", scene.label(chain), ` at ${money(price)}`],
+    transfers.length ? ", and got a free share." : ". The bank had no free share.",
+  ],
+  chain_grew: ({ chain, absorbed, size, price, safe }, scene) => [
+    scene.label(chain),
+    absorbed.length > 0 && [" took over ", labels(absorbed, scene), ", and"],
+    ` grew to ${size} tiles: ${money(price)}${safe ? ", safe" : ""}.`,
+  ],
+  survivor_chosen: ({ seat, chain, automatic }, scene) =>
+    automatic
+      ? [scene.label(chain), " is the survivor."]
+      : [scene.name(seat), " chose ", scene.label(chain), " as the survivor."],
+  defunct_chosen: ({ seat, chain, automatic }, scene) =>
+    !automatic && [scene.name(seat), " chose to settle ", scene.label(chain), " next."],
+  bonuses_paid: ({ chain, holdings, transfers }, scene) => [
+    [scene.label(chain), transfers.length ? " paid bonuses: " : " had no holder to pay"],
+    listed(transfers.map((t) => [paid(t, scene), ` for ${count(holdings[t.seat] ?? 0, "share")}`])),
+    ".",
+  ],
+  shares_disposed({ seat, chain, survivor, sold, traded, kept, transfers }, scene) {
+    const gained = total(
+      transfers.filter((t) => t.chain === survivor),
+      "shares",
+    );
+    const deeds = [
+      sold > 0 && `sold ${sold} for ${money(total(transfers, "cash"))}`,
+      traded > 0 && [`traded ${traded} for ${gained} `, scene.label(survivor)],
+      kept > 0 && `kept ${kept}`,
+    ];
+    return [
+      scene.name(seat),
+      " settled ",
+      scene.label(chain),
+      ": ",
+      listed(deeds.filter(Boolean)),
+      ".",
+    ];
+  },
+  shares_bought({ seat, end_game, transfers }, scene) {
+    const lots = transfers.map(({ chain, shares }) => [`${shares} `, scene.label(chain)]);
+    const bought = [listed(lots), ` for ${money(-total(transfers, "cash"))}`];
+    const ending = end_game ? ", and ended the game." : ".";
+    return [scene.name(seat), " bought ", lots.length ? bought : "nothing", ending];
+  },
+  tiles_discarded: ({ seat, tiles }, scene) => [
+    [scene.name(seat), ` discarded ${count(tiles.length, "dead tile")}: `, listed(tiles), "."],
+  ],
+  tiles_drawn: ({ tiles }) => !!tiles?.length && ["You drew ", listed(tiles), "."],
+  seat_resigned: ({ seat }, scene) => [scene.name(seat), " resigned."],
+  shares_sold: ({ chain, price, transfers }, scene) =>
+    transfers.length > 0 && [
+      [scene.label(chain), ` was sold at ${money(price)}: `],
+      [listed(transfers.map((transfer) => paid(transfer, scene))), "."],
+    ],
+  game_ended: ({ reason }) => [h("b", "Game over. "), ENDINGS[reason]],
+  game_aborted: ({ reason }) => [h("b", "The game was called off. "), ABORTS[reason]],
+  clock_expired: ({ seat, in_a_row }, scene) => [
+    [scene.name(seat), " ran out of time", in_a_row > 1 && `, ${in_a_row} times in a row`, "."],
+  ],
+  clock_extended: ({ seat }, scene) => [scene.name(seat), " got back the time lost to an outage."],
+  rematch_offered: ({ seat }, scene) => [scene.name(seat), " asked for a rematch."],
+};
+
+/**
+ * @param {Api.Event} event
+ * @param {Scene} scene
+ * @returns {Child} Nothing, for an event that is not worth a line, or that a newer server added.
+ */
+export function narrate(event, scene) {
+  return TELLINGS[event.type]?.(/** @type {never} */ (event), scene);
+}
+
+/**
+ * What the move before this position did.
+ * @param {Api.Event[]} events
+ * @param {Scene} scene
+ */
+export function lastMove(events, scene) {
+  const told = events
+    .filter((event) => event.move_number === scene.state.move_number - 1)
+    .filter(({ type }) => type !== "tiles_drawn")
+    .map((event) => narrate(event, scene));
+  return h(
+    "p.news",
+    told.filter(Boolean).map((line) => [line, " "]),
+  );
+}
+
+/** @param {string[]} chains @param {Scene} scene */
+const labels = (chains, scene) => listed(chains.map((id) => scene.label(id)));
+
+/** @param {Api.Transfer} transfer @param {Scene} scene */
+const paid = ({ seat, cash }, scene) => [h("b", money(cash)), " to ", scene.name(seat)];
+
+/** @param {Api.Transfer[]} transfers @param {"cash" | "shares"} what */
+const total = (transfers, what) => transfers.reduce((sum, transfer) => sum + transfer[what], 0);

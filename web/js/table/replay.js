@@ -1,0 +1,104 @@
+// Looking back over a game that has ended. The server gives each position; none is worked out here.
+
+import { call } from "../api/http.js";
+import { persistently } from "../api/refusal.js";
+import { every } from "../timers.js";
+import { h, render } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { report } from "../ui/notices.js";
+
+const STEP_MS = 700;
+
+export class Replay {
+  /** Empty until it has arrived, and for a game that was called off. @type {Api.TurnWorth[]} */
+  netWorth = [];
+
+  /** @type {Map<number, Api.Game>} */
+  #positions = new Map();
+  #loading = false;
+  #playing = false;
+  #buttons = h("div.row");
+  #count = h("span.count");
+  /** @type {HTMLInputElement} */
+  #slider;
+  #where;
+  #redraw;
+  #signal;
+
+  /**
+   * @param {import("./live.js").LiveGame} live
+   * @param {() => void} redraw
+   * @param {AbortSignal} signal
+   */
+  constructor({ game, where }, redraw, signal) {
+    this.#where = where;
+    this.#redraw = redraw;
+    this.#signal = signal;
+    this.end = game.state?.move_number ?? 0;
+    /** The position to show. */
+    this.game = game;
+    this.#positions.set(this.end, game);
+    const range = { type: "range", max: this.end, value: this.end, "aria-label": "Replay" };
+    this.#slider = h("input", { ...range, oninput: () => this.#go(this.#wanted) });
+    this.element = h("div.replay", this.#buttons, this.#slider, this.#count);
+    this.#drawControls();
+    every(STEP_MS, () => this.#playing && !this.#loading && this.#go(this.#wanted + 1), signal);
+    if (game.status === "finished") this.#loadNetWorth().catch(report);
+  }
+
+  get #wanted() {
+    return this.#slider.valueAsNumber;
+  }
+
+  /** @param {number} move The slider keeps it within the game. */
+  #go(move) {
+    this.#slider.valueAsNumber = move;
+    if (this.#wanted === this.end) this.#playing = false;
+    this.#drawControls();
+    this.#catchUp().catch(report);
+  }
+
+  /** One request at a time, each for wherever the slider is by then. */
+  async #catchUp() {
+    if (this.#loading) return;
+    this.#loading = true;
+    try {
+      while (this.game.state?.move_number !== this.#wanted) {
+        const at = this.#wanted;
+        const input = { ...this.#where, query: { ...this.#where.query, at } };
+        const read = () => call("get", "/v1/games/{game_id}", input);
+        this.game = this.#positions.get(at) ?? (await persistently(read, this.#signal));
+        this.#positions.set(at, this.game);
+        this.#redraw();
+      }
+    } finally {
+      this.#loading = false;
+    }
+  }
+
+  #togglePlay() {
+    this.#playing = !this.#playing;
+    this.#go(this.#playing && this.#wanted === this.end ? 0 : this.#wanted);
+  }
+
+  #drawControls() {
+    /** @param {Parameters<typeof icon>[0]} name @param {string} label @param {() => void} onclick */
+    const button = (name, label, onclick) =>
+      h("button.icon-only", { "aria-label": label, title: label, onclick }, icon(name));
+    render(
+      this.#buttons,
+      button("back", "Previous move", () => this.#go(this.#wanted - 1)),
+      this.#playing
+        ? button("pause", "Pause", () => this.#togglePlay())
+        : button("play", "Play the replay", () => this.#togglePlay()),
+      button("forward", "Next move", () => this.#go(this.#wanted + 1)),
+    );
+    render(this.#count, `${this.#wanted} / ${this.end}`);
+  }
+
+  async #loadNetWorth() {
+    const read = () => call("get", "/v1/games/{game_id}/net-worth", this.#where);
+    this.netWorth = (await persistently(read, this.#signal)).turns;
+    this.#redraw();
+  }
+}

@@ -1,0 +1,79 @@
+// One position of a game, with the look-ups that every part of the page needs.
+
+import { catalogue } from "../api/catalogue.js";
+import { chainLabel } from "../ui/chains.js";
+import { h } from "../ui/dom.js";
+import { titled } from "../ui/words.js";
+
+/** @typedef {Api.Chain & Api.ChainView} Chain How it looks, and how it stands. */
+
+export class Scene {
+  /**
+   * @param {Api.Game} game
+   * @param {Api.View} state The game's own, which it has once it has started.
+   */
+  constructor(game, state) {
+    this.game = game;
+    this.state = state;
+    this.rules = catalogue.ruleset(game.ruleset);
+    /** @type {Chain[]} */
+    this.chains = state.chains.map((chain) => ({ ...find(this.rules.chains, chain.id), ...chain }));
+    /** The viewer's cash and shares, unless they are a spectator. */
+    this.mine = game.you === null ? undefined : state.players[game.you];
+  }
+
+  /** @param {Api.Game} game */
+  static of(game) {
+    return game.state && new Scene(game, game.state);
+  }
+
+  /** @param {string} id */
+  chain(id) {
+    return find(this.chains, id);
+  }
+
+  /** @param {string} id */
+  label(id) {
+    return chainLabel(this.chain(id));
+  }
+
+  /** @param {string} id How many of the chain's shares the viewer has. */
+  held(id) {
+    return this.mine?.shares?.[id] ?? 0;
+  }
+
+  /** @param {number} seat `bdi` keeps a right-to-left name from reordering the words around it. */
+  name(seat) {
+    return h("bdi.name", seatName(this.game, seat));
+  }
+}
+
+/**
+ * Names need not be unique, so namesakes at one table are numbered.
+ * @param {Api.Game | Api.GameSummary} game
+ * @param {number} seat
+ */
+export function seatName(game, seat) {
+  const names = everySeat(game).map(({ player, house_bot }) =>
+    house_bot ? titled(player.name) : player.name,
+  );
+  const name = names[seat] ?? `Seat ${seat + 1}`;
+  const namesakes = names.flatMap((other, index) => (other === name ? [index] : []));
+  return namesakes.length > 1 ? `${name} ${namesakes.indexOf(seat) + 1}` : name;
+}
+
+/** @param {Api.Game | Api.GameSummary} game The taken seats and the held ones, in order. */
+export function everySeat({ seats, held_seats }) {
+  return [...seats, ...held_seats].sort((a, b) => a.seat - b.seat);
+}
+
+/**
+ * @template {{id: string}} T
+ * @param {T[]} chains
+ * @param {string} id
+ */
+function find(chains, id) {
+  const found = chains.find((chain) => chain.id === id);
+  if (!found) throw new Error(`This game has no chain "${id}".`);
+  return found;
+}
