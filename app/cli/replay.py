@@ -83,11 +83,11 @@ def _story(place: str, game: Replayed) -> str:
 def _figures(game: Replayed) -> str:
     """`reason` and `ranks` are null for a game that is not over."""
     result = game.state.result
-    by_seat = sorted(result.standings, key=lambda standing: standing.seat) if result else None
+    by_seat = sorted(result.standings, key=lambda standing: standing.seat) if result else []
     figures = {
         "moves": len(game.record.moves),
         "reason": result and result.reason,
         "cash": game.state.cash,
-        "ranks": by_seat and [standing.rank for standing in by_seat],
+        "ranks": [standing.rank for standing in by_seat] or None,
     }
     return json.dumps(figures)

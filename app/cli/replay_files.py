@@ -14,7 +14,9 @@ from engine.codec.reading import BadJson, read_value
 MAX_RECORD_CHARACTERS = 2_000_000
 
 _TOO_LARGE = f"a record, with the space before it, may be {MAX_RECORD_CHARACTERS:,} characters long"
-_BETWEEN = re.compile(r"[\s,:\N{ZERO WIDTH NO-BREAK SPACE}]*")
+_GAP = r"[\s,:\N{ZERO WIDTH NO-BREAK SPACE}]*+"
+_BETWEEN_VALUES = re.compile(_GAP)
+_BETWEEN_DOCUMENTS = re.compile(rf"{_GAP}(?:\[{_GAP}\]{_GAP})*+")  # Empty arrays hold nothing.
 _RECORD_LINE = re.compile(r'^\N{ZERO WIDTH NO-BREAK SPACE}?\{.*"format"', re.MULTILINE)
 _FIELD = re.compile(r"(\w*)(?:\[(\d+)\])?")
 
@@ -52,8 +54,8 @@ def values_in(file: io.BufferedReader) -> Iterator[Found | Fault]:
     """A fault ends the file, unless a later line plainly starts another record."""
     window, in_array, since = Window(file, MAX_RECORD_CHARACTERS), False, 0
     while True:
-        line = window.line
-        window.move_to(_skip(window.text, window.place))
+        line, between = window.line, _BETWEEN_VALUES if in_array else _BETWEEN_DOCUMENTS
+        window.move_to(_skip(window.text, window.place, between))
         text, start = window.text, window.place
         limit = start + MAX_RECORD_CHARACTERS - (window.passed - since)
         if start > limit:
@@ -107,10 +109,10 @@ def _explain(error: Malformed, window: Window, limit: int, next_record: int | No
     return Fault(window.line_at(place), f"not valid JSON: {error.cause}, at {near!r}")
 
 
-def _skip(text: str, start: int) -> int:
-    between = _BETWEEN.match(text, start)
-    assert between
-    return between.end()
+def _skip(text: str, start: int, between: re.Pattern[str] = _BETWEEN_VALUES) -> int:
+    skipped = between.match(text, start)
+    assert skipped
+    return skipped.end()
 
 
 def _items(text: str, start: int) -> Iterator[tuple[int, Any]]:

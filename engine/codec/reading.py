@@ -11,6 +11,7 @@ MAX_DEPTH = 16
 
 _TOO_DEEP = f"JSON may be nested at most {MAX_DEPTH} deep"
 _MAX_DIGITS = 40
+_TRAILING_COMMA = re.compile(r",\s*[]}]")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -26,6 +27,10 @@ class BadJson(Malformed):
 def _syntax_error(error: json.JSONDecodeError) -> BadJson:
     words = error.msg.removesuffix(" at").removesuffix(" starting")
     cause, where = words[0].lower() + words[1:], f"line {error.lineno}, column {error.colno}"
+    # Pythons differ on whether they point at such a comma or at the bracket after it.
+    nearby = _TRAILING_COMMA.finditer(error.doc, max(0, error.pos - 200), error.pos + 200)
+    if any(error.pos in (found.start(), found.end() - 1) for found in nearby):
+        cause = "no comma may come before a closing bracket"
     return BadJson(f"not valid JSON at {where}: {cause}", cause, error.pos)
 
 

@@ -8,7 +8,7 @@ from pydantic import FailFast
 from engine.codec.faults import Reader
 from engine.codec.shapes import Keyword, OptionOverrides, RulesetId, Tagged, Whole
 from engine.codec.writing import dump
-from engine.errors import Malformed
+from engine.errors import Malformed, quoted
 from engine.moves import Move
 from engine.records import Record
 from engine.rules import RULESETS
@@ -67,7 +67,7 @@ def _without_seat(entry: Any, seats: list[int | None]) -> Any:
     move = dict(entry)
     seat = move.pop("seat", None)
     if seat is not None and type(seat) is not int:
-        raise Malformed("must be a whole number", f"moves[{len(seats)}].seat")
+        raise Malformed(f"must be a whole number, not {quoted(seat)}", f"moves[{len(seats)}].seat")
     seats.append(seat)
     return move
 

@@ -166,6 +166,11 @@ def test_bad_json_is_refused_with_its_cause(text, message):
     assert complaint(read_json, text) == message
 
 
+@pytest.mark.parametrize("text", ['{"a": 1,}', "[1, 2,\n]"])
+def test_a_trailing_comma_is_named(text):
+    assert complaint(read_json, text).endswith(": no comma may come before a closing bracket")
+
+
 def test_json_may_be_nested_right_up_to_the_limit():
     text = "[[], " + "[" * (MAX_DEPTH - 1) + "]" * MAX_DEPTH
     assert read_json(text) == json.loads(text)

@@ -95,7 +95,7 @@ def test_rulesets_options_and_tiles_may_be_spelt_freely(spelling):
         ({"deck": ["1A", "13A"]}, "deck[1]: '13A' is not a tile"),
         ({"deck": [*TILES[:-1]]}, "deck: must hold each of the 108 tiles once (missing: 12I)"),
         ({"moves": [{"type": "buy"}, 7]}, "moves[1]: must be an object, not 7"),
-        ({"moves": [{"type": "buy", "seat": "0"}]}, "moves[0].seat: must be a whole number"),
+        ({"moves": [{"type": "buy", "seat": "0"}]}, "moves[0].seat: must be a whole number, not "),
         ({"moves": [{"type": "place", "tile": "0A"}]}, "moves[0].tile: '0A' is not a tile"),
         ({"resigned": [0, 1]}, "resigned: must list seats from 0 to 1 once each, and not all"),
         ({"resigned": [0, 0]}, "resigned: must list seats"),
