@@ -17,6 +17,7 @@ from statistics import fmean
 from typing import TypeAlias
 
 from benchmarks.bots_tuning import SEATS, opening
+from boardroom.bots.appraisal import APPRAISAL
 from boardroom.bots.appraising import Appraisal, Term, terms_of, weigh
 from boardroom.bots.playout import Playout
 from boardroom.bots.sketch import Sketch
@@ -28,7 +29,7 @@ Matrix: TypeAlias = list[list[float]]
 
 WHIMS = 0.1
 """The part of all purchases that are random, since `shark` also asks about bad ones."""
-TRUST = 0.3
+TRUST = 0.55
 """How far the next position's appraisal stands in for the rest of the game."""
 RIDGE = 2e-4
 """Holds back the weights of figures that nearly repeat one another."""
@@ -127,13 +128,15 @@ def main() -> None:
     given = parser.parse_args()
 
     chance = Random(given.seed)
-    sample = [position for _ in range(900) for position in self_play(chance)[0]]
+    sample = [position for _ in range(600) for position in self_play(chance)[0]]
     widths = {row: len(figures) for seats in sample for row, figures in seats[0]}
     starts = [0, *accumulate(widths[row] for row in range(len(widths)))]
     steps = inverse(covariance(sample, starts))
     del sample
 
-    flat = [0.0] * starts[-1]
+    flat = [weight for row in APPRAISAL for weight in row]
+    if len(flat) != starts[-1]:  # The figures have changed, so the old weights are no use.
+        flat = [0.0] * starts[-1]
     weights = [flat[start:end] for start, end in pairwise(starts)]
     for done in range(given.rounds):
         slope, count = [0.0] * starts[-1], 0
@@ -141,7 +144,7 @@ def main() -> None:
             for terms, miss in errors(weights, chance):
                 add(terms, miss, starts, slope)
                 count += 1
-        rate = 3 / (done + 4) / count
+        rate = 2 / (done + 5) / count
         flat = [w + rate * sum(map(mul, row, slope)) for w, row in zip(flat, steps, strict=True)]
         weights = [flat[start:end] for start, end in pairwise(starts)]
         given.out.write_text(source(weights))

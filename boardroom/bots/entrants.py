@@ -28,6 +28,9 @@ class Entrant(Protocol):
     def rise(self) -> None:
         """The game is over, whether or not the bot sat in it."""
 
+    def close(self) -> None:
+        """There are no more games."""
+
 
 def entrant(spelling: str, move_seconds: float) -> Entrant:
     if name := house_name(spelling):
@@ -65,6 +68,8 @@ class _HouseEntrant:
     def rise(self) -> None:
         pass
 
+    close = rise
+
 
 class _ProgramEntrant:
     def __init__(self, program: Program, move_seconds: float) -> None:
@@ -83,6 +88,8 @@ class _ProgramEntrant:
         if running := self._running:
             self._running = None
             running.close()
+
+    close = rise
 
 
 class _FunctionEntrant:
@@ -110,3 +117,7 @@ class _FunctionEntrant:
             self._seated = False
             with suppress(BotFault):  # The process has ended, so the next game starts another.
                 self._running.finish()
+
+    def close(self) -> None:
+        if self._running:
+            self._running.close()

@@ -1,0 +1,31 @@
+"""Games between bots, played in this process."""
+
+from random import Random
+
+import engine
+from tests.engine.playing import random_game, random_rules
+
+
+def states_in(bots, seed, rules=None):
+    """Every position of a game, the last one too. Without `rules`, the options are random."""
+    rng = Random(seed)
+    state, _ = engine.new_game(rules or random_rules(rng), len(bots), engine.shuffled_deck(rng))
+    yield state
+    while not state.result:
+        state, _ = engine.apply(state, bots[state.to_act](to_move(state)))
+        yield state
+
+
+def winner(bots, seed, rules=None):
+    *_, last = states_in(bots, seed, rules)
+    return last.result.standings[0].seat
+
+
+def to_move(state):
+    return engine.knowledge(state, state.to_act)
+
+
+def odd_positions(seeds):
+    """Those of random play, which reaches what sensible play never does."""
+    states = (step.state for seed in seeds for step in random_game(seed))
+    return [state for state in states if not state.result]
