@@ -5,11 +5,13 @@ from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from functools import partial
+from http import HTTPStatus
 from typing import Any, Self, TypeVar
 from urllib.parse import quote
 
 import engine
 from boardroom.client.errors import ClientError
+from boardroom.client.faults import refusal
 from boardroom.client.knowing import knowledge_of
 from boardroom.client.reading import read, read_entry
 from boardroom.client.sockets import Socket
@@ -270,8 +272,8 @@ class Client:
 
     async def _end_token(self, path: str) -> None:
         answer = await self._transport.request("DELETE", path)
-        if answer.content:  # The API says nothing here, but a proxy's page might.
-            self._transport.parse(answer, lambda _: None)
+        if answer.status_code != HTTPStatus.NO_CONTENT:  # A proxy's page may say 200.
+            raise refusal(self.url, answer.status_code, {}, b"")
         self._transport.token = None
 
     async def _at_table(self, game_id: str, action: str, invite: str | None, **more: Any) -> Game:

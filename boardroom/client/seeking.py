@@ -47,6 +47,11 @@ async def seek_games(link: Link, roster: Roster, wanted: Wanted) -> None:
     def has_enough() -> bool:
         return wanted.games is not None and len(roster.seats) + len(roster.outcomes) >= wanted.games
 
+    def is_done() -> bool:
+        # A matchmade table that is one too many might never fill, and is left on the way out.
+        surplus = roster.waiting_matches if len(roster.outcomes) >= (wanted.games or 0) else []
+        return len(roster.seats) == len(surplus)
+
     def has_room() -> bool:
         # While its table waits, matchmaking would only give the same seat again.
         return len(roster.seats) < wanted.at_once and not roster.waiting_matches
@@ -55,7 +60,7 @@ async def seek_games(link: Link, roster: Roster, wanted: Wanted) -> None:
     while True:
         await roster.until(lambda: has_enough() or has_room())
         if has_enough():
-            return await roster.until(lambda: not roster.seats)
+            return await roster.until(is_done)
         try:
             roster.take_up(await _new_seat(link, wanted))
             backoff = Backoff()
@@ -63,8 +68,8 @@ async def seek_games(link: Link, roster: Roster, wanted: Wanted) -> None:
             if error.code == "too_many_games" and roster.seats:
                 await _one_ends(roster)
             else:
-                # If a seat was given and only the answer was lost, the socket tells of it.
                 await link.wait_out(error, backoff)
+                await link.insist(lambda _: _find_lost_seats(link.client, roster))
 
 
 async def leave_matches(client: Client, game_ids: Sequence[str]) -> None:
@@ -94,3 +99,11 @@ async def _new_seat(link: Link, wanted: Wanted) -> Game:
 async def _one_ends(roster: Roster) -> None:
     ended = len(roster.outcomes)
     await roster.until(lambda: len(roster.outcomes) > ended)
+
+
+async def _find_lost_seats(client: Client, roster: Roster) -> None:
+    """Matchmaking may have given a seat whose answer was lost. Asking again would take another."""
+    for status in ("waiting", "playing"):
+        for listed in (await client.list_games(player="me", status=status, limit=100)).items:
+            if listed.you is not None and listed.id not in roster.seats:
+                roster.take_up(await client.get_game(listed.id))

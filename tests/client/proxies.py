@@ -18,6 +18,10 @@ class Cut(Exception):
     """Raised by a hook, to drop the connection instead of passing something on."""
 
 
+def cut(*_):
+    raise Cut
+
+
 @dataclass
 class Request:
     method: str

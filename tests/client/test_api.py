@@ -99,13 +99,17 @@ async def seating(ada, bob):
     assert len((await ada.remove_player(table.id, bob.id, **key)).seats) == 2
     assert (await ada.start_game(table.id, **key)).status == "playing"
     assert (await ada.leave_game(table.id, **key)).status == "finished"
+    rematch = await ada.rematch(table.id, **key)
+    assert rematch.id == (await ada.get_game(table.id)).rematch
+    await ada.leave_game(rematch.id)
 
     spare = await ada.create_game(3, idempotency_key="clé")
     assert (await ada.create_game(3, idempotency_key="clé")).id == spare.id
     assert (await ada.cancel_game(spare.id, **key)).status == "aborted"
-    first = await ada.list_games(player="me", status="aborted", ruleset="mergers", limit=1)
-    second = await ada.list_games(player="me", cursor=first.next_cursor)
-    assert [game.id for game in first.items + second.items] == [spare.id, table.id]
+    assert (await ada.list_games(player="me", status="aborted")).items[0].id == spare.id
+    first = await ada.list_games(player="me", ruleset="mergers", limit=1)
+    second = await ada.list_games(player="me", cursor=first.next_cursor, limit=1)
+    assert [game.id for game in first.items + second.items] == [spare.id, rematch.id]
 
     match = await bob.find_match(6, "classic")
     assert (match.matchmade, match.seat_count, match.ruleset) == (True, 6, "classic")
@@ -137,7 +141,6 @@ async def a_whole_game(ada):
     assert stream == [*range(1, (await ada.get_game(game_id)).seq + 1)]
     for known, _ in bot.decisions[0], bot.decisions[-1]:
         assert await ada.knowledge(game_id, at=known.view.move_number) == known
-    assert (await ada.rematch(game_id, **key)).id == (await ada.get_game(game_id)).rematch
 
 
 async def test_every_socket_message_is_sent_and_read(proxy, guest, client_of):

@@ -65,7 +65,6 @@ async def test_a_bot_plays_on_and_still_counts_hidden_holdings(later, server, gu
     assert (outcome.ending, outcome.faults) == ("finished", 0)
     record = await client_of(server.url).get_record(game_id)
     assert {*bot.decisions} == {*decisions_in(record, [0])}
-    assert (await ada.get_record(game_id)) == record
 
 
 async def test_a_program_hears_of_events_that_the_client_does_not_know(

@@ -9,13 +9,14 @@ from collections import Counter
 
 from boardroom.client import play
 from tests.client.players import Gate, Witness, against_the_house, decisions_in, own_turn, until
-from tests.client.proxies import Cut, first, page
+from tests.client.processes import PATIENCE
+from tests.client.proxies import Cut, cut, first, page
 
 
 async def test_twenty_games_at_once_finish_through_a_kill_with_no_move_lost(
-    serve, database_url, guest, background
+    serve, guest, background
 ):
-    server = await asyncio.to_thread(serve, database_url, matchmaking_move_seconds=3600)
+    server = await asyncio.to_thread(serve, matchmaking_move_seconds=3600)
     gate, decided = Gate(), itertools.count()
 
     def before_deciding(known):
@@ -43,12 +44,18 @@ async def test_twenty_games_at_once_finish_through_a_kill_with_no_move_lost(
     assert Counter(bot.decisions) == stored
 
 
-async def test_a_bot_at_full_speed_stays_within_the_default_limits(serve, guest, caplog):
-    caplog.set_level(logging.WARNING, "boardroom.client")
-    ada = await guest(await asyncio.to_thread(serve, rate_limits="on"))
-    outcomes = await play(ada, Witness(), against=["random"], games=50, at_once=50)
-    assert [outcome.ending for outcome in outcomes] == ["finished"] * 50
+async def test_fifty_games_at_once_meet_none_of_the_default_limits(
+    serve, guest, background, caplog
+):
+    ada, gate = await guest(await asyncio.to_thread(serve, rate_limits="on")), Gate()
+    bot = Witness(lambda known: known.view.move_number >= 8 and gate(known))
+    playing = background(play(ada, bot, against=["random"], games=50, at_once=50))
+    await gate.holds(50)
+    for game in (await ada.list_games(player="me", limit=50)).items:
+        await ada.leave_game(game.id)
+    assert [outcome.ending for outcome in await playing] == ["finished"] * 50
     assert caplog.messages == []
+    gate.open()
 
 
 async def test_cut_connections_lose_no_move_and_ask_the_bot_nothing_twice(proxy, guest):
@@ -115,19 +122,28 @@ async def test_retry_after_holds_for_connecting_and_for_moving(proxy, guest, bac
     assert proxy.moves[0] | {"id": None} == proxy.moves[1] | {"id": None}
 
 
-async def test_a_seat_whose_answer_is_lost_is_played_and_not_taken_twice(proxy, server, guest):
+async def test_a_seat_whose_answer_is_lost_is_played_and_not_taken_twice(
+    proxy, server, guest, background
+):
     ada, bob = await guest(proxy), await guest(server)
     table = await bob.find_match(2, "too-big-to-fail")
-
-    def cut(*_):
-        raise Cut
-
     proxy.edit_answer = first(1, cut, then=proxy.edit_answer)
-    outcomes, _ = await asyncio.gather(
-        play(ada, Witness(), seats=2, ruleset="too-big-to-fail", games=1),
-        play(bob, Witness(), join=[table.id]),
+    # The socket's word of the seat is late, too.
+    proxy.edit_message = lambda message: (
+        [message] * (message["type"] == "hello" or bool(proxy.sent))
     )
-    assert [(outcome.game_id, outcome.ending) for outcome in outcomes] == [(table.id, "finished")]
+    playing = background(play(ada, Witness(), seats=2, ruleset="too-big-to-fail", games=1))
+    await until(lambda: proxy.sent)
+    await bob.leave_game(table.id)
+    assert [(outcome.game_id, outcome.rank) for outcome in await playing] == [(table.id, 1)]
+    assert len(proxy.asked("/matchmaking")) == 1
+
+
+async def test_a_bot_that_has_played_enough_does_not_wait_at_one_more_table(server, guest):
+    ada = await guest(server)
+    table = await ada.find_match(6)
+    assert await asyncio.wait_for(play(ada, Witness(), games=0), PATIENCE) == []
+    assert (await ada.get_game(table.id)).you is None
 
 
 async def test_a_server_restored_from_a_backup_is_played_from_where_it_stands(

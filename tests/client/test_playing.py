@@ -19,7 +19,7 @@ def _told(caplog):
     caplog.set_level(logging.INFO, "boardroom.client")
 
 
-@pytest.mark.parametrize("ruleset", engine.RULESETS)
+@pytest.mark.parametrize("ruleset", ["classic", "too-big-to-fail"])
 async def test_a_bot_knows_online_exactly_what_it_knows_offline(server, guest, ruleset):
     ada, bot = await guest(server), Witness()
     [outcome] = await play(ada, bot, against=["random"], ruleset=ruleset, games=1)

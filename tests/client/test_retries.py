@@ -8,12 +8,8 @@ import pytest
 
 from boardroom.client import BadAnswer, ClientError, Disconnected, backoff, sockets
 from tests.client.players import against_the_house, own_turn
-from tests.client.proxies import Cut, first, page
+from tests.client.proxies import cut, first, page
 from tests.support.postgres import free_port
-
-
-def cut(*_):
-    raise Cut
 
 
 async def test_a_move_whose_answer_is_lost_is_made_once(proxy, guest):
@@ -23,7 +19,7 @@ async def test_a_move_whose_answer_is_lost_is_made_once(proxy, guest):
     made = await ada.make_move(game.id, game.state.move_number, game.legal_moves[0])
     assert len(proxy.asked("/moves")) == 3
     assert made.events[0].event.tile == game.legal_moves[0].tile
-    assert made.game.state.move_number == game.state.move_number + 1
+    assert made.events[0].stamp.seq == game.seq + 1
 
 
 async def test_a_game_whose_answer_is_lost_is_created_once(proxy, guest):
