@@ -16,11 +16,13 @@ some_games = pytest.mark.parametrize("seed", SEEDS[:12])
 
 
 def with_other_holdings(state, seat, rng):
-    """The other seats' cash is changed, and they pass their shares round."""
+    """The other seats' cash is changed, and one of them is given all their shares."""
     others = [other for other in range(state.players) if other != seat]
     cash, shares = [*state.cash], [*state.shares]
-    for other, giver in zip(others, others[1:] + others[:1], strict=True):
-        cash[other], shares[other] = rng.randrange(20_000), state.shares[giver]
+    pooled = tuple(map(sum, zip(*(shares[other] for other in others), strict=True)))
+    for other in others:
+        cash[other], shares[other] = rng.randrange(20_000), (0,) * len(pooled)
+    shares[rng.choice(others)] = pooled
     return state._replace(cash=tuple(cash), shares=tuple(shares))
 
 
