@@ -1,6 +1,5 @@
 """`boardroom arena`."""
 
-import math
 import os
 import sys
 from pathlib import Path
@@ -50,7 +49,7 @@ def arena(
         raise CannotRun("the arena needs Linux or macOS; on Windows, run it under WSL")
     if not MIN_PLAYERS <= len(bots) <= MAX_PLAYERS:
         raise CannotRun(f"name {MIN_PLAYERS} to {MAX_PLAYERS} bots, one a seat, not {len(bots)}")
-    if not 0 < move_seconds <= math.inf:
+    if not move_seconds > 0:
         raise CannotRun(f"--move-seconds must be more than 0, not {move_seconds:g}")
     try:
         in_force = ruleset(rules)

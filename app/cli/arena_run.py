@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import signal
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
@@ -15,7 +14,7 @@ import engine
 from app.cli.arena_report import Report
 from app.cli.terminal import complain
 from app.errors import CannotRun
-from boardroom.bots.arena import STOP_SIGNALS, cores, play
+from boardroom.bots.arena import cores, on_stop_signals, play
 from boardroom.bots.bouts import Bout, Plan
 from boardroom.bots.entrants import check
 from boardroom.bots.faults import BadBot
@@ -25,15 +24,17 @@ _INTERRUPTED = 130
 
 def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) -> int:
     """Returns the exit status."""
-    for stop in STOP_SIGNALS:
-        if signal.getsignal(stop) != signal.SIG_IGN:  # As under `nohup`.
-            signal.signal(stop, _interrupt)
-    report, status = Report(plan), 0
+    interruption, report, status = _Interruption(), Report(plan), 0
     try:
         for spelling in dict.fromkeys(plan.bots):
             check(spelling, plan.move_seconds)
-        with _saving(save, report) as keep:
-            _play(plan, workers or cores(), report, keep)
+        bouts = play(plan, workers or cores())
+        with _saving(save, report) as keep, closing(bouts), _progress_bar() as bar:
+            for bout in bar.track(bouts, plan.games, description="Playing"):
+                with interruption.put_off():
+                    keep(bout)
+                    for text in report.add(bout):
+                        bar.console.out(text, highlight=False)
     except BadBot as error:
         raise CannotRun(str(error)) from None
     except KeyboardInterrupt:
@@ -48,22 +49,31 @@ def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) ->
     return status
 
 
-def _interrupt(*_: object) -> None:
-    """Once only: a second Ctrl-C must not cut the clearing up short."""
-    for stop in STOP_SIGNALS:
-        signal.signal(stop, lambda *_: None)
-    raise KeyboardInterrupt
+class _Interruption:
+    """Turns the first signal to stop into `KeyboardInterrupt`. Another would spoil clearing up."""
+
+    def __init__(self) -> None:
+        self._asked = self._put_off = False
+        on_stop_signals(self._ask)
+
+    @contextmanager
+    def put_off(self) -> Iterator[None]:
+        self._put_off = True
+        yield
+        self._put_off = False
+        if self._asked:
+            raise KeyboardInterrupt
+
+    def _ask(self) -> None:
+        first, self._asked = not self._asked, True
+        if first and not self._put_off:
+            raise KeyboardInterrupt
 
 
-def _play(plan: Plan, workers: int, report: Report, keep: Callable[[Bout], None]) -> None:
+def _progress_bar() -> Progress:
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with closing(play(plan, workers)) as bouts, bar:
-        for bout in bar.track(bouts, plan.games, description="Playing"):
-            keep(bout)
-            for text in report.add(bout):
-                console.out(text, highlight=False)
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
 @contextmanager

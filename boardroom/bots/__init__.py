@@ -1,1 +1,4 @@
-"""Bots. A bot is a function from an `engine.Knowledge` to one of its legal moves."""
+"""Bots. A bot is a function from an `engine.Knowledge` to one of its legal moves.
+
+Public: `steady.steady`, `shark.shark` and `shark.search`. The rest of the package may change.
+"""

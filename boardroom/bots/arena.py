@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import cache
@@ -17,7 +17,7 @@ from boardroom.bots.entrants import Entrant, entrant
 from boardroom.bots.processes import kill_all
 from boardroom.bots.refereeing import referee
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _GAMES_AHEAD = 64
 """For each worker: enough that one slow game leaves no other worker idle."""
@@ -50,10 +50,17 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
+def on_stop_signals(stop: Callable[[], None]) -> None:
+    """Except those that this process was told to ignore, as by `nohup`."""
+    for number in _STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: stop())
+
+
 @contextmanager
 def _signals_put_off() -> Iterator[None]:
     """A new worker inherits this, so Ctrl-C cannot catch it half started."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
     try:
         yield
     finally:
@@ -72,10 +79,9 @@ def _start_working(lifeline: Connection) -> None:
         leave()
 
     threading.Thread(target=watch, daemon=True).start()
-    for stop in STOP_SIGNALS:
-        # On a thread, since the signal may come while this one is starting a bot.
-        signal.signal(stop, lambda *_: threading.Thread(target=leave).start())
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    # On a thread, since the signal may come while this one is starting a bot.
+    on_stop_signals(lambda: threading.Thread(target=leave).start())
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
 def _play_one(plan: Plan, number: int) -> Bout:

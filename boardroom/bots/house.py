@@ -27,5 +27,5 @@ def at_random(known: Knowledge) -> Move:
 HOUSE_BOTS: Mapping[str, HouseBot] = {
     "random": HouseBot("Makes any legal move.", at_random),
     "steady": HouseBot("Plays by rules of thumb, as a decent person does.", steady),
-    "shark": HouseBot("Plays each move out over many imagined deals.", shark, search),
+    "shark": HouseBot("Tries its moves over many imagined deals.", shark, search),
 }

@@ -22,7 +22,7 @@ DEFAULT_SECONDS = 0.5
 Budget: TypeAlias = Callable[[int], float]
 """From the work done so far, in turns, to the part of the budget that is spent."""
 
-_TURNS = 6500
+_TURNS = 6000
 """The work that fits in `DEFAULT_SECONDS`, with room to spare."""
 _TURNS_TO_APPRAISE = 4
 _SHORTLIST = 12
@@ -34,8 +34,7 @@ _HEAD_START = 0.25
 
 
 def shark(known: Knowledge) -> Move:
-    """A fixed amount of search, so that `random.seed` repeats it, but no more than the default
-    budget of CPU time."""
+    """A fixed amount of search, which `random.seed` repeats, within half a second of CPU time."""
     deadline = time.thread_time() + 0.98 * DEFAULT_SECONDS
     return best_move(known, lambda turns: turns / _TURNS if time.thread_time() < deadline else 1.0)
 
@@ -60,7 +59,7 @@ def chance_of_winning(playout: Playout) -> float:
     if playout.over:
         worth, doubt = [*map(float, game.net_worth())], 500.0
     else:
-        worth, doubt = appraise(game, playout.turn, APPRAISAL), 1200 + 5500 * game.time_left()
+        worth, doubt = appraise(game, playout.turn, APPRAISAL), 1500 + 12_000 * game.time_left()
     worth = [has for seat, has in enumerate(worth) if seat == 0 or seat not in game.resigned]
     most = max(worth)
     odds = [exp((has - most) / doubt) for has in worth]

@@ -25,7 +25,14 @@ def to_move(state):
     return engine.knowledge(state, state.to_act)
 
 
-def odd_positions(seeds):
-    """Those of random play, which reaches what sensible play never does."""
-    states = (step.state for seed in seeds for step in random_game(seed))
-    return [state for state in states if not state.result]
+def odd_positions(every):
+    """Some of those of random play, which reaches what sensible play never does.
+
+    The rare phases are never passed over.
+    """
+    states = [step.state for seed in range(40) for step in random_game(seed)]
+    return [
+        state
+        for number, state in enumerate(states)
+        if state.phase == "choose_defunct" or (number % every == 0 and not state.result)
+    ]

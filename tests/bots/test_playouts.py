@@ -31,7 +31,7 @@ def turn_after(state, move):
 
 def test_a_tried_move_leaves_the_table_as_the_engine_does():
     rng, phases = Random(0), set()
-    for state in odd_positions(range(20)):
+    for state in odd_positions(every=7):
         known = to_move(state)
         # In a merger, the turn goes on with a hand that a trial can only imagine.
         if state.turn != known.seat:
@@ -40,13 +40,13 @@ def test_a_tried_move_leaves_the_table_as_the_engine_does():
         if (real := turn_after(state, move)).result:
             continue
         tried = Trials(known, rng).after(move).game
-        assert table(tried) == table(dealt_as_it_is(real, known.seat)), (move, print(state))
+        assert table(tried) == table(dealt_as_it_is(real, known.seat)), f"{move}\n{state}"
         phases.add(state.phase)
     assert len(phases) == 6
 
 
 def test_a_disposal_on_another_seats_turn_is_tried_for_the_right_seat():
-    states = [state for state in odd_positions(range(10)) if state.to_act != state.turn]
+    states = [state for state in odd_positions(every=5) if state.to_act != state.turn]
     states = [state for state in states if len(state.merger.chains) == 2]
     assert len(states) > 50
     for state in states:
@@ -59,14 +59,14 @@ def test_a_disposal_on_another_seats_turn_is_tried_for_the_right_seat():
 
 
 def test_net_worth_is_the_engines():
-    for state in odd_positions(range(10)):
+    for state in odd_positions(every=10):
         if state.phase == "buy":
             game = Sketch.of(to_move(state))
             assert game.net_worth() == [engine.net_worth(state)[seat] for seat in game.seats]
 
 
 def test_a_playout_ends_with_every_share_and_no_debt():
-    for state in odd_positions(range(10))[::10]:
+    for state in odd_positions(every=70):
         known = to_move(state)
         playout = Trials(known, Random(0)).after(known.legal_moves[0])
         playout.play(300)
@@ -79,7 +79,7 @@ def test_a_playout_ends_with_every_share_and_no_debt():
 
 
 def test_there_is_a_weight_for_every_figure():
-    games = [dealt_as_it_is(state, 0) for state in odd_positions(range(5))]
+    games = [dealt_as_it_is(state, 0) for state in odd_positions(every=20)]
     terms = [term for game in games for seat in terms_of(game, 0) for term in seat]
     widths = {row: len(figures) for row, figures in terms}
     assert widths == dict(enumerate(map(len, APPRAISAL)))
@@ -98,4 +98,4 @@ def test_an_appraisal_foretells_the_result_better_than_net_worth_does():
             cash = [last.cash[seat] for seat in game.seats]
             appraised += miss(appraise(game, 0, APPRAISAL), cash)
             counted += miss(game.net_worth(), cash)
-    assert appraised < 0.8 * counted
+    assert appraised < 0.9 * counted

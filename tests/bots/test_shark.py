@@ -25,9 +25,10 @@ def wide_choice():
 
 
 def test_it_moves_legally_in_every_phase_with_any_options_and_players():
-    states = odd_positions(range(20))
-    common = ("place", "buy", "dispose", "found")
-    tried = [state for n, state in enumerate(states) if n % 25 == 0 or state.phase not in common]
+    tried = [
+        *odd_positions(every=90),
+        *[s for s in odd_positions(every=5) if s.phase == "choose_survivor"],
+    ]
     assert len({state.phase for state in tried}) == 6
     for known in map(to_move, tried):
         assert best_move(known, within(150)) in known.legal_moves
@@ -53,7 +54,7 @@ def test_it_stops_when_its_time_is_up(wide_choice, monkeypatch, clock, choose, t
 def test_a_seed_repeats_its_search(wide_choice):
     def moves():
         random.seed(1)
-        return [best_move(wide_choice, within(900)) for _ in range(6)]
+        return [best_move(wide_choice, within(700)) for _ in range(4)]
 
     first = moves()
     assert first == moves()

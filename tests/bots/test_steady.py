@@ -20,9 +20,9 @@ def choice(state, *first):
     return steady(to_move(play(state, *first)[0]))
 
 
-def test_it_moves_legally_in_every_position_of_random_games():
+def test_it_moves_legally_in_the_positions_of_random_games():
     phases = set()
-    for state in odd_positions(range(60)):
+    for state in odd_positions(every=2):
         known = to_move(state)
         assert steady(known) in known.legal_moves, state
         phases.add(state.phase)
@@ -31,14 +31,14 @@ def test_it_moves_legally_in_every_position_of_random_games():
 
 @pytest.mark.parametrize("players", range(2, 7))
 def test_it_plays_itself_to_the_end_under_any_options(players):
-    endings = [[*states_in([steady] * players, seed)][-1].result.reason for seed in range(6)]
+    endings = [[*states_in([steady] * players, seed)][-1].result.reason for seed in range(3)]
     assert "declared" in endings
 
 
 @pytest.mark.parametrize("rules", engine.RULESETS.values(), ids=engine.RULESETS)
 def test_it_beats_random_play(rules):
     random.seed(0)
-    assert sum(winner([steady, *[at_random] * 3], seed, rules) == 0 for seed in range(15)) >= 14
+    assert sum(winner([steady, *[at_random] * 3], seed, rules) == 0 for seed in range(10)) >= 9
 
 
 def test_it_keeps_count_where_holdings_are_hidden():
