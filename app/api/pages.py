@@ -24,6 +24,10 @@ _POLICY = (
     "frame-ancestors 'none'"
 )
 
+# Otherwise a link with `?server=` could have this site's log-in form post to another.
+_ANY_SERVER = b'<meta name="boardroom-server" content="" />'
+_THIS_SERVER = b'<meta name="boardroom-server" content="." />'
+
 
 def serve_pages(api: FastAPI, *, web_client: bool) -> None:
     """Call this last. Routes are tried in order, so the API's then pay nothing for these."""
@@ -33,7 +37,8 @@ def serve_pages(api: FastAPI, *, web_client: bool) -> None:
     for path, file in _files_in(files("app.web")):
         if media_type := _MEDIA_TYPES.get(path.suffix):
             address = "/" if path.name == "index.html" else str(path)
-            api.add_route(address, _sender(file.read_bytes(), media_type))
+            body = file.read_bytes().replace(_ANY_SERVER, _THIS_SERVER)
+            api.add_route(address, _sender(body, media_type))
 
 
 async def _to_the_docs(_: Request) -> Response:

@@ -1,7 +1,8 @@
 // Where the client starts. docs/frontends.md has a map of the modules.
 
 import { catalogue } from "./api/catalogue.js";
-import { persistently } from "./api/refusal.js";
+import { persistently, Refusal, unreachable } from "./api/refusal.js";
+import { isOverruled, server } from "./api/server.js";
 import { session } from "./api/session.js";
 import { startMasthead } from "./masthead.js";
 import { accountPage } from "./pages/account.js";
@@ -25,13 +26,16 @@ async function reachServer() {
     await session.resume();
   } catch (error) {
     if (!byId("page").querySelector(".no-server")) byId("page").replaceChildren(noServerPage());
-    throw error;
+    // Whatever answered, it may yet be replaced by a server that works.
+    throw error instanceof Refusal && error.retryAfter ? error : unreachable();
   }
 }
 
 applyTheme();
 startMasthead();
 await persistently(reachServer, new AbortController().signal);
+
+if (isOverruled) notify(`This page plays only at ${server.host}, so ?server= is ignored.`);
 
 session.expiries.listen(() => {
   notify("You are logged out.");

@@ -14,6 +14,9 @@ import { byId, h } from "./ui/dom.js";
  */
 /** @typedef {(visit: Visit) => Node | Promise<Node>} Page */
 
+/** What clings to a link that is copied out of a sentence. */
+const STRAY_END = /(%20|%22|%3E|[.,;:!)\]'])+$/i;
+
 /** @type {Record<string, [title: string, page: Page]>} */
 let routes = {};
 let visit = new AbortController();
@@ -36,7 +39,7 @@ export function startRouter(pages) {
 export async function refresh() {
   visit.abort();
   const { signal } = (visit = new AbortController());
-  const [path = "", query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [path = "", query] = location.hash.replace(/^#\/?/, "").replace(STRAY_END, "").split("?");
   const [section, id = ""] = path.split("/");
   const route = routes[id ? `/${section}/:id` : `/${section}`] ?? routes["*"];
   if (!route) return;

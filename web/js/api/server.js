@@ -11,7 +11,8 @@ export function serverAddress(typed) {
   const full = text.includes("://") ? text : `${location.protocol}//${text}`;
   if (!URL.canParse(full)) return null;
   const { protocol, origin, pathname } = new URL(full);
-  return /^https?:$/.test(protocol) ? new URL(origin + pathname.replace(/\/*$/, "/")) : null;
+  const root = pathname.replace(/(\/(v1|docs|index\.html))?\/*$/, "/");
+  return /^https?:$/.test(protocol) ? new URL(origin + root) : null;
 }
 
 const pinned = document.querySelector("meta[name=boardroom-server]")?.getAttribute("content");
@@ -21,7 +22,10 @@ const home = new URL(".", location.href);
 /** Whether `?server=` may choose the server. */
 export const mayChooseServer = !pinned;
 
-export const server = serverAddress(pinned || asked || "") ?? home;
+export const server = (pinned !== "." && serverAddress(pinned || asked || "")) || home;
+
+/** Whether `?server=` names a server that this copy of the client will not talk to. */
+export const isOverruled = !!pinned && !!asked && serverAddress(asked)?.href !== server.href;
 
 /** Whether the server is not where this page came from. */
 export const isRemote = server.href !== home.href;

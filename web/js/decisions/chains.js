@@ -20,23 +20,22 @@ export function found(scene, decision) {
 
 /** @param {Scene} scene @param {Decision} decision */
 export function chooseSurvivor(scene, decision) {
-  return choices(scene, decision, "choose_survivor", (chain) => stakes(scene, chain, "If defunct"));
+  return choices(scene, decision, "choose_survivor", (chain) => stakes(scene, chain));
 }
 
 /** @param {Scene} scene @param {Decision} decision */
 export function chooseDefunct(scene, decision) {
-  return choices(scene, decision, "choose_defunct", (chain) => stakes(scene, chain, "Bonuses"));
+  return choices(scene, decision, "choose_defunct", (chain) => stakes(scene, chain));
 }
 
 /**
  * @param {Scene} scene
  * @param {import("../table/scene.js").Chain} chain
- * @param {string} lead
  */
-function stakes(scene, { id, size, price, majority_bonus, minority_bonus }, lead) {
+function stakes(scene, { id, size, price, majority_bonus, minority_bonus }) {
   return [
     `${count(size, "tile")}, ${money(price ?? 0)} a share`,
-    `${lead}: ${money(majority_bonus ?? 0)} and ${money(minority_bonus ?? 0)}`,
+    `Bonuses ${money(majority_bonus ?? 0)}, ${money(minority_bonus ?? 0)}`,
     `You hold ${scene.held(id)}`,
   ];
 }

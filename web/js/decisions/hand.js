@@ -47,7 +47,6 @@ export function rack(scene, decision) {
         class: [unplayable && "unplayable", playable && "playable"],
         "data-key": tile,
         "data-tile": tile,
-        "aria-label": `${tile} ${words}`,
         "aria-disabled": !playable,
         title: `${tile} ${words}`,
         onclick,
@@ -56,7 +55,7 @@ export function rack(scene, decision) {
       h("small", GISTS[effect]),
       h(
         "span.touches",
-        chains.map((id) => badge(scene.chain(id))),
+        chains.map((id) => badge(scene.chain(id), { named: true })),
       ),
     ),
   );

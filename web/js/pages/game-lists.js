@@ -81,9 +81,9 @@ function standing(game) {
       : h("span.tag", count(game.move_number ?? 0, "move"));
   }
   const rank = result.standings.find(({ seat }) => seat === you)?.rank;
-  if (rank)
-    return h("span.tag", { class: [rank === 1 && "hot"] }, rank === 1 ? "Won" : ordinal(rank));
-  return h("span.tag", "Finished");
+  return (
+    rank && h("span.tag", { class: [rank === 1 && "hot"] }, rank === 1 ? "Won" : ordinal(rank))
+  );
 }
 
 /** @param {Api.GameSummary} game */

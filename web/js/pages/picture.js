@@ -18,6 +18,7 @@ export function picture(drawing, ruleset, caption) {
         chain: ruleset.chains[Number(mark) - 1],
         loose: mark === "#",
         held: mark === "+",
+        playable: true,
       })),
   );
   const board = h("div", { "aria-hidden": true }, boardGrid(squares));

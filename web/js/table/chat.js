@@ -51,7 +51,7 @@ function author(game, line) {
 }
 
 /** @param {LiveGame} live */
-function muteButtons({ game, changes }) {
+function muteButtons({ game, events, changes }) {
   const { muted, chatMuted } = preferences;
   /** @param {Child} whom @param {boolean} pressed @param {() => unknown} flip */
   function toggle(whom, pressed, flip) {
@@ -61,7 +61,10 @@ function muteButtons({ game, changes }) {
     }
     return h("button.chip", { "aria-pressed": pressed, onclick }, h("span", "Mute ", whom));
   }
-  const others = game.seats.filter(({ seat, house_bot }) => seat !== game.you && !house_bot);
+  const speakers = new Set(events.map((event) => event.type === "chat" && event.player));
+  const others = game.seats.filter(
+    ({ seat, player }) => seat !== game.you && speakers.has(player.id),
+  );
   return [
     toggle("all", chatMuted.value, () => (chatMuted.value = !chatMuted.value)),
     others.map(({ seat, player: { id } }) => {

@@ -16,14 +16,14 @@ export function priceTable(rules, chains = []) {
   /** @param {Api.Chain["tier"]} tier */
   function tierHeading(tier) {
     const members = rules.chains.filter((chain) => chain.tier === tier);
-    return h("th", { scope: "col" }, titled(tier), h("div", members.map(namedBadge)));
+    return h("th", { scope: "col" }, titled(tier), badges(members));
   }
 
   /** @param {Api.Chain["tier"]} tier @param {number} price */
   function sizes(tier, price) {
     const row = rules.prices.find((row) => row.tier === tier && row.price === price);
     const here = chains.filter((chain) => chain.tier === tier && chain.price === price);
-    return h("td", row && range(row), here.map(namedBadge));
+    return h("td", row && range(row), here.length > 0 && badges(here));
   }
 
   const rows = steps
@@ -47,8 +47,12 @@ export function priceTable(rules, chains = []) {
   );
 }
 
-/** @param {Api.Chain} chain */
-const namedBadge = (chain) => badge(chain, { named: true });
+/** @param {Api.Chain[]} chains */
+const badges = (chains) =>
+  h(
+    "span.badges",
+    chains.map((chain) => badge(chain, { named: true })),
+  );
 
 /** @param {Api.Ruleset["prices"][number]} row */
 function range({ min_size: least, max_size: most }) {

@@ -88,13 +88,14 @@ export function screen(live, signal) {
 }
 
 /**
- * Put the focus just before the controls, unless the player is busy elsewhere. It is not on one of
+ * Bring the controls into view, unless the player is busy elsewhere. The focus goes just before
  * them, so that a key which is still down makes no second move.
  * @param {HTMLElement} panel
  */
 function offerFocus(panel) {
   if (document.activeElement?.closest("input, dialog, .talk")) return;
   panel.querySelector("h2")?.focus({ preventScroll: true });
+  panel.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Event} event Show where on the board a tile of the rack would go. */

@@ -83,10 +83,9 @@ function standings(scene, result) {
 /** @param {LiveGame} live */
 function rematch({ game, where }) {
   if (game.you === null || !game.state) {
-    const [href, label] = game.rematch
-      ? [gameLink(game.rematch, where.query.invite), "Watch the rematch"]
-      : ["#/lobby", "Find a game"];
-    return h("a.button", { href }, label);
+    const next = game.visibility === "public" && game.rematch;
+    if (next) return h("a.button", { href: gameLink(next) }, "Watch the rematch");
+    return h("a.button", { href: "#/lobby" }, "Find a game");
   }
   const ask = async () => goToGame(await call("post", "/v1/games/{game_id}/rematch", where));
   return h(

@@ -19,7 +19,8 @@ import { Scene } from "./scene.js";
  */
 export function toolbar(live, scene) {
   const { game } = live;
-  const tags = [
+  const facts = [
+    scene ? `${count(scene.state.tiles_left, "tile")} left` : clockWords(game.clock),
     game.rated && "Rated",
     game.visibility === "private" && "Private",
     game.fixed_deck && "Fixed deck",
@@ -28,14 +29,10 @@ export function toolbar(live, scene) {
     h(
       "div.title",
       h("h1", catalogue.ruleset(game.ruleset).name),
-      h(
-        "span.hint",
-        scene ? `${count(scene.state.tiles_left, "tile")} left` : clockWords(game.clock),
-      ),
-      tags.map((tag) => tag && h("span.tag", tag)),
+      h("span.hint", facts.filter(Boolean).join(" · ")),
     ),
     h("button.chip", { onclick: action(() => showGuide(live, scene)) }, "Show guide"),
-    scene && h("button.chip", { onclick: action(() => showDetails(live)) }, "Game…"),
+    scene && h("button.chip", { onclick: action(() => showDetails(live)) }, "Menu"),
   ];
 }
 

@@ -69,7 +69,11 @@ function freeSeat({ game, where }, next) {
     const attributes = { title: description, "aria-label": `Add ${titled(name)}` };
     return h("button.chip", { ...attributes, onclick: action(add) }, icon("bot"), titled(name));
   });
-  return h("li.free", h("span", "Free seat"), next && amHost(game) && !game.rated && bots);
+  return h(
+    "li.free",
+    h("span", "Free seat"),
+    next && amHost(game) && !game.rated && h("div.row", bots),
+  );
 }
 
 /** @param {LiveGame} live @param {number} free */

@@ -1,0 +1,62 @@
+"""One Chromium for all these tests, and a fresh profile in it for each tab."""
+
+import json
+from contextlib import AsyncExitStack
+
+import httpx
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright
+
+from tests.support.callers import Caller
+from tests.web.tabs import CHROMIUM, DESKTOP, Tab
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not installed")
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(executable_path=CHROMIUM) as running,
+    ):
+        yield running
+
+
+@pytest.fixture
+def server(shared_server):
+    """A page cannot tell one database from another, so one kind is enough."""
+    return shared_server("sqlite")
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def visit():
+    """As for other tests, but on the browser's event loop. No connection outlives a restart."""
+    limits = httpx.Limits(max_keepalive_connections=0)
+    http = httpx.AsyncClient(trust_env=False, verify=False, timeout=60, limits=limits)
+    async with http, AsyncExitStack() as exits:
+        yield lambda server: Caller(http, exits, server)
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def browse(browser):
+    """Give a caller a browser of their own. Its console must be clean when the test ends."""
+    tabs = []
+
+    async def open_tab(caller, *, home=None, stored=None, **options):
+        home = home or f"{caller.server.url}/"
+        values = {"pace": 0, f"token:{caller.server.url}/": caller.token, **(stored or {})}
+        storage = [{"name": f"boardroom:{k}", "value": json.dumps(v)} for k, v in values.items()]
+        origin = "/".join(home.split("/")[:3])
+        context = await browser.new_context(
+            storage_state={"origins": [{"origin": origin, "localStorage": storage}]},
+            **{"reduced_motion": "reduce", **DESKTOP, **options},
+        )
+        tabs.append(Tab(await context.new_page(), home))
+        return tabs[-1]
+
+    yield open_tab
+    complaints = [line for tab in tabs for line in tab.complaints]
+    for tab in tabs:
+        await tab.page.context.close()
+    assert complaints == []

@@ -1,0 +1,150 @@
+"""Browser tabs, driven as a person drives them: by what the page says."""
+
+import json
+import re
+import shutil
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.callers import PATIENCE
+from tests.support.servers import ROOT
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+
+in_browser = pytest.mark.asyncio(loop_scope="session")
+"""Tests share one browser, and so the event loop that drives it."""
+
+expect.set_options(timeout=1000 * PATIENCE)
+
+
+def dollars(amount):
+    return f"${amount:,}"
+
+
+class Tab:
+    """A page, with all that it has complained of and all that it has sent on its sockets."""
+
+    def __init__(self, page, home):
+        self.page, self.home = page, home
+        self.complaints, self.sent = [], []
+        page.set_default_timeout(1000 * PATIENCE)
+        page.on("console", self._hear)
+        page.on("pageerror", lambda error: self.complaints.append(error.stack or error.message))
+        page.on("websocket", lambda socket: socket.on("framesent", self._note))
+
+    def _hear(self, message):
+        if message.type in ("error", "warning"):
+            self.complaints.append(message.text)
+
+    def _note(self, frame):
+        self.sent.append(json.loads(frame))
+
+    def excuse(self, pattern):
+        """Forget the complaints that a test has provoked. Chromium logs every failed request."""
+        self.complaints[:] = [line for line in self.complaints if not re.search(pattern, line)]
+
+    @property
+    def moves_sent(self):
+        return [message["move"] for message in self.sent if message["type"] == "move"]
+
+    @property
+    def game(self):
+        """Enough of the game on the screen for a `Caller` to name it."""
+        return {"id": re.search(r"#/games/([^?]+)", self.page.url)[1]}
+
+    async def go(self, path=""):
+        await self.page.goto(f"{self.home}#/{path}")
+        return self
+
+    async def open(self, game):
+        await self.go(f"games/{game['id']}")
+        await expect(self.page.locator(".game")).to_be_visible()
+        return self
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def region(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def field(self, label, within=None):
+        return (within or self.page).get_by_label(re.compile(f"^{re.escape(label)}"))
+
+    def square(self, tile):
+        return self.page.locator(f'.square[data-tile="{tile}"]')
+
+    @property
+    def prompt(self):
+        return self.page.locator(".prompt")
+
+    @property
+    def dialog(self):
+        return self.page.get_by_role("dialog")
+
+    @property
+    def log(self):
+        return self.page.get_by_role("log", name="Moves")
+
+    @property
+    def messages(self):
+        return self.page.get_by_role("log", name="Messages")
+
+    async def shows(self, text):
+        await expect(self.page.get_by_text(text).first).to_be_visible()
+
+    async def reaches(self, move_number):
+        await self.page.locator(f'.prompt[data-move="{move_number}"]').wait_for()
+
+    async def say(self, text):
+        await self.button(re.compile("^Chat")).click()
+        await self.page.get_by_role("textbox", name="Message").fill(text)
+        await self.button("Send").click()
+
+    async def prepare(self, move):
+        """Click a purchase or a disposal together, without sending it."""
+        for chain in move.get("shares", ()):
+            await self._chain(chain).click()
+        for part in ("trade", "sell"):
+            shown = self.prompt.get_by_role("group", name=part.title()).get_by_role("status")
+            while move.get(part) and await shown.inner_text() != str(move[part]):
+                await self.button(f"{part.title()} more", self.prompt).click()
+
+    async def play(self, move):
+        """Make a move by clicking."""
+        await self.prepare(move)
+        match move:
+            case {"tile": tile}:
+                await self.square(tile).click()
+            case {"chain": chain}:
+                await self._chain(chain).click()
+            case {"end_game": True}:
+                await self.button("End the game…").click()
+                await self.button("End the game", self.dialog).click()
+            case _:
+                await self.button(re.compile("^(Buy|Confirm)"), self.prompt).click()
+
+    def _chain(self, chain):
+        return self.button(re.compile(f"^{chain.title()}"), self.prompt)
+
+    async def faults(self):
+        """What axe-core finds serious, and anything that makes the page scroll sideways."""
+        if not AXE.exists():
+            pytest.skip("axe-core is not installed; scripts/check-web installs it")
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE.read_text())
+        return await self.page.evaluate(_AUDIT)
+
+
+_AUDIT = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  const faults = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+  const { scrollWidth, clientWidth } = document.documentElement;
+  return scrollWidth > clientWidth ? [...faults, `${scrollWidth}px wide`] : faults;
+}"""
