@@ -29,9 +29,9 @@ def apply(state: State, move: Move) -> tuple[State, list[Event]]:
 
     Raises `IllegalMove` if the rules refuse any part of it.
     """
-    if not isinstance(move, Move):
-        raise Malformed(f"{quoted(move)} is not a move; load_move makes one from JSON", "move")
-    if move.type != state.phase:
+    if getattr(move, "type", None) != state.phase:
+        if not isinstance(move, Move):
+            raise Malformed(f"{quoted(move)} is not a move; load_move makes one from JSON", "move")
         awaited = "is over" if state.result else f"awaits a {state.phase} move, not {move.type}"
         raise IllegalMove("wrong_phase", f"the game {awaited}")
     game = Draft(state)
