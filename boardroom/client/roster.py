@@ -25,6 +25,7 @@ class Roster:
         self._bot, self._link, self._tasks, self._takes_all = bot, link, tasks, takes_all
         self.seats: dict[str, Seat] = {}
         self.outcomes: dict[str, Outcome] = {}
+        self._playing: dict[str, asyncio.Task[None]] = {}
         self._announced: set[str] | None = None
         """The games of the last `hello` that have yet to be shown. None before the first."""
         self._changed = asyncio.Event()
@@ -66,13 +67,17 @@ class Roster:
         if seat := self.seats.get(game.id):
             seat.hear(game, ())
 
+    def stop(self) -> None:
+        for task in self._playing.values():
+            task.cancel()
+
     def _open_seat(self, game_id: str) -> None:
         outcome = self.outcomes.get(game_id)
         # Matchmaking may lead back to a table that the player had left.
         if game_id not in self.seats and (outcome is None or outcome.ending == "unseated"):
             self.outcomes.pop(game_id, None)
             self.seats[game_id] = Seat(game_id, self._link, decider_for(self._bot))
-            self._tasks.create_task(self._play(game_id))
+            self._playing[game_id] = self._tasks.create_task(self._play(game_id))
 
     def _account_for(self, game_id: str) -> None:
         if self._announced:
@@ -81,6 +86,6 @@ class Roster:
 
     async def _play(self, game_id: str) -> None:
         outcome = self.outcomes[game_id] = await self.seats[game_id].play()
-        del self.seats[game_id]
+        del self.seats[game_id], self._playing[game_id]
         telling.ended(outcome)
         self._changed.set()

@@ -55,6 +55,7 @@ async def play(
             else:
                 await seek_games(link, roster, Wanted(seats, ruleset, rivals, games, at_once))
             connection.cancel()
+            roster.stop()
     except ExceptionGroup as errors:
         raise _first(errors) from None
     finally:

@@ -5,7 +5,7 @@ import re
 
 from tests.support.servers import ROOT
 
-PATIENCE = 120
+PATIENCE = 90
 
 
 class Process:
