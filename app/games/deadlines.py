@@ -1,6 +1,6 @@
 """When a game next needs attention, and what happens then. All of it is pure."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import engine
@@ -29,21 +29,23 @@ class Patience:
         return self.searching_bot if name in HOUSE_BOTS and HOUSE_BOTS[name].search else self.bot
 
 
-def due_at(game: Game, patience: Patience) -> Millis | None:
+def due_at(game: Game, patience: Patience, outages: Sequence[Outage] = ()) -> Millis | None:
+    """Without the outages it may be early, which is safe: whoever wakes asks again with them."""
     if not game.is_open:
         return None
-    if game.status == "waiting":
-        return game.changed_at + patience.waiting
     if bot := game.bot_to_act:
         return game.changed_at + patience.with_bot(bot)
-    return game.countdown.deadline if game.countdown else game.changed_at + patience.abandoned
+    if game.countdown:
+        return game.countdown.deadline
+    idle = patience.waiting if game.status == "waiting" else patience.abandoned
+    return game.changed_at + idle + _time_lost(game.changed_at, outages)
 
 
-def on_due(game: Game, now: Millis, patience: Patience, outages: Iterable[Outage]) -> Change | None:
+def on_due(game: Game, now: Millis, patience: Patience, outages: Sequence[Outage]) -> Change | None:
     """What time has done to a game, if anything. A house bot's move is not decided here."""
     if change := unseat_the_departed(game, now) or _give_time_back(game, now, outages):
         return change
-    due = due_at(game, patience)
+    due = due_at(game, patience, outages)
     if due is None or now < due or game.bot_to_act:
         return None
     if game.countdown:
@@ -61,15 +63,18 @@ def unseat_the_departed(game: Game, now: Millis) -> Change | None:
     return None
 
 
-def _give_time_back(game: Game, now: Millis, outages: Iterable[Outage]) -> Change | None:
+def _give_time_back(game: Game, now: Millis, outages: Sequence[Outage]) -> Change | None:
     if game.countdown is None or game.to_act is None:
         return None
     since, deadline = game.countdown
-    lost = sum(max(0, outage.ended_at - max(outage.started_at, since)) for outage in outages)
-    if not lost:
+    if not (lost := _time_lost(since, outages)):
         return None
     extended = ClockExtended(game.to_act, as_datetime(deadline + lost))
     return changed(game, now, [extended], "clock", countdown=Countdown(now, deadline + lost))
+
+
+def _time_lost(since: Millis, outages: Sequence[Outage]) -> Millis:
+    return sum(max(0, outage.ended_at - max(outage.started_at, since)) for outage in outages)
 
 
 def _time_out(game: Game, now: Millis) -> Change:

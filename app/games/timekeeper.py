@@ -46,7 +46,7 @@ class Timekeeper:
         game = await self._settle(
             game_id, lambda game, _: deadlines.on_due(game, claim.at, self._patience, claim.outages)
         )
-        due = deadlines.due_at(game, self._patience)
+        due = deadlines.due_at(game, self._patience, claim.outages)
         if (bot := game.bot_to_act) and due is not None and due <= claim.at:
             if (patience := self._patience.with_bot(bot)) > LEASE:  # One replica thinks at a time.
                 await self._timers.put_off(game.id, game.seq, claim.at + patience)

@@ -114,12 +114,12 @@ async def test_of_two_moves_sent_into_a_freeze_any_200_is_for_the_one_stored(
 async def test_a_move_that_landed_after_its_503_reaches_its_viewers_unasked(own_cluster, visitor):
     table = await Table.open(visitor)
     await table.step()
-    socket, move = await visitor.socket(), await table.next_move()
-    await socket.watch(table.game, after=table.game["seq"])
+    socket, move, seq = await visitor.socket(), await table.next_move(), table.game["seq"]
+    await socket.watch(table.game, after=seq)
     with own_cluster.frozen():
         assert refusal(await table.mover.move(table.game, 1, move)) == UNAVAILABLE
-    await until_ready(visitor)
 
-    await asyncio.sleep(0.5)
-    game = await table.refresh()
-    assert await socket.reach(game) == await visitor.events(game, socket.frames[2]["game"]["seq"])
+    # The statement was already in Postgres's buffer, so the thaw commits it.
+    heard = (await socket.until(lambda frame: frame["events"]))["events"]
+    assert heard == await visitor.events(table.game, seq)
+    assert (await table.mover.move(table.game, 1, move)).json()["game"]["seq"] == heard[-1]["seq"]

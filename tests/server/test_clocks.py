@@ -76,7 +76,8 @@ async def test_idle_tables_and_abandoned_games_expire(serve, visit, database_url
 
 
 async def test_players_get_back_the_time_that_an_outage_took(serve, visit, database_url):
-    server = serve(database_url)
+    server = serve(database_url, abandoned_expiry_seconds=4)
+    untimed = await Table.open(visit(server))
     table = await Table.open(visit(server), clock={"move_seconds": 4})
     server.kill()
     await asyncio.sleep(4)
@@ -84,5 +85,6 @@ async def test_players_get_back_the_time_that_an_outage_took(serve, visit, datab
 
     events = await table.mover.events(table.game, table.game["seq"], wait=30)
     assert types(events)[0] == "clock_extended"
+    await untimed.step()
     left = moment(events[0]["deadline"]) - moment(events[0]["at"])
     assert timedelta(seconds=1) < left < timedelta(seconds=6)

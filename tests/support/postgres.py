@@ -18,6 +18,14 @@ def programs():
     return Path(found).resolve().parent if found else None
 
 
+def client(program, *arguments, feed=None):
+    """Run one of Postgres's client programs, and return what it prints."""
+    command = [programs() / program, *arguments]
+    done = subprocess.run(command, input=feed, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
@@ -27,17 +35,11 @@ class Cluster:
     def __init__(self, folder):
         self.folder, self.port = folder, free_port()
 
-    def run(self, program, *arguments, feed=None):
+    def run(self, program, *arguments):
         user = "postgres" if os.geteuid() == 0 else None  # Postgres will not run as root.
-        done = subprocess.run(
-            [programs() / program, *arguments],
-            user=user,
-            cwd=self.folder,
-            input=feed,
-            capture_output=True,
-        )
-        assert done.returncode == 0, done.stderr.decode()
-        return done.stdout
+        command = [programs() / program, *arguments]
+        done = subprocess.run(command, user=user, cwd=self.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
 
     def start(self, *settings):
         options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1"
@@ -71,7 +73,7 @@ class Cluster:
     def sql(self, url, statements):
         """Run statements with psql, and return the lines that they print."""
         flags = ["--no-psqlrc", "--quiet", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1"]
-        return self.run("psql", *flags, url, feed=statements.encode()).decode().splitlines()
+        return client("psql", *flags, url, feed=statements).splitlines()
 
 
 def _signal_each(pids, number):

@@ -1,0 +1,22 @@
+"""A container's health check: `python -m app.probe`. It imports little, since it runs often."""
+
+import os
+import sys
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException
+
+
+def main() -> str | None:
+    """Why the server on this machine is not well, if it is not."""
+    port = os.environ.get("BOARDROOM_PORT") or os.environ.get("PORT") or "8000"
+    try:
+        with closing(HTTPConnection("localhost", int(port), timeout=4)) as connection:
+            connection.request("GET", "/healthz")
+            status = connection.getresponse().status
+    except (HTTPException, OSError, ValueError) as error:
+        return f"no answer on port {port}: {error}"
+    return None if status == 200 else f"/healthz answered {status}"
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,113 @@
+"""Operators' commands, against a database that a server is using."""
+
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.faults.crowd import Crowd
+from tests.support import postgres
+from tests.support.callers import PASSWORD, ok, refusal
+from tests.support.records import RECORDS
+from tests.support.servers import boardroom
+from tests.support.tables import Table
+
+
+@pytest.fixture
+def operate(server):
+    def run(*arguments):
+        done = boardroom(*arguments, database_url=server.database_url)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
+
+    return run
+
+
+async def test_games_are_listed_exported_and_aborted(visitor, operate):
+    ada, bob = await visitor.new_account("[red]Ada\u200d"), await visitor.sign_up()
+    record = next(record for record in RECORDS if record["players"] == 2)
+    table = await Table.seat([ada, bob], record, visibility="private")
+    await table.play(5)
+    socket = await bob.socket()
+
+    (line,) = operate("games", "list", "--player", ada.username, "--status=playing").splitlines()
+    assert line.split()[:5] == [table.id, "playing", "private", "mergers", "[red]Ada\\u200d"]
+    assert json.loads(operate("games", "export", table.id))["moves"] == record["moves"][:5]
+
+    operate("games", "abort", table.id)
+    last = (await socket.until(lambda frame: frame["events"]))["events"][-1]
+    assert (last["type"], last["reason"], last["by"]) == ("game_aborted", "operator", "operator")
+    assert refusal(await table.mover.move(table.game, 5, await table.next_move()))[0] == 409
+
+
+async def test_a_ban_ends_tokens_resigns_games_and_can_be_lifted(visitor, operate):
+    ada, bob = await visitor.new_account(), await visitor.sign_up()
+    table, socket = await Table.seat([ada, bob]), await ada.socket()
+    login = {"username": ada.username, "password": PASSWORD}
+
+    operate("players", "ban", ada.username.upper())
+    assert await socket.closed() == 1008
+    assert (await bob.read(table.game))["seats"][0]["resigned"]
+    assert refusal(await ada.post("/v1/games", {"seats": 2}))[0] == 401
+    assert refusal(await visitor.post("/v1/tokens", login)) == (403, "banned")
+
+    operate("players", "unban", ada.id)
+    ok(await visitor.post("/v1/tokens", login))
+
+
+async def test_a_reset_password_ends_the_old_one_and_its_tokens(visitor, operate):
+    ada = await visitor.new_account()
+    socket = await ada.socket()
+    password = operate("players", "reset-password", ada.username).strip()
+    assert await socket.closed() == 1008
+    for tried, status in ((PASSWORD, 401), (password, 201)):
+        reply = await visitor.post("/v1/tokens", {"username": ada.username, "password": tried})
+        assert reply.status_code == status
+
+
+def test_a_wrong_name_or_place_is_one_line_and_makes_nothing(shared_server, tmp_path):
+    url = shared_server("sqlite").database_url
+    for done, cause in (
+        (boardroom("players", "ban", "nobody\x1b[2J", database_url=url), "no player"),
+        (boardroom("games", "abort", "1", database_url=url), "no game"),
+        (boardroom("games", "list", cwd=tmp_path), "does not exist"),
+    ):
+        assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (1, 1, True)
+    assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_backup_taken_during_play_restores(request, serve, visit, database_url, tmp_path):
+    """The steps are those of docs/operating.md."""
+
+    def back_up_and_restore():
+        if database_url.startswith("sqlite"):
+            with closing(sqlite3.connect(tmp_path / "test.db")) as live:
+                live.execute(f"VACUUM INTO '{tmp_path}/backup.db'")
+            return f"sqlite:///{tmp_path}/backup.db"
+        file, restored = tmp_path / "backup.dump", cluster.new_database()
+        postgres.client("pg_dump", "--format=custom", f"--file={file}", database_url)
+        postgres.client("pg_restore", "--no-owner", f"--dbname={restored}", file)
+        return restored
+
+    cluster = None if database_url.startswith("sqlite") else request.getfixturevalue("cluster")
+    crowd = await Crowd.gather(visit(serve(database_url)), 2)
+    playing = crowd.play(80)
+    await crowd.make_progress(40)
+    safe = {table.id: len(crowd.acknowledged[table.id]) for table in crowd.tables}
+    url = await asyncio.to_thread(back_up_and_restore)
+    await playing
+
+    restored = serve(url)
+    for table in crowd.tables:
+        table.players = [player.on(restored) for player in table.players]
+        assert (await table.refresh())["state"]["move_number"] >= safe[table.id]
+        await table.play()
+    exported = boardroom("games", "export", database_url=url).stdout
+    replayed = map(
+        json.loads, boardroom("replay", "--json", "-", feed=exported).stdout.splitlines()
+    )
+    assert sorted(game["cash"] for game in replayed) == sorted(
+        table.record["expect"]["final_cash"] for table in crowd.tables
+    )

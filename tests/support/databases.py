@@ -1,0 +1,27 @@
+"""Reaching a database of either kind from outside the server."""
+
+import sqlite3
+from contextlib import closing
+
+from tests.support import postgres
+
+
+def run_sql(url, script):
+    if url.startswith("sqlite"):
+        with _open(url) as connection:
+            connection.executescript(script)
+    else:
+        postgres.client("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url, feed=script)
+
+
+def dump(url):
+    """The statements that make the same database again."""
+    if url.startswith("sqlite"):
+        with _open(url) as connection:
+            return "\n".join(connection.iterdump())
+    lines = postgres.client("pg_dump", "--no-owner", "--inserts", url).splitlines()
+    return "\n".join(line for line in lines if line and not line.startswith(("--", "\\")))
+
+
+def _open(url):
+    return closing(sqlite3.connect(url.removeprefix("sqlite:///")))
