@@ -2,10 +2,15 @@
 
 import asyncio
 import re
+import shutil
+
+import pytest
 
 from tests.support.servers import ROOT
 
 PATIENCE = 90
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
 
 class Process:

@@ -1,28 +1,15 @@
-"""The programs in `examples/`, against a real server."""
+"""The programs in `examples/`. Each also plays a whole game among the guide's commands."""
 
 import itertools
 import re
-import shutil
 
-import pytest
-
+from tests.client.processes import needs_node
 from tests.client.proxies import Cut
 from tests.support.servers import ROOT
-
-needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node is not installed")
 
 
 def test_a_whole_bot_fits_in_ten_lines():
     assert len((ROOT / "examples/bot.py").read_text().splitlines()) <= 10
-
-
-@pytest.mark.parametrize(
-    "bot",
-    ["examples/bot.py:choose", pytest.param("exec:node examples/exec-bot.mjs", marks=needs_node)],
-)
-async def test_an_example_plays_a_whole_game_without_a_fault(server, run_bot, bot):
-    running = await run_bot(bot, server.url, "--against", "steady", "--games", 1)
-    assert re.search(r"game \w+: (won|finished in place 2) with \$", await running.succeeds())
 
 
 @needs_node
