@@ -47,11 +47,15 @@ def sit(game: Game, now: Millis, person: Person, place: int | None = None) -> Ch
     return change
 
 
-def leave(game: Game, now: Millis, player: str, invite: str | None = None) -> Change | None:
+def leave(
+    game: Game, now: Millis, player: str, invite: str | None = None, *, resign: bool = True
+) -> Change | None:
     """Free a waiting seat, decline a held one, or resign."""
     if game.status == "waiting" and (place := game.place_of(player)) is not None:
         return vacate(game, now, place, "player")
     seat = game.own_seat(player, invite)
+    if not resign:
+        raise Refusal("game_not_waiting", f"this game is already {game.status}; you keep your seat")
     if not game.is_open and seat not in game.resigned:
         raise Refusal("game_not_playing", f"this game is already {game.status}")
     return play.resign(game, now, seat, "player")

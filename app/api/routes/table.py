@@ -1,8 +1,9 @@
 """Life at one table: seats, the start, chat and a rematch."""
 
 from functools import partial
+from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 
 from app.api.answers import answer
 from app.api.bodies import body_of
@@ -24,6 +25,11 @@ _JOINING = (
 )
 _SEATED = ("game_not_found", "not_a_player")
 _HOSTING = (*_SEATED, "not_the_host", "game_not_waiting")
+_LEAVING = (*_SEATED, "game_not_playing", "game_not_waiting")
+
+Resign = Annotated[
+    bool, Query(description="If false, be refused rather than resign a game that has just started.")
+]
 
 
 @router.post("/join", **operation("joinGame", Game, problems=_JOINING))
@@ -33,10 +39,12 @@ async def join(game_id: str, server: Server, caller: Player, invite: Invite = No
     return answer(update.game_json(caller.id))
 
 
-@router.post("/leave", **operation("leaveGame", Game, problems=[*_SEATED, "game_not_playing"]))
-async def leave(game_id: str, server: Server, caller: Player, invite: Invite = None) -> Response:
+@router.post("/leave", **operation("leaveGame", Game, problems=_LEAVING))
+async def leave(
+    game_id: str, server: Server, caller: Player, invite: Invite = None, resign: Resign = True
+) -> Response:
     """Free a waiting seat or decline a held one. Once the game has started, this resigns."""
-    decide = partial(seating.leave, player=caller.id, invite=invite)
+    decide = partial(seating.leave, player=caller.id, invite=invite, resign=resign)
     return answer((await server.path.change(game_id, decide)).game_json(caller.id))
 
 
