@@ -18,7 +18,9 @@ async def browser():
         pytest.skip("Chromium is not installed")
     async with (
         async_playwright() as playwright,
-        await playwright.chromium.launch(executable_path=CHROMIUM) as running,
+        await playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-gpu"]
+        ) as running,
     ):
         yield running
 

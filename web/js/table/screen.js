@@ -84,6 +84,8 @@ export function screen(live, signal) {
   every(CLOCK_TICK_MS, tick, signal);
   for (const type of ["pointerover", "focusin"]) element.addEventListener(type, pointOut);
   update();
+  // By then the router has put the page in the document.
+  setTimeout(() => decision && offerFocus(parts.panel));
   return element;
 }
 

@@ -109,8 +109,8 @@ function playersButtons(live) {
   ];
 }
 
-/** @param {LiveGame} live */
-async function leave({ where }) {
-  await call("post", "/v1/games/{game_id}/leave", where);
+/** @param {LiveGame} live The game may start as the button is pressed, and that must not resign. */
+async function leave({ where: { path } }) {
+  await call("post", "/v1/games/{game_id}/leave", { path, query: { resign: false } });
   location.hash = "#/lobby";
 }

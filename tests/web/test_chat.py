@@ -1,0 +1,71 @@
+"""Chat, and that what players type is only ever text."""
+
+from playwright.async_api import expect
+
+from tests.support.callers import ok
+from tests.support.tables import Table
+from tests.web.tabs import in_browser
+
+pytestmark = in_browser
+
+NAME = '<img src=x onerror="alert(1)">&amp;'
+LINE = "<script>alert(1)</script>  <b>שלום</b> &lt; <a href='//x'>😀</a>"
+
+
+async def test_a_name_and_a_chat_line_made_of_html_stay_text(visitor, browse):
+    ada, mallory = await visitor.sign_up(), await visitor.sign_up(NAME)
+    game = await mallory.create(ruleset="too-big-to-fail", first_seat=0)
+    ok(await mallory.do("chat", game, {"text": LINE}))
+    tab = await browse(ada)
+
+    async def is_text(place):
+        await expect(place).to_contain_text(NAME)
+        await expect(tab.page.locator("main :is(img, script, a[href='//x'])")).to_have_count(0)
+
+    for path in ("lobby", f"players/{mallory.id}", f"games/{game['id']}"):
+        await tab.go(path)
+        await is_text(tab.page.get_by_role("main"))
+    await tab.button("Take a seat").click()
+    for place in (tab.prompt, tab.region("Holdings"), tab.log):
+        await is_text(place)
+    await expect(tab.page).to_have_title(f"{NAME} to move · Boardroom")
+
+    await tab.say(LINE)
+    await expect(tab.messages.locator("p")).to_have_count(2)
+    assert await tab.messages.locator("bdi").all_inner_texts() == [NAME, LINE, "ada", LINE]
+    ok(await mallory.do("leave", game))
+    await is_text(tab.region("Result"))
+
+
+async def test_chat_is_counted_until_read_and_can_be_muted(visitor, browse):
+    table = await Table.open(visitor, players=3)
+    me, loud, kind = table.players
+    tab = await (await browse(me)).open(table.game)
+    ok(await loud.do("chat", table.game, {"text": "hurry up"}))
+    ok(await kind.do("chat", table.game, {"text": "good luck"}))
+    lines = tab.messages.locator("p")
+
+    await tab.button("Chat 2 unread").click()
+    await tab.button("Mute seat 1").click()
+    await expect(lines).to_have_text(["seat 2 good luck"])
+    await tab.page.reload()
+    await tab.say("thanks")
+    await expect(lines).to_have_text(["seat 2 good luck", "seat 0 thanks"])
+    await tab.button("Mute all").click()
+    await expect(lines).to_have_text(["seat 0 thanks"])
+    await tab.button("Mute all").click()
+    await tab.button("Mute seat 1").click()
+    await expect(lines).to_have_count(3)
+
+
+async def test_a_line_that_is_too_long_is_kept_with_the_reason(visitor, browse):
+    table = await Table.open(visitor)
+    tab = await (await browse(table.mover)).open(table.game)
+
+    await tab.say("x" * 501)
+    await expect(tab.page.get_by_role("alert")).to_contain_text("at most 500 characters")
+    assert await tab.faults() == []
+    await tab.page.reload()
+    await tab.button("Chat").click()
+    await expect(tab.page.get_by_role("textbox", name="Message")).to_have_value("x" * 501)
+    tab.excuse("status of 422")

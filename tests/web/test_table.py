@@ -1,0 +1,138 @@
+"""What the game's page shows, to players and to spectators."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.support.callers import ok
+from tests.support.tables import Table
+from tests.web.positions import NAMES, table_at
+from tests.web.tabs import PHONE, dollars, in_browser
+
+pytestmark = in_browser
+
+COUNT_NOTES = """
+window.notes = 0;
+const start = OscillatorNode.prototype.start;
+OscillatorNode.prototype.start = function (when) { window.notes++; start.call(this, when); };
+"""
+
+
+def safe_chain_and_hidden_holdings(view, _):
+    hidden = view.players[view.to_act - 1].cash is None
+    return hidden and view.phase == "place" and any(chain.safe for chain in view.chains)
+
+
+async def test_a_spectator_sees_the_board_the_market_and_the_guide(visitor, browse):
+    table = await table_at(visitor, safe_chain_and_hidden_holdings)
+    tab = await (await browse(visitor, **PHONE)).open(table.game)
+    state = table.game["state"]
+    founded = [chain for chain in state["chains"] if chain["size"]]
+
+    squares = await tab.page.locator(".square").evaluate_all(
+        "all => Object.fromEntries(all.map(s => [s.dataset.tile, s.textContent]))"
+    )
+    assert list(squares) == [f"{column}{row}" for row in "ABCDEFGHI" for column in range(1, 13)]
+    letters = {tile: chain["id"][0].upper() for chain in founded for tile in chain["tiles"]}
+    marks = letters | dict.fromkeys(state["loose_tiles"], "")
+    assert squares == {tile: marks.get(tile, tile) for tile in squares}
+    await expect(tab.page.locator(".piece.safe")).to_have_count(
+        sum(chain["size"] for chain in founded if chain["safe"])
+    )
+    await expect(tab.page.locator(".last")).to_have_attribute("data-tile", state["last_tile"])
+    await expect(
+        tab.page.get_by_role("list", name="Chains").get_by_role("listitem")
+    ).to_contain_text(
+        [
+            f"{dollars(c['price']) if c['size'] else '–'}{c['available']} left"
+            for c in state["chains"]
+        ]
+    )
+    await expect(tab.region("Holdings").get_by_text("Face down")).to_have_count(len(table.players))
+    await expect(tab.prompt).to_contain_text(f"Watching {NAMES[state['to_act']]} is placing a tile")
+    await expect(tab.prompt.get_by_role("button")).to_have_count(0)
+
+    await tab.button("Show guide").click()
+    prices = sorted({chain["price"] for chain in founded})
+    await expect(tab.dialog.locator(".current th")).to_have_text(list(map(dollars, prices)))
+    for chain in founded:
+        row = tab.dialog.locator(".current", has=tab.page.get_by_label(chain["id"].title()))
+        await expect(row).to_contain_text(dollars(chain["majority_bonus"]))
+    assert await tab.faults() == []
+
+    await table.step()
+    await tab.reaches(table.number)
+
+
+async def test_the_title_and_a_chime_say_when_it_is_my_move(visitor, browse):
+    table = await Table.open(visitor, ruleset="classic")
+    mover, me = table.game["state"]["to_act"], table.bystander
+    tab = await browse(me, stored={"sound": True})
+    await tab.page.add_init_script(COUNT_NOTES)
+    await tab.open(table.game)
+    await expect(tab.page).to_have_title(f"seat {mover} to move · Boardroom")
+    await expect(tab.region("Holdings").get_by_text("$6,000")).to_have_count(2)
+    await tab.page.get_by_role("link", name="How to play").click()
+    assert await tab.page.evaluate("notes") == 0
+
+    await table.play(until=lambda _: table.mover is me)
+    await expect(tab.page).to_have_title("● Your move · How to play · Boardroom")
+    await expect(tab.page.get_by_label("your move in 1 game")).to_be_visible()
+    assert await tab.page.evaluate("notes") > 0
+
+
+async def test_the_clock_goes_by_the_servers_time(visitor, browse):
+    table = await Table.open(visitor, clock={"move_seconds": 5 * 3600 + 1800})
+    tab = await browse(table.mover)
+    await tab.page.add_init_script("const now = Date.now; Date.now = () => now() + 3 * 3600_000")
+    await tab.open(table.game)
+    await expect(tab.page.get_by_role("timer")).to_have_text(re.compile(r"5h (2\d|30)m"))
+
+
+async def test_the_log_tells_of_a_clock_that_ran_out(visitor, browse):
+    table = await Table.open(visitor, clock={"move_seconds": 1})
+    tab = await (await browse(table.mover)).open(table.game)
+    await expect(tab.log).to_contain_text(f"seat {table.game['state']['to_act']} ran out of time.")
+
+
+async def test_bots_moves_are_shown_one_at_a_time(visitor, browse):
+    ada = await visitor.sign_up()
+    game = await ada.create(3, bots=["steady"] * 2, ruleset="too-big-to-fail", first_seat=0)
+    tab = await (await browse(ada, stored={"pace": 3_600_000})).open(game)
+
+    await tab.play(game["legal_moves"][0])
+    await ada.wait_for(game, lambda seen: seen["legal_moves"] and seen["state"]["move_number"])
+    await expect(tab.prompt).to_contain_text("Steady 1 is placing a tile")
+    await tab.button("Settings").click()
+    await tab.field("Speed of bots").select_option("Instant")
+    ok(await ada.do("chat", game, {"text": "any news sets the new pace going"}))
+    await expect(tab.prompt).to_contain_text("Your move")
+
+
+async def test_resigning_asks_first(visitor, browse):
+    table = await Table.open(visitor, players=3)
+    tab = await (await browse(table.players[0])).open(table.game)
+
+    for answer, resigned in (("Go back", False), ("Resign", True)):
+        await tab.button("Menu").click()
+        await tab.button("Resign…").click()
+        await tab.button(answer).click()
+        await expect(tab.prompt.get_by_text("You resigned")).to_be_visible(visible=resigned)
+        assert (await table.refresh())["seats"][0]["resigned"] is resigned
+
+
+async def test_a_move_made_without_a_connection_is_sent_when_it_is_back(serve, visit, browse):
+    server = serve()
+    table = await Table.open(visit(server))
+    move = await table.next_move()
+    tab = await (await browse(table.mover)).open(table.game)
+    await expect(tab.log).to_contain_text("The order of play")
+
+    server.kill()
+    await tab.shows("Connection lost")
+    await tab.play(move)
+    await tab.shows("Sending your move…")
+    server.start()
+    await expect(tab.log).to_contain_text(f"placed {move['tile']}")
+    assert (await table.refresh())["state"]["move_number"] == 1
+    tab.excuse("net::ERR_CONNECTION_")
