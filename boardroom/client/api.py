@@ -227,9 +227,12 @@ class Client:
     async def join_game(self, game_id: str, *, invite: str | None = None) -> Game:
         return await self._at_table(game_id, "/join", invite, repeatable=True)
 
-    async def leave_game(self, game_id: str, *, invite: str | None = None) -> Game:
-        """Free a waiting seat. Once the game has started, this resigns."""
-        return await self._at_table(game_id, "/leave", invite)
+    async def leave_game(
+        self, game_id: str, *, invite: str | None = None, resign: bool | None = None
+    ) -> Game:
+        """Free a waiting seat. Once the game has started this resigns, unless `resign` is False."""
+        query = {"invite": invite, "resign": resign}
+        return await self._call(Game, "POST", _game_path(game_id, "/leave"), query=query)
 
     async def start_game(self, game_id: str, *, invite: str | None = None) -> Game:
         """As the host, start with the two or more who are there."""

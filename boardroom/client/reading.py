@@ -10,7 +10,7 @@ from pydantic_core import SchemaValidator
 
 from boardroom.wire.events import AnyEvent, Entry, Stamp
 from boardroom.wire.frames import ServerMessage
-from engine import Malformed, Transfer, to_json
+from engine import Malformed, Options, Transfer, to_json
 from engine.codec.faults import explain
 
 T = TypeVar("T")
@@ -86,6 +86,8 @@ def _opened(schema: Any) -> Any:
         return schema
     if schema.get("type") == "literal":
         return {"type": "str"}
+    if schema.get("cls") is Options:  # Its own check knows only today's values.
+        schema = schema | {"post_init": False}
     if schema.get("function") == Entry.load:
         return schema | {"function": read_entry}
     return {key: _opened(part) for key, part in schema.items()}

@@ -51,15 +51,16 @@ class Roster:
         self._changed.set()
 
     def hear(self, news: News) -> None:
-        if isinstance(news, GameMessage):
-            if self._takes_all and is_in_play(news.game):
-                self._open_seat(news.game.id)
-            if seat := self.seats.get(news.game.id):
-                seat.hear(news.game, news.events)
-            self._account_for(news.game.id)
-        elif isinstance(news, Unknown) and news.type == "game":
-            telling.unreadable()
-            self._account_for(news.fields.get("game", {}).get("id"))
+        match news:
+            case GameMessage(game, events):
+                if self._takes_all and is_in_play(game):
+                    self._open_seat(game.id)
+                if seat := self.seats.get(game.id):
+                    seat.hear(game, events)
+                self._account_for(game.id)
+            case Unknown("game", {"game": {"id": str(game_id)}}):
+                telling.unreadable(game_id)
+                self._account_for(game_id)
 
     def take_up(self, game: Game) -> None:
         """A game in which the player has just been given a seat, over HTTP."""

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from boardroom.client import telling
 from boardroom.client.api import Client
 from boardroom.client.backoff import Backoff
-from boardroom.client.errors import ClientError
+from boardroom.client.errors import ClientError, Refused
 from boardroom.client.link import Link
 from boardroom.client.roster import Roster
 from boardroom.wire.games import Game
@@ -77,8 +77,8 @@ async def leave_matches(client: Client, game_ids: Sequence[str]) -> None:
     with suppress(ClientError, TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_LEAVE):
             for game_id in game_ids:
-                if (await client.get_game(game_id)).status == "waiting":
-                    await client.leave_game(game_id)
+                with suppress(Refused):  # It has just started, and the next run will resume it.
+                    await client.leave_game(game_id, resign=False)
 
 
 async def _join(link: Link, game_id: str, invite: str | None) -> Game:

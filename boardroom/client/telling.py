@@ -65,8 +65,8 @@ def refused(game_id: str, error: ClientError) -> None:
     _say(ERROR, f"game {game_id}: {error}")
 
 
-def unreadable() -> None:
-    _say(WARNING, "the server sent a game that this version cannot read; upgrade Boardroom")
+def unreadable(game_id: str) -> None:
+    _say(WARNING, f"game {game_id}: this version cannot read it; upgrade Boardroom")
 
 
 def ended(outcome: Outcome) -> None:

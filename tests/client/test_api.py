@@ -113,7 +113,7 @@ async def seating(ada, bob):
 
     match = await bob.find_match(6, "classic")
     assert (match.matchmade, match.seat_count, match.ruleset) == (True, 6, "classic")
-    await bob.leave_game(match.id)
+    await bob.leave_game(match.id, resign=False)
 
 
 async def a_whole_game(ada):

@@ -29,6 +29,8 @@ RENAMED = [
     ("by", "bot", "oracle"),
     ("kind", "human", "team"),
     ("visibility", "public", "friends"),
+    ("ruleset", "mergers", "deluxe"),
+    ("split", "round_up_100", "by_lot"),
     ("code", "game_not_found", "game_archived"),
 ]
 
@@ -44,6 +46,7 @@ async def test_answers_and_messages_are_read_and_nothing_is_dropped(later, guest
     ada = await guest(later)
     game = await ada.create_game(3)
     assert (game.visibility, game.seats[0].player.kind) == ("friends", "team")
+    assert (game.ruleset, game.options.split) == ("deluxe", "by_lot")
     assert len(await ada.list_rulesets()) == 3
     created, arrived = (await ada.list_events(game.id)).events
     assert created.event.seat_count == 3
@@ -64,7 +67,9 @@ async def test_a_bot_plays_on_and_still_counts_hidden_holdings(later, server, gu
     [outcome] = await play(ada, bot, join=[game_id])
     assert (outcome.ending, outcome.faults) == ("finished", 0)
     record = await client_of(server.url).get_record(game_id)
-    assert {*bot.decisions} == {*decisions_in(record, [0])}
+    assert [known.holdings for known, _ in bot.decisions] == [
+        known.holdings for known, _ in decisions_in(record, [0])
+    ]
 
 
 async def test_a_program_hears_of_events_that_the_client_does_not_know(
@@ -76,3 +81,19 @@ async def test_a_program_hears_of_events_that_the_client_does_not_know(
     await until(lambda: later.moves)
     events = json.loads(heard.read_text().splitlines()[0])["events"]
     assert [event["type"] for event in events[:2]] == ["game_created", "player_arrived"]
+
+
+async def test_a_game_that_cannot_be_read_holds_up_no_other(proxy, guest, background, caplog):
+    ada = await guest(proxy)
+    odd = await against_the_house(ada)
+
+    def spoil(message):
+        if message.get("game", {}).get("id") == odd:
+            message["game"]["legal_moves"] = [{"type": "bid"}]
+        return [message]
+
+    proxy.edit_message = spoil
+    background(play(ada, Witness(), against=["random"]))
+    await until(lambda: proxy.moves)
+    assert proxy.moves[0]["game"] != odd
+    assert f"game {odd}: this version cannot read it" in caplog.text

@@ -11,7 +11,9 @@ import pytest
 import engine
 from boardroom.bots.programs import Program
 from boardroom.client import ClientError, Clock, Refused, play, seats
-from tests.client.players import Gate, Witness, against_the_house, decisions_in, until
+from boardroom.wire.problems import Refusal
+from tests.client.players import Gate, Witness, against_the_house, decisions_in, own_turn, until
+from tests.client.proxies import page
 
 
 @pytest.fixture(autouse=True)
@@ -131,15 +133,15 @@ async def test_a_program_hears_each_event_once_and_its_successor_hears_all(serve
         assert [seq for _, seqs in life for seq in seqs] == [*range(1, life[-1][0] + 1)]
 
 
-async def test_named_games_are_played_and_no_others(proxy, guest, background):
-    ada, bob, bot = await guest(proxy), await guest(proxy), Witness()
-    await against_the_house(ada)
-    table = await bob.create_game(2, visibility="private")
-    playing = background(
-        play(ada, bot, join=[f"{proxy.url}/#/games/{table.id}?invite={table.invite}"])
-    )
-    await bob.list_events(table.id, table.seq, wait=60)
-    await asyncio.gather(playing, play(bob, bot, join=[table.id]))
+async def test_named_games_are_played_and_no_others(server, proxy, guest, background):
+    ada, bob = await guest(proxy), await guest(server)
+    await own_turn(ada, await against_the_house(ada))
+    table = await bob.create_game(2, visibility="private", ruleset="too-big-to-fail", first_seat=1)
+    link = f"{proxy.url}/#/games/{table.id}?invite={table.invite}"
+    playing = background(play(ada, Witness(), join=[link]))
+    await own_turn(bob, table.id)
+    await bob.leave_game(table.id)
+    assert [outcome.game_id for outcome in await playing] == [table.id]
     assert {move["game"] for move in proxy.moves} == {table.id}
 
 
@@ -213,3 +215,34 @@ async def test_what_cannot_be_played_is_refused_at_once(server, guest, client_of
         await play(ada, asyncio.sleep)
     with pytest.raises(TypeError, match="must be a function"):
         await play(ada, "steady")
+
+
+async def test_a_bot_at_its_quota_asks_again_only_when_a_game_ends(proxy, guest, background):
+    ada, gate = await guest(proxy), Gate()
+    game_id = await against_the_house(ada)
+    problem = json.dumps(engine.dump(Refusal("too_many_games", "finish one").problem)).encode()
+    proxy.intercept = lambda request: request.path == "/v1/games" and page(409, problem)
+    background(play(ada, Witness(gate), against=["random"], at_once=2))
+    await gate.holds()
+    await until(lambda: len(proxy.asked("/v1/games")) == 2)
+    await proxy.ping()
+    assert len(proxy.asked("/v1/games")) == 2
+
+    proxy.intercept = lambda _: None
+    await ada.leave_game(game_id)
+    await gate.holds(3)
+    gate.open()
+
+
+async def test_a_bot_that_stops_as_its_table_fills_does_not_resign(
+    server, proxy, guest, background, caplog
+):
+    ada, bob = await guest(proxy), await guest(server)
+    playing = background(play(ada, Witness(), seats=2, ruleset="classic"))
+    await until(lambda: "waiting, 1 of 2 seated" in caplog.text)
+    proxy.mute()
+    game = await bob.find_match(2, "classic")
+    playing.cancel()
+    await asyncio.wait([playing])
+    assert len(proxy.asked("/leave")) == 1
+    assert (await bob.get_game(game.id)).status == "playing"
