@@ -4,7 +4,7 @@
 
 It is an evolution strategy. Every seat of a game plays with its own random change to the weights,
 and the same deck is played again with each change reversed. The weights move toward the changes
-that did better.
+that did better. Afterwards, run `ruff format` on the file, and `bots_appraisal.py`.
 """
 
 import argparse

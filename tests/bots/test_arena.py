@@ -9,6 +9,9 @@ from contextlib import suppress
 
 import pytest
 
+from boardroom.bots.bouts import Plan
+from engine import RULESETS
+from tests.bots.games import states_in
 from tests.support.servers import BOARDROOM, ROOT, boardroom
 
 FICKLE = """
@@ -63,13 +66,12 @@ def test_the_figures_are_those_of_the_saved_games(arena, tmp_path):
 
 def test_a_seed_gives_the_same_games_with_any_number_of_workers(arena, tmp_path):
     bots = "fickle.py:choose", "random", f"exec:{sys.executable} -S recorder.py"
-    runs = {"one": (3, 1, 4), "two": (3, 2, 4), "other": (4, 1, 1)}
-    for name, (seed, workers, games) in runs.items():
-        run = arena(*bots, "--games", games, "--seed", seed, "--workers", workers, "--save", name)
+    for workers in "12":
+        run = arena(*bots, "--games", 4, "--seed", 3, "--workers", workers, "--save", workers)
         assert (run.returncode, run.stderr) == (0, "")
-    one, two, other = (lines(tmp_path / name) for name in runs)
+    one, two = (lines(tmp_path / workers) for workers in "12")
     assert one == two
-    assert one[0]["deck"] != other[0]["deck"]
+    assert tuple(one[0]["deck"]) == Plan(bots, RULESETS["mergers"], 4, 3, 10).deck(0)
     assert one[1]["bots"] == [bots[2], bots[0], bots[1]]
 
 
@@ -108,11 +110,12 @@ def test_a_terminal_gets_a_progress_bar_and_names_stay_text(tmp_path):
     assert rb"[bold]\x1b[5m.py:choose" in shown
 
 
-def test_the_bot_in_the_manual_plays(arena, tmp_path):
-    manual = (ROOT / "docs/arena.md").read_text()
-    (tmp_path / "mine.py").write_text(manual.split("```python\n")[1].split("```")[0])
-    run = arena("mine.py:choose", "random", "--games", 2, "--workers", 1, "--json")
-    assert json.loads(run.stdout)["forfeits"] == []
+def test_the_bot_in_the_manual_plays():
+    example = {}
+    exec((ROOT / "docs/arena.md").read_text().split("```python\n")[1].split("```")[0], example)
+    *states, last = states_in([example["choose"]] * 3, 0)
+    assert last.result
+    assert any(state.phase == "dispose" for state in states)
 
 
 @pytest.mark.parametrize(

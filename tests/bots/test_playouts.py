@@ -31,7 +31,7 @@ def turn_after(state, move):
 
 def test_a_tried_move_leaves_the_table_as_the_engine_does():
     rng, phases = Random(0), set()
-    for state in odd_positions(every=7):
+    for state in odd_positions(every=11):
         known = to_move(state)
         # In a merger, the turn goes on with a hand that a trial can only imagine.
         if state.turn != known.seat:

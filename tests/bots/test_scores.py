@@ -25,3 +25,8 @@ def test_every_bot_plays_every_deck_from_every_seat(seats):
     places = {(plan.deck(n), seat, bot) for n in games for seat, bot in enumerate(plan.seating(n))}
     assert len({deck for deck, _, _ in places}) == 3
     assert len(places) == 3 * seats * seats
+
+
+def test_each_seed_has_its_own_decks():
+    plans = [Plan(("random",) * 2, RULESETS["mergers"], 20, seed, 1) for seed in range(-2, 3)]
+    assert len({plan.deck(game) for plan in plans for game in range(20)}) == 50
