@@ -1,6 +1,7 @@
 """What an operator can set, by flag or by environment variable."""
 
 import ipaddress
+import os
 from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, field_validator
@@ -76,7 +77,9 @@ def load_settings(**flags: object) -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0]).lower().removeprefix(PREFIX.lower())
-        variable = "PORT" if fault["loc"][0] == "PORT" else PREFIX + name.upper()
+        variable = PREFIX + name.upper()
+        if name == "port" and not os.environ.get(variable):
+            variable = "PORT"
         source = "--" + name.replace("_", "-") if _key(name) in given else variable
         raise CannotRun(f"{source}: {fault['msg'].removeprefix('Value error, ')}") from None
 

@@ -1,4 +1,4 @@
-"""Real `boardroom` processes."""
+"""Real `boardroom` processes. The benchmarks use them too."""
 
 import json
 import os
@@ -6,8 +6,10 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, Self
 
 import httpx
 
@@ -17,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 BOARDROOM = Path(sys.executable).with_name("boardroom")
 
 
-def environment(**settings):
+def environment(**settings: object) -> dict[str, str]:
     """This process's variables without its own settings, and with BOARDROOM_* for those given."""
     inherited = {
         name: value
@@ -27,7 +29,13 @@ def environment(**settings):
     return inherited | {f"BOARDROOM_{name.upper()}": str(v) for name, v in settings.items()}
 
 
-def boardroom(*arguments, cwd=None, feed=None, timeout=60, **settings):
+def boardroom(
+    *arguments: object,
+    cwd: Path | None = None,
+    feed: str | bytes | None = None,
+    timeout: float = 60,
+    **settings: object,
+) -> subprocess.CompletedProcess[Any]:
     """Run a command to its end."""
     return subprocess.run(
         [BOARDROOM, *map(str, arguments)],
@@ -43,19 +51,27 @@ def boardroom(*arguments, cwd=None, feed=None, timeout=60, **settings):
 class Server:
     """`boardroom serve` on a port that it keeps across restarts, by default without rate limits."""
 
-    def __init__(self, folder, database_url, **settings):
+    process: subprocess.Popen[bytes]
+
+    def __init__(
+        self,
+        folder: Path,
+        database_url: str,
+        program: Sequence[str | Path] = (BOARDROOM,),
+        **settings: object,
+    ) -> None:
         self.folder, self.database_url, self.port = folder, database_url, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.socket_url = f"ws://127.0.0.1:{self.port}/v1/ws"
         self.settings = {"rate_limits": "off", **settings}
-        self.process = None
+        self.program = program
         self._log = folder / f"server-{self.port}.log"
 
-    def launch(self):
+    def launch(self) -> Self:
         variables = environment(database_url=self.database_url, port=self.port, **self.settings)
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [BOARDROOM, "serve"],
+                [*self.program, "serve"],
                 cwd=self.folder,
                 env=variables,
                 stdout=log,
@@ -64,7 +80,7 @@ class Server:
             )
         return self
 
-    def wait_until_ready(self):
+    def wait_until_ready(self) -> Self:
         give_up = time.monotonic() + 90
         with httpx.Client(trust_env=False, verify=False) as http:
             while self.process.poll() is None and time.monotonic() < give_up:
@@ -74,31 +90,31 @@ class Server:
                 time.sleep(0.05)
         raise AssertionError(f"the server did not become ready:\n{self.log}")
 
-    def start(self):
+    def start(self) -> Self:
         return self.launch().wait_until_ready()
 
-    def kill(self):
+    def kill(self) -> None:
         """`kill -9`, workers included."""
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
-    def restart(self):
+    def restart(self) -> Self:
         self.kill()
         return self.start()
 
     @property
-    def workers(self):
+    def workers(self) -> set[int]:
         """The ids of its worker processes, whether they serve or search."""
         command = ["pgrep", "-P", str(self.process.pid), "-f", "spawn_main"]
         return set(map(int, subprocess.run(command, capture_output=True).stdout.split()))
 
     @property
-    def log(self):
+    def log(self) -> str:
         return self._log.read_text()
 
     @property
-    def errors(self):
+    def errors(self) -> list[str]:
         """The lines of the log that tell of a fault in the server."""
         lines = self.log.splitlines()
         return [x for x in lines if not x.startswith("{") or json.loads(x)["level"] == "error"]

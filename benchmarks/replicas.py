@@ -1,0 +1,40 @@
+"""How long news takes to cross from one replica to another."""
+
+import asyncio
+import json
+import time
+from statistics import median, quantiles
+
+from benchmarks.rig import serving
+from benchmarks.tables import Table, four_seat_records, open_socket
+from tests.support.postgres import scratch_cluster
+from tests.support.servers import Server
+
+
+async def waits(moving_at: Server, hearing_at: Server) -> list[float]:
+    """Milliseconds from sending each move over HTTP to a seat's hearing of it."""
+    found = []
+    for record in four_seat_records(3):
+        table = Table.seat(moving_at, record)
+        async with await open_socket(hearing_at, table.tokens[0]) as socket:
+            await socket.recv(), await socket.recv()  # `hello`, and the game
+            for number in range(len(table.moves)):
+                began = time.perf_counter()
+                table.move_over_http(moving_at, number)
+                assert json.loads(await socket.recv())["game"]["state"]["move_number"] == number + 1
+                found.append(1000 * (time.perf_counter() - began))
+    return found
+
+
+def main() -> None:
+    with scratch_cluster() as cluster:
+        url = cluster.new_database()
+        with serving(url) as one, serving(url) as other:
+            within, across = asyncio.run(waits(one, one)), asyncio.run(waits(one, other))
+    for label, found in (("within a replica", within), ("across two", across)):
+        print(f"{label}: {median(found):.1f} ms (p99 {quantiles(found, n=100)[98]:.1f})")
+    print(f"{median(across) / median(within):.2f}x")
+
+
+if __name__ == "__main__":
+    main()
