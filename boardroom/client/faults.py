@@ -6,6 +6,7 @@ import os
 import socket
 import ssl
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
@@ -18,7 +19,10 @@ def refusal(server: str, status: int, headers: dict[str, str], body: bytes) -> C
     """The error for an answer that is not the one hoped for. Header names are in lower case."""
     wait = _seconds(headers.get("retry-after", ""))
     with suppress(ValueError, RecursionError):
-        return Refused(read(Problem, json.loads(body)), wait)
+        problem = read(Problem, json.loads(body))
+        if problem.code == "not_found":  # The client makes no route up, so the prefix is at fault.
+            problem = replace(problem, detail=f"the API is not at {server}; is the URL right?")
+        return Refused(problem, wait)
     if 300 <= status < 400 and "location" in headers:
         # Following it would hand the token to whoever is named.
         target = headers["location"].partition("/v1/")[0][:200]

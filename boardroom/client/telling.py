@@ -52,7 +52,7 @@ def changed(before: Game | None, game: Game, entries: Sequence[Entry]) -> None:
 
 
 def slow(game_id: str, number: int, seconds: float) -> None:
-    hint = "a program must flush its output after each move"
+    hint = "a program must end each move with a newline, and flush its output"
     _say(WARNING, f"game {game_id}, move {number}: no move from the bot in {seconds:g} s ({hint})")
 
 

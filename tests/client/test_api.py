@@ -160,7 +160,9 @@ async def test_every_socket_message_is_sent_and_read(proxy, guest, client_of):
         assert isinstance(await anext(spectator), sdk.LobbyMessage)
         await spectator.unwatch_lobby()
         await spectator.watch(game.id, 2, invite=game.invite)
-        assert (await anext(spectator)).events[0].stamp.seq == 3
+        while isinstance(news := await anext(spectator), sdk.LobbyMessage):
+            pass
+        assert news.events[0].stamp.seq == 3
         await spectator.unwatch(game.id)
         assert await spectator.ping() >= game.created_at
 

@@ -162,5 +162,7 @@ async def test_a_server_restored_from_a_backup_is_played_from_where_it_stands(
     server.database_url = f"sqlite:///{tmp_path}/backup/test.db"
     await asyncio.to_thread(server.restart)
     gate.open()
+    await bot.has_moved(len(bot.decisions) + 8)
+    await ada.leave_game(kept)
     endings = {outcome.game_id: outcome.ending for outcome in await playing}
     assert endings == {kept: "finished", lost: "unseated"}

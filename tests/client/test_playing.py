@@ -55,7 +55,7 @@ async def test_a_decision_that_drags_on_is_mentioned(
     monkeypatch.setattr(seats, "SLOW_SECONDS", 0.01)
     ada = await guest(server)
     background(play(ada, Program(("sleep", "600")), against=["random"]))
-    await until(lambda: "must flush its output" in caplog.text)
+    await until(lambda: "and flush its output" in caplog.text)
 
 
 async def test_a_move_that_the_clock_made_first_is_let_go(server, guest, background, caplog):
