@@ -40,7 +40,8 @@ def refused(server: Server, table: Table) -> None:
     try:
         table.move_over_http(server, 0)
     except httpx.HTTPStatusError as error:
-        assert error.response.status_code == 503
+        if error.response.status_code != 503:
+            raise
     else:
         raise SystemExit("a move was acknowledged with no database")
 

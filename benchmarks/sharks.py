@@ -34,8 +34,9 @@ async def measure(server: Server, games: int) -> None:
     opponents = [asyncio.create_task(face_sharks(server)) for _ in range(games)]
     await asyncio.sleep(5)
     beside = median(await latencies([server], 16, PAUSE))
-    if not all([opponent.cancel() for opponent in opponents]):
-        raise SystemExit("a game against the sharks broke off")
+    for opponent in opponents:
+        if not opponent.cancel():
+            raise SystemExit("a game against the sharks broke off")
     await asyncio.wait(opponents)
 
     searches = figures(server, "searches_total")

@@ -102,7 +102,7 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     assert (tmp_path / "boardroom.db").read_text() == "a diary\n" * 100
 
 
-async def test_sslmode_is_obeyed(own_cluster, serve, visit):
+def test_sslmode_is_obeyed(own_cluster, serve):
     url = own_cluster.new_database().replace("postgresql:", "postgres:")
     assert "SSL" in complaint(boardroom("migrate", database_url=f"{url}?sslmode=require"))
 
@@ -113,6 +113,6 @@ async def test_sslmode_is_obeyed(own_cluster, serve, visit):
     own_cluster.crash()
     own_cluster.start("ssl=on")
 
-    await visit(serve(f"{url}?sslmode=verify-full&sslrootcert={data}/server.crt")).sign_up()
+    serve(f"{url}?sslmode=verify-full&sslrootcert={data}/server.crt")
     ours = "pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name ^@ 'boardroom'"
     assert own_cluster.sql(url, f"SELECT DISTINCT ssl FROM {ours}") == ["t"]

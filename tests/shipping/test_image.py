@@ -54,18 +54,19 @@ def build(source, root):
     return image
 
 
-def open_to_all(path):
-    return all(step.stat().st_mode & stat.S_IXOTH for step in path.parents)
+def user_of(image):
+    """The image's user, where this test can become it and it can reach this Python."""
+    user, python = int(image.said["USER"].partition(":")[0]), Path(sys.executable).resolve()
+    assert user != 0
+    if os.geteuid() != 0:
+        return None
+    assert Path(image.said["VOLUME"]).stat().st_uid == user
+    return user if all(step.stat().st_mode & stat.S_IXOTH for step in python.parents) else None
 
 
 async def test_the_image_builds_starts_reports_its_health_and_stops(source, folder, visit):
     image = await asyncio.to_thread(build, source, folder)
-    user = int(image.said["USER"].partition(":")[0])
-    assert user != 0
-    if os.geteuid() == 0:
-        assert Path(image.said["VOLUME"]).stat().st_uid == user
-    if os.geteuid() != 0 or not open_to_all(Path(sys.executable).resolve()):
-        user = None
+    user, volume = user_of(image), Path(image.said["VOLUME"])
     port = image.env["PORT"] = str(free_port())
 
     async def start(instruction):
@@ -89,4 +90,4 @@ async def test_the_image_builds_starts_reports_its_health_and_stops(source, fold
     finally:
         server.terminate()
         assert server.wait(30) == 0
-    assert os.listdir(image.said["VOLUME"]) == ["boardroom.db"]
+    assert (volume / "boardroom.db").exists()

@@ -19,10 +19,10 @@ def programs() -> Path | None:
     return Path(found).resolve().parent if found else None
 
 
-def _program(name: str) -> Path:
+def _program(name: str) -> str:
     folder = programs()
     assert folder, "Postgres is not installed"
-    return folder / name
+    return str(folder / name)
 
 
 def client(program: str, *arguments: str | Path, feed: str | None = None) -> str:

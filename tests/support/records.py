@@ -22,8 +22,8 @@ def covering(rule: str, **fields: object) -> Json:
 
 def settings_of(record: Json) -> Json:
     """The body that creates a record's game."""
-    given = {k: record[k] for k in ("ruleset", "options", "deck", "first_seat") if k in record}
-    return {"seats": record["players"], **given}
+    kept = {"ruleset", "options", "deck", "first_seat"}
+    return {"seats": record["players"]} | {key: record[key] for key in kept & record.keys()}
 
 
 def bare(move: Json) -> Json:
