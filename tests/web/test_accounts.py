@@ -56,7 +56,7 @@ async def test_the_winner_of_a_rated_game_leads_the_loser_on_the_leaderboard(vis
     ok(await loser.do("leave", game))
 
     await tab.page.get_by_role("link", name="Leaderboard").click()
-    await expect(tab.page.get_by_role("link", name="Rated ")).to_have_text(
+    await expect(tab.page.get_by_role("rowheader", name="Rated ")).to_have_text(
         ["Rated winner", "Rated loser"]
     )
     rating = ok(await winner.get("/v1/me"))["rating"]
