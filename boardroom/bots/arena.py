@@ -22,10 +22,14 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _GAMES_AHEAD = 64
 """For each worker: enough that one slow game leaves no other worker idle."""
 
+_SAFE_PATH, _OURS = "PYTHONSAFEPATH", "arena"
+"""Set while workers start, or a bot named `signal.py` in the working folder would break them."""
+
 
 def play(plan: Plan, workers: int) -> Generator[Bout, None, None]:
     """The games, in order. Close it to stop early. Raises `BrokenExecutor` if a worker dies."""
     workers, numbers = min(workers, plan.games), iter(range(plan.games))
+    os.environ.setdefault(_SAFE_PATH, _OURS)
     spawner = multiprocessing.get_context("spawn")
     lifeline, held_end = spawner.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, spawner, _start_working, (lifeline,))
@@ -42,6 +46,7 @@ def play(plan: Plan, workers: int) -> Generator[Bout, None, None]:
         held_end.close()
         pool.shutdown()
         lifeline.close()
+        _restore_path()
 
 
 def cores() -> int:
@@ -67,6 +72,12 @@ def _signals_put_off() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
+def _restore_path() -> None:
+    """A Python program among the bots must still find the modules beside it."""
+    if os.environ.get(_SAFE_PATH) == _OURS:
+        del os.environ[_SAFE_PATH]
+
+
 def _start_working(lifeline: Connection) -> None:
     """The lifeline closes when the run ends or its process dies, even by `kill -9`."""
 
@@ -78,6 +89,7 @@ def _start_working(lifeline: Connection) -> None:
         lifeline.poll(None)
         leave()
 
+    _restore_path()
     threading.Thread(target=watch, daemon=True).start()
     # On a thread, since the signal may come while this one is starting a bot.
     on_stop_signals(lambda: threading.Thread(target=leave).start())

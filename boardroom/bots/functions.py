@@ -8,7 +8,7 @@ from typing import Any
 
 import engine
 from boardroom.bots import hosting
-from boardroom.bots.faults import BadBot, BotFault, legal_move
+from boardroom.bots.faults import BadBot, BotFault
 from boardroom.bots.processes import BotProcess, ending, shown
 
 _SECONDS_TO_LOAD = 60.0
@@ -36,7 +36,10 @@ class RunningFunction(BotProcess):
         if "status" in answer:
             self.end()
             raise BotFault(ending(answer["status"]))
-        return legal_move(answer.get("move"), known.legal_moves)
+        if (choice := answer.get("choice")) not in range(len(known.legal_moves)):
+            self.end()
+            raise BotFault("answered out of turn; has it forked?")
+        return known.legal_moves[int(choice)]
 
     def finish(self) -> None:
         self._ask(None, self._seconds)

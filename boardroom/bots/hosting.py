@@ -54,7 +54,7 @@ def _play(choose: Bot, questions: BinaryIO, answers: BinaryIO) -> None:
     _answer(answers)
     while known := pickle.load(questions):
         try:
-            _answer(answers, move=engine.dump(ask(choose, known)))
+            _answer(answers, choice=known.legal_moves.index(ask(choose, known)))
         except BotFault as fault:
             _answer(answers, reason=fault.reason, trace=fault.trace[-_LONGEST_TRACE:])
 

@@ -93,6 +93,13 @@ def test_a_program_is_told_the_whole_game_and_no_secret(arena, tmp_path):
         assert [player["cash"] is None for player in players] == [True, False, True]
 
 
+def test_a_bots_file_displaces_no_module_and_finds_its_neighbours(arena, tmp_path):
+    (tmp_path / "signal.py").write_text("from fickle import choose")
+    (tmp_path / "main.py").write_text("import recorder")
+    run = arena("signal.py:choose", f"exec:{sys.executable} main.py", "--games", 1)
+    assert (run.returncode, run.stderr) == (0, "")
+
+
 def test_a_terminal_gets_a_progress_bar_and_names_stay_text(tmp_path):
     name = "[bold]\x1b[5m.py"
     (tmp_path / name).write_text("def choose(known): return known.legal_moves[0]")
