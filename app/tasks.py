@@ -36,7 +36,7 @@ class Tasks:
                 try:
                     await work()
                 except Exception as error:
-                    _report(error)
+                    report(error)
 
         self.spawn(rounds())
 
@@ -52,10 +52,10 @@ class Tasks:
     def _done(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            _report(error)
+            report(error)
 
 
-def _report(error: BaseException) -> None:
+def report(error: BaseException) -> None:
     # A refusal is no fault: the database is away, or the game has moved on. Timers try again.
     if not isinstance(error, Refusal):
         log.error("background work failed", exc_info=error)

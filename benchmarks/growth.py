@@ -14,7 +14,7 @@ from benchmarks.tables import Table, call, four_seat_records
 from tests.support.postgres import Cluster, scratch_cluster
 from tests.support.servers import Server
 
-RECORD = max(four_seat_records(10), key=lambda record: len(record["moves"]))
+(RECORD,) = four_seat_records(1)
 
 # Copies of one finished game. One in fifty counts as in play, and each player has 40 games.
 _COPY = """

@@ -16,6 +16,7 @@ import typer
 from benchmarks.rig import cpu_seconds, serving
 from benchmarks.tables import Table, four_seat_records
 from tests.support.postgres import Cluster, scratch_cluster
+from tests.support.records import Json
 from tests.support.servers import Server
 
 # With -P, this folder's `engine.py` and `sockets.py` shadow nothing.
@@ -39,12 +40,12 @@ class Figures:
         )
 
 
-async def measure(server: Server, cluster: Cluster, games: int) -> Figures:
+async def measure(server: Server, cluster: Cluster, records: list[Json]) -> Figures:
     def readings() -> tuple[float, ...]:
         (size,) = cluster.sql(server.database_url, "SELECT pg_database_size(current_database())")
         return cpu_seconds(server.process.pid), cpu_seconds(cluster.pid), int(size)
 
-    tables = [Table.seat(server, record) for record in four_seat_records(games)]
+    tables = [Table.seat(server, record) for record in records]
     for table in tables:
         await table.connect([server])
     before, began = readings(), time.perf_counter()
@@ -62,13 +63,13 @@ async def measure(server: Server, cluster: Cluster, games: int) -> Figures:
 
 def main(games: int = 64, rounds: int = 3) -> None:
     """Play so many four-seat games at once, against each server in turn."""
-    costs, waits = [], []
+    records, costs, waits = four_seat_records(games), [], []
     with scratch_cluster() as cluster:
         for _ in range(rounds):
             with serving(cluster.new_database()) as server:
-                ours = asyncio.run(measure(server, cluster, games))
+                ours = asyncio.run(measure(server, cluster, records))
             with serving(cluster.new_database(), BASELINE) as server:
-                plain = asyncio.run(measure(server, cluster, games))
+                plain = asyncio.run(measure(server, cluster, records))
             print(f"boardroom {ours}\nbaseline  {plain}")
             costs.append(ours.per_cpu_second / plain.per_cpu_second)
             waits.append(ours.median_ms / plain.median_ms)

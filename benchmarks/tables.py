@@ -1,4 +1,4 @@
-"""Clients that play recorded games over sockets, each seat moving as soon as it is told to."""
+"""Clients that play whole games over sockets, each seat moving as soon as it is told to."""
 
 import asyncio
 import json
@@ -6,14 +6,18 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import cycle, islice
+from itertools import cycle
+from random import Random
 from typing import Self
 
 import httpx
 from websockets.asyncio.client import ClientConnection, connect
 
-from tests.support.records import RECORDS, Json, bare, settings_of
+import engine
+from tests.support.records import Json, bare, settings_of
 from tests.support.servers import Server
+
+_CHANCE = Random(1)
 
 
 @cache
@@ -45,7 +49,17 @@ async def open_socket(server: Server, token: str) -> ClientConnection:
 
 
 def four_seat_records(count: int) -> list[Json]:
-    return list(islice(cycle(record for record in RECORDS if record["players"] == 4), count))
+    """Games of random play. No two are alike, so none gains from what another left in a cache."""
+    records, rules = [], engine.RULESETS["mergers"]
+    for _ in range(count):
+        deck, moves = engine.shuffled_deck(_CHANCE), []
+        state, _events = engine.new_game(rules, 4, deck, 0)
+        while choices := engine.legal_moves(state):
+            move = _CHANCE.choice(choices)
+            moves.append({"seat": state.to_act, **engine.dump(move)})
+            state, _events = engine.apply(state, move)
+        records.append({"players": 4, "deck": deck, "moves": moves})
+    return records
 
 
 @dataclass

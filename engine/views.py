@@ -100,41 +100,42 @@ class Views:
     """Every viewer's view of one state. What they have in common is worked out once.
 
     `latest` is where the game stands now, if `state` is an earlier position of it. Once a game
-    is over, its past has no secrets either.
+    is over, its past has no secrets either. With `shared`, the same holdings are the same object
+    from one state to the next, and so must never be changed.
     """
 
-    __slots__ = ("_chains", "_merger", "_shown", "_state")
+    __slots__ = ("_chains", "_holdings", "_merger", "_shown", "_state")
 
-    def __init__(self, state: State, latest: State | None = None) -> None:
-        board = state.board
+    def __init__(self, state: State, latest: State | None = None, *, shared: bool = False) -> None:
+        board, seats = state.board, range(len(state.hands))
         self._state = state
+        self._holdings = _same_holdings if shared else _holdings
         self._chains = tuple(
             map(_chain, state.rules.chains, board.chains, board.prices, state.bank)
         )
         self._merger = _merger(state)
-        over = (latest or state).result is not None
-        if over or state.rules.options.holdings == "open":
-            self._shown = [_face_up(state, seat, with_hand=over) for seat in range(state.players)]
+        if (latest or state).result:
+            self._shown = tuple(map(self._face_up, seats, map(_tiles, state.hands)))
+        elif state.rules.options.holdings == "open":
+            self._shown = tuple(map(self._face_up, seats))
         else:
-            self._shown = [_face_down(*seat) for seat in enumerate(map(int.bit_count, state.hands))]
+            self._shown = tuple(map(_face_down, seats, map(int.bit_count, state.hands)))
 
-    def holdings_of(self, seat: int) -> PlayerView:
-        """A seat's entry in its own view of a game in play. It is shared: never change it."""
-        state = self._state
-        held = state.cash[seat], state.shares[seat], state.hands[seat].bit_count()
-        return _same_holdings(state.rules.chains, seat, *held)
+    def players_for(self, seat: int) -> tuple[PlayerView, ...]:
+        shown = self._shown
+        if shown[seat].cash is not None:
+            return shown
+        return (*shown[:seat], self._face_up(seat), *shown[seat + 1 :])
 
     def hand_of(self, seat: int) -> tuple[HandTile, ...]:
         state = self._state
         return _hand(state.rules.chains, state.board, state.loose, state.hands[seat])
 
     def of(self, seat: int | None) -> View:
-        state, players, hand = self._state, [*self._shown], None
+        state, players, hand = self._state, self._shown, None
         if seat is not None:
             check_seat(seat, len(players))
-            hand = self.hand_of(seat)
-            if players[seat].cash is None:
-                players[seat] = _face_up(state, seat, with_hand=False)
+            players, hand = self.players_for(seat), self.hand_of(seat)
         return View(
             move_number=state.move_number,
             turn_order=state.turn_order,
@@ -147,11 +148,16 @@ class Views:
             last_tile=state.last_tile,
             can_end_game=state.board.can_end_game and not state.result,
             chains=self._chains,
-            players=tuple(players),
+            players=players,
             hand=hand,
             merger=self._merger,
             result=state.result,
         )
+
+    def _face_up(self, seat: int, hand: tuple[Tile, ...] | None = None) -> PlayerView:
+        state = self._state
+        held = state.cash[seat], state.shares[seat], state.hands[seat].bit_count()
+        return self._holdings(state.rules.chains, seat, *held, hand)
 
 
 def view(state: State, seat: int | None) -> View:
@@ -175,24 +181,18 @@ def _chain(name: str, tiles: TileSet, price: int, available: int) -> ChainView:
     )
 
 
-def _face_up(state: State, seat: int, *, with_hand: bool) -> PlayerView:
-    hand = state.hands[seat]
-    held = state.cash[seat], state.shares[seat], hand.bit_count()
-    return _holdings(state.rules.chains, seat, *held, tiles_in(hand) if with_hand else None)
-
-
 def _holdings(
     names: tuple[str, ...],
     seat: int,
     cash: int,
     shares: tuple[int, ...],
     hand_size: int,
-    hand: tuple[Tile, ...] | None = None,
+    hand: tuple[Tile, ...] | None,
 ) -> PlayerView:
     return PlayerView(seat, cash, dict(zip(names, shares, strict=True)), hand_size, hand)
 
 
-# Not for a whole view: a bot that scribbled on its `shares` would spoil later ones.
+# Not for a bot's view: if it scribbled on its `shares`, that would spoil later ones.
 _same_holdings = _remembered(_holdings)
 
 

@@ -85,38 +85,36 @@ class Outbox:
 
     def _send(self) -> None:
         try:
-            if not self._line.is_open:
-                self.close()
-            while self._items and not self.closed and self._line.has_room:
+            while self._items and not self.closed and self._line.has_room():
                 self._line.write(self._next_messages())
+            if self._line.lost:
+                self.close()
         except Exception as error:
             self._failed(error)
         self._due = False
-        self._report_progress()
+        if self._progress:
+            self._report_progress()
 
     def _next_messages(self) -> list[bytes]:
         messages, size = [], 0
+        message: bytes | None
         while self._items and size < _BYTES_IN_A_WRITE:
-            if message := self._message_of(self._items.popleft()):
+            if isinstance(item := self._items.popleft(), bytes):
+                self._unanswered -= 1
+                message = item
+            else:
+                self._queued.discard(item)
+                message = self._news_of(item) if isinstance(item, Feed) else item()
+            if message:
                 messages.append(message)
                 size += len(message)
         return messages
 
-    def _message_of(self, item: bytes | Source) -> bytes | None:
-        if isinstance(item, bytes):
-            self._unanswered -= 1
-            return item
-        self._queued.discard(item)
-        return self._news_of(item) if isinstance(item, Feed) else item()
-
     def _news_of(self, feed: Feed) -> bytes | None:
-        updates, player = self.following.take(feed), self.following.player
+        updates = self.following.take(feed)
         if self._acks:
             self.release(feed.game_id)
-        if not updates:
-            return None
-        events = b",".join([update.events_json(player) for update in updates])
-        return b'{"type":"game","game":%s,"events":[%s]}' % (updates[-1].game_json(player), events)
+        return updates.pop().message(self.following.player, updates) if updates else None
 
     def _report_progress(self) -> None:
         if self._progress:

@@ -2,16 +2,20 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 
 from starlette.types import Scope
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
 from app.limits import SECONDS_TO_SEND
 from boardroom.wire.problems import Refusal
 from engine import to_json
+
+_OPEN = State.OPEN
 
 
 class HttpProtocol(H11Protocol):
@@ -68,6 +72,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
 
     on_change: Callable[[], None] | None = None
     """Called when there is room to write again, and when the connection is lost."""
+    lost = False
     _stall_deadline: asyncio.TimerHandle | None = None
 
     @staticmethod
@@ -75,18 +80,25 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         line: SocketProtocol = scope["state"]["line"]
         return line
 
-    @property
-    def is_open(self) -> bool:
-        return self.conn.state is State.OPEN and not self.transport.is_closing()
-
-    @property
     def has_room(self) -> bool:
-        return self.writable.is_set() and self.is_open
+        is_open = self.conn.state is _OPEN and not self.transport.is_closing()
+        return is_open and self.writable.is_set()
 
     def write(self, texts: Iterable[bytes]) -> None:
+        """Send text frames, in one write."""
+        parts: list[bytes] = []
         for text in texts:
-            self.conn.send_text(text)
-        self.transport.write(b"".join(self.conn.data_to_send()))
+            parts += _frame_head(len(text)), text
+        self.transport.write(b"".join(parts))
+
+    def send_receive_event_to_app(self) -> None:
+        """uvicorn stops reading after every message. It is enough to stop once they queue up."""
+        if self.read_paused or not self.queue.empty():
+            return super().send_receive_event_to_app()
+        self.read_paused = True
+        super().send_receive_event_to_app()
+        self.read_paused = False
+        return None
 
     async def run_asgi(self) -> None:
         self.scope["state"]["line"] = self
@@ -116,6 +128,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self._cut_off_after(1)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        self.lost = True
         self._reprieve()
         super().connection_lost(exc)
         self._report_change()
@@ -132,3 +145,10 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         if self._stall_deadline:
             self._stall_deadline.cancel()
             self._stall_deadline = None
+
+
+@lru_cache(maxsize=8192)
+def _frame_head(size: int) -> bytes:
+    """A server's frames are not masked, so all that comes before the text depends on its size."""
+    frame = Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)
+    return frame[: len(frame) - size]

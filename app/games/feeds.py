@@ -79,7 +79,7 @@ class Feed:
         ready = []
         while self._pending and self._pending[0].after <= self.seq:
             if (update := self._pending.popleft()).game.seq > self.seq:
-                ready.append(update.since(self.seq))
+                ready.append(update if update.after == self.seq else update.since(self.seq))
                 self.seq = update.game.seq
         if self.seq < self._known and not self._filling:
             self._filling = True

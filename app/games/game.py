@@ -106,8 +106,10 @@ class Game:
         return None
 
     def seat_of(self, player: str | None) -> int | None:
-        place = self.place_of(player)
-        return None if place is None or self.seats[place].held else place
+        for number, seat in enumerate(self.seats):
+            if seat.player == player and not seat.held:
+                return number
+        return None
 
     def visible_to(self, player: str | None, invite: str | None = None) -> bool:
         if self.setup.invite is None or self.place_of(player) is not None:

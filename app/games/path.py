@@ -2,9 +2,10 @@
 
 import asyncio
 import time
+from collections import deque
 from collections.abc import Callable
+from functools import cache
 from typing import TypeAlias
-from weakref import WeakValueDictionary
 
 from app import clock, metrics
 from app.games.commits import commit_for
@@ -17,13 +18,17 @@ from app.games.stored import entries_of
 from app.store.database import Unavailable
 from app.store.notices import Notice
 from app.store.writer import Writer
-from app.tasks import Tasks
+from app.tasks import Tasks, report
 from boardroom.wire.problems import Refusal
 
 Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
 """Pure, since it may be asked more than once. It raises `Refusal`, or gives None for no change."""
 
+_Request: TypeAlias = tuple[Decide, asyncio.Future[Update]]
+
 DEADLINE_SECONDS = 4
+
+_moves_by = cache(metrics.moves.labels)
 
 
 class Path:
@@ -38,7 +43,8 @@ class Path:
     ) -> None:
         self._shelf, self._writer, self._news, self._tasks = shelf, writer, news, tasks
         self._patience, self._most_open_games = patience, most_open_games
-        self._locks = WeakValueDictionary[str, asyncio.Lock]()
+        self._queues: dict[str, deque[_Request]] = {}
+        """For each game that a task is working on, the changes that wait their turn."""
         self.on_notice: Callable[[Notice], None] = lambda _: None
         """Is told here what the other replicas are told by the database."""
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
@@ -51,7 +57,10 @@ class Path:
         """
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[Update] = loop.create_future()
-        self._tasks.spawn(self._answer(answer, game_id, decide))
+        if (queue := self._queues.get(game_id)) is None:
+            queue = self._queues[game_id] = deque()
+            self._tasks.spawn(self._work_through(game_id, queue))
+        queue.append((decide, answer))
         deadline = loop.call_later(DEADLINE_SECONDS, _give_up, answer)
         try:
             return await answer
@@ -63,18 +72,21 @@ class Path:
         committing = self._commit(None, change, time.monotonic(), request_key)
         return await asyncio.shield(self._tasks.spawn(committing))
 
-    async def _answer(self, answer: asyncio.Future[Update], game_id: str, decide: Decide) -> None:
-        if (lock := self._locks.get(game_id)) is None:
-            lock = self._locks[game_id] = asyncio.Lock()
+    async def _work_through(self, game_id: str, queue: deque[_Request]) -> None:
         try:
-            async with lock:
-                while not answer.done():
-                    if (update := await self._attempt(game_id, decide)) and not answer.done():
-                        answer.set_result(update)
-        except Exception as error:
-            if answer.done():
-                raise
-            answer.set_exception(error)
+            while queue:
+                decide, answer = queue.popleft()
+                try:
+                    while not answer.done():
+                        if (update := await self._attempt(game_id, decide)) and not answer.done():
+                            answer.set_result(update)
+                except Exception as error:
+                    if answer.done():
+                        report(error)
+                    else:
+                        answer.set_exception(error)
+        finally:
+            del self._queues[game_id]
 
     async def _attempt(self, game_id: str, decide: Decide) -> Update | None:
         """None means that the game was out of date, and is no longer cached."""
@@ -128,6 +140,6 @@ def _give_up(answer: asyncio.Future[Update]) -> None:
 
 def _count(before: Game | None, change: Change) -> None:
     if change.move:
-        metrics.moves.labels(change.by).inc()
+        _moves_by(change.by).inc()
     if before is None or before.status != change.game.status:
         metrics.games.labels(change.game.status).inc()

@@ -2,24 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from datetime import datetime
 from typing import Any
 
 import engine
 from app.clock import as_datetime
-from app.games.filling import fill_in_moves, fill_in_seat, fill_in_view
+from app.games.encoding import NULL, ViewEncoder, game_stencil, list_json
 from app.games.game import Game
 from boardroom.wire import games as wire
-from boardroom.wire.events import Entry
+from boardroom.wire.events import AnyEvent, Entry
 from boardroom.wire.table_events import Chat, TableEvent
 from engine.legal import moves_for
 from engine.views import Views
+
+_MESSAGE = b'{"type":"game","game":%b,"events":[%b]}'
 
 
 class Update:
     """A game and the events that led up to it, as each viewer may see them.
 
-    The public JSON is made once, however many watch, and each seat's is made from it.
+    What viewers have in common is worked out once, however many there are.
     """
 
     def __init__(self, game: Game, entries: Sequence[Entry] = (), latest: Game | None = None):
@@ -27,42 +29,25 @@ class Update:
         self.game, self.entries = game, entries
         self.after = game.seq - len(entries)
         self._latest = latest or game
-        self._games: dict[int | None, bytes] = {}
-        self._events: dict[int | None, bytes] = {}
+        self._game_encoder: _GameEncoder | None = None
+        self._events_encoder: _EventsEncoder | None = None
+        self._spectators_message: bytes | None = None
 
     def since(self, seq: int) -> "Update":
         """Without the events up to `seq`."""
         return self if seq == self.after else Update(self.game, self.entries[seq - self.after :])
 
-    def game_json(self, player: str | None) -> bytes:
-        """The JSON of `shown_to`."""
-        seat = self.game.seat_of(player)
-        if seat not in self._games:
-            self._games[seat] = (
-                engine.to_json(self.shown_to(None)) if seat is None else self._seats_json(seat)
-            )
-        return self._games[seat]
-
-    def events_json(self, player: str | None) -> bytes:
-        """The events, separated by commas."""
-        seat = self._latest.seat_of(player)
-        if seat not in self._events:
-            told = [
-                entry.to_json() if private and _entry_view(entry, seat) is entry else public
-                for entry, public, private in self._public_entries
-            ]
-            self._events[seat] = b",".join(told)
-        return self._events[seat]
-
     def shown_to(self, player: str | None, *, previews: bool = False) -> wire.Game:
         game, seat, state = self.game, self.game.seat_of(player), self.game.state
-        moves = self._legal_moves(seat)
+        moves = _legal_moves(game, seat)
         return wire.Game(
-            **self._table,
+            **_table(game),
+            seq=game.seq,
+            deadline=_deadline(game),
             you=seat,
             invite=None if seat is None else game.setup.invite,
             deck_hash=game.setup.deck_hash,
-            state=self._views.of(seat) if self._views else None,
+            state=Views(state, self._latest.state).of(seat) if state else None,
             legal_moves=moves,
             previews=(engine.previews(state) if state and moves else ()) if previews else None,
         )
@@ -70,73 +55,129 @@ class Update:
     def summary_for(self, player: str | None) -> wire.GameSummary:
         game, state = self.game, self.game.state
         return wire.GameSummary(
-            **self._table,
+            **_table(game),
+            seq=game.seq,
+            deadline=_deadline(game),
             you=game.seat_of(player),
             move_number=state.move_number if state else None,
             to_act=game.to_act,
             result=state.result if state else None,
         )
 
-    def _legal_moves(self, seat: int | None) -> tuple[engine.Move, ...]:
-        game = self.game
-        if game.state is None or seat != game.to_act or seat in game.resigned:
-            return ()
-        return moves_for(game.state, seat)
+    def game_json(self, player: str | None) -> bytes:
+        """The JSON of `shown_to`."""
+        return self._game_json(self.game.seat_of(player))
 
-    def _seats_json(self, seat: int) -> bytes:
-        """What a spectator sees, with the seat's own parts filled in."""
-        text = fill_in_seat(self.game_json(None), seat, self.game.setup.invite)
-        if views := self._views:
-            text = fill_in_view(text, views, seat)
-        moves = self._legal_moves(seat)
-        return fill_in_moves(text, moves) if moves else text
+    def events_json(self, player: str | None) -> bytes:
+        """The events, separated by commas."""
+        return self._events_json(self._latest.seat_of(player))
 
-    @cached_property
-    def _public_entries(self) -> list[tuple[Entry, bytes, bool]]:
-        """Each entry, a spectator's JSON of it, and whether that leaves anything out."""
-        seen = [(entry, _entry_view(entry, None)) for entry in self.entries]
-        return [(entry, public.to_json(), public is not entry) for entry, public in seen]
+    def message(self, player: str | None, earlier: Sequence["Update"] = ()) -> bytes:
+        """A socket's `game` message, which may also cover the updates that came just before."""
+        seat = self.game.seat_of(player)
+        if earlier:
+            events = b",".join([update.events_json(player) for update in (*earlier, self)])
+            return _MESSAGE % (self._game_json(seat), events)
+        if seat is None and self._spectators_message:
+            return self._spectators_message
+        text = _MESSAGE % (self._game_json(seat), self._events_json(seat))
+        if seat is None:
+            self._spectators_message = text
+        return text
 
-    @cached_property
-    def _views(self) -> Views | None:
-        return self.game.state and Views(self.game.state, self._latest.state)
+    def _game_json(self, seat: int | None) -> bytes:
+        self._game_encoder = self._game_encoder or _GameEncoder(self.game, self._latest)
+        return self._game_encoder.of(seat)
 
-    @cached_property
-    def _table(self) -> dict[str, Any]:
-        """The fields that are the same for every viewer."""
-        game, setup = self.game, self.game.setup
-        taken: list[wire.Seat] = []
-        held: list[wire.Seat] = []
-        for number, seat in enumerate(game.seats):
-            player = game.people[seat.player].player
-            shown = wire.Seat(number, player, number in game.resigned, seat.house_bot)
-            (held if seat.held else taken).append(shown)
-        return {
-            "id": game.id,
-            "status": game.status,
-            "ruleset": setup.rules.id,
-            "options": setup.rules.options,
-            "fixed_deck": setup.fixed_deck,
-            "seq": game.seq,
-            "seat_count": game.seat_count,
-            "host": game.host,
-            "created_at": as_datetime(setup.created_at),
-            "seats": tuple(taken),
-            "held_seats": tuple(held),
-            "visibility": setup.visibility,
-            "clock": wire.Clock(setup.move_seconds) if setup.move_seconds else None,
-            "deadline": as_datetime(game.countdown.deadline) if game.countdown else None,
-            "rated": setup.rated,
-            "matchmade": setup.matchmade,
-            "rematch": game.rematch,
-        }
+    def _events_json(self, seat: int | None) -> bytes:
+        self._events_encoder = self._events_encoder or _EventsEncoder(self.entries)
+        return self._events_encoder.of(seat)
 
 
-def _entry_view(entry: Entry, seat: int | None) -> Entry:
-    """An entry without a secret comes back as it is."""
-    event = entry.event
-    if type(event) is Chat:
-        return entry if seat is not None else Entry(entry.stamp, replace(event, text=None))
-    if isinstance(event, TableEvent) or (seen := engine.event_view(event, seat)) is event:
-        return entry
-    return Entry(entry.stamp, seen)
+class _GameEncoder:
+    """Gives what encoding `Update.shown_to` would, more quickly."""
+
+    __slots__ = ("_deadline", "_game", "_invite", "_stencil", "_views")
+
+    def __init__(self, game: Game, latest: Game) -> None:
+        setup = game.setup
+        self._game = game
+        self._stencil = game_stencil(
+            game, lambda: {**_table(game), "deck_hash": setup.deck_hash, "previews": None}
+        )
+        self._views = game.state and ViewEncoder(game.state, latest.state)
+        self._deadline = engine.to_json(_deadline(game)) if game.countdown else NULL
+        self._invite = engine.to_json(setup.invite) if setup.invite else NULL
+
+    def of(self, seat: int | None) -> bytes:
+        you, invite = (NULL, NULL) if seat is None else (b"%d" % seat, self._invite)
+        view = self._views.of(seat) if self._views else NULL
+        moves = _legal_moves(self._game, seat)
+        listed = list_json(moves) if moves else b"[]"
+        return self._stencil % (b"%d" % self._game.seq, you, self._deadline, invite, view, listed)
+
+
+class _EventsEncoder:
+    __slots__ = ("_public", "_secrets")
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._public: list[bytes] = []
+        self._secrets: list[tuple[int, Entry]] = []
+        for place, entry in enumerate(entries):
+            if (seen := _event_view(entry.event, None)) is not entry.event:
+                self._secrets.append((place, entry))
+                entry = Entry(entry.stamp, seen)
+            self._public.append(entry.to_json())
+
+    def of(self, seat: int | None) -> bytes:
+        told = self._public.copy()
+        for place, entry in self._secrets:
+            if _event_view(entry.event, seat) is entry.event:
+                told[place] = entry.to_json()
+        return b",".join(told)
+
+
+def _event_view(event: AnyEvent, seat: int | None) -> AnyEvent:
+    """An event that keeps no secret from this viewer comes back as it is."""
+    if not isinstance(event, TableEvent):
+        return engine.event_view(event, seat)
+    return replace(event, text=None) if type(event) is Chat and seat is None else event
+
+
+def _legal_moves(game: Game, seat: int | None) -> tuple[engine.Move, ...]:
+    state = game.state
+    if state is None or game.status != "playing" or seat in state.resigned:
+        return ()
+    return moves_for(state, seat)
+
+
+def _deadline(game: Game) -> datetime | None:
+    return as_datetime(game.countdown.deadline) if game.countdown else None
+
+
+def _table(game: Game) -> dict[str, Any]:
+    """The fields that are the same for every viewer, and that no ordinary move changes."""
+    setup = game.setup
+    taken: list[wire.Seat] = []
+    held: list[wire.Seat] = []
+    for number, seat in enumerate(game.seats):
+        player = game.people[seat.player].player
+        shown = wire.Seat(number, player, number in game.resigned, seat.house_bot)
+        (held if seat.held else taken).append(shown)
+    return {
+        "id": game.id,
+        "status": game.status,
+        "ruleset": setup.rules.id,
+        "options": setup.rules.options,
+        "fixed_deck": setup.fixed_deck,
+        "seat_count": game.seat_count,
+        "host": game.host,
+        "created_at": as_datetime(setup.created_at),
+        "seats": tuple(taken),
+        "held_seats": tuple(held),
+        "visibility": setup.visibility,
+        "clock": wire.Clock(setup.move_seconds) if setup.move_seconds else None,
+        "rated": setup.rated,
+        "matchmade": setup.matchmade,
+        "rematch": game.rematch,
+    }

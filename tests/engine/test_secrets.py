@@ -117,7 +117,7 @@ def test_the_parts_of_a_seats_view_are_those_of_the_whole():
     for state in states_of([2])[:-1]:
         views, seat = Views(state), state.to_act
         whole = engine.view(state, seat)
-        assert (views.holdings_of(seat), views.hand_of(seat)) == (whole.players[seat], whole.hand)
+        assert (views.players_for(seat), views.hand_of(seat)) == (whole.players, whole.hand)
 
 
 def test_scribbling_on_a_view_spoils_no_other():
