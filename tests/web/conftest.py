@@ -11,6 +11,17 @@ from playwright.async_api import async_playwright
 from tests.support.callers import Caller
 from tests.web.tabs import CHROMIUM, DESKTOP, Tab
 
+# This list replaces Playwright's own, so it repeats the part of that which matters here.
+UNWANTED_FEATURES = (
+    # Every window would load its address bar's pop-ups, at a second of CPU time.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "AimEnabled", "LensOverlay"),
+    # These call other hosts.
+    *("MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch"),
+    # These change how a page is loaded, or closed.
+    *("HttpsUpgrades", "PaintHolding", "DestroyProfileOnBrowserClose"),
+)
+FLAGS = ["--disable-gpu", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
+
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
@@ -19,7 +30,7 @@ async def browser():
     async with (
         async_playwright() as playwright,
         await playwright.chromium.launch(
-            executable_path=CHROMIUM, args=["--disable-gpu"]
+            executable_path=CHROMIUM, args=FLAGS
         ) as running,
     ):
         yield running
