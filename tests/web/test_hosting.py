@@ -79,7 +79,7 @@ async def test_a_copy_on_another_origin_keeps_each_servers_token_apart(
     await tab.field("Your name").fill("Ada")
     tab.excuse("status of 404")
     await tab.button("Play against bots").click()
-    await tab.page.locator(".board .playable").first.click()
+    await tab.page.locator(".board button.playable").first.click()
     await expect(tab.log).to_contain_text("Ada placed")
     await tab.button("Menu").click()
     await expect(tab.field("Invite link")).to_have_value(re.compile(rf"\?server=.*{first.port}"))

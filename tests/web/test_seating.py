@@ -28,7 +28,7 @@ async def test_a_name_and_one_button_start_a_game_against_bots(visitor, browse):
 
     await tab.page.get_by_role("link", name="My games").click()
     await tab.page.get_by_role("link", name="Open", exact=True).first.click()
-    await tab.page.locator(".board .playable").first.tap()
+    await tab.page.locator(".board button.playable").first.tap()
     await expect(tab.log).to_contain_text("Ada placed")
 
 
