@@ -29,9 +29,7 @@ async def browser():
         pytest.skip("Chromium is not installed")
     async with (
         async_playwright() as playwright,
-        await playwright.chromium.launch(
-            executable_path=CHROMIUM, args=FLAGS
-        ) as running,
+        await playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS) as running,
     ):
         yield running
 

@@ -121,7 +121,7 @@ async def test_a_purchase_stops_at_the_players_cash(facing):
 
 
 async def test_ending_the_game_asks_first(facing):
-    table, tab, _ = await facing(lambda view, _: view.phase == "buy" and view.can_end_game)
+    table, tab, _ = await facing(lambda view, _: view.phase == "buy" and view.can_end_game, **PHONE)
 
     await tab.button("End the game…").click()
     await tab.button("Go back").click()
@@ -129,6 +129,7 @@ async def test_ending_the_game_asks_first(facing):
     assert tab.moves_sent == []
     await tab.play({"type": "buy", "end_game": True})
     await expect(tab.region("Result")).to_contain_text("A player ended the game.")
+    await expect(tab.region("Result").get_by_role("heading")).to_be_focused()
     assert (await table.refresh())["status"] == "finished"
 
 

@@ -128,6 +128,10 @@ const TIPS = [
 /** @type {[string, string][]} */
 const AT_THE_TABLE = [
   [
+    "Marks.",
+    "A white ring is the last tile placed, and stripes are a chain that is being taken over. A tile of yours marked × cannot be played: press it to learn why.",
+  ],
+  [
     "Clocks.",
     "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned.",
   ],

@@ -40,8 +40,7 @@ function row(scene, seat) {
   const { game, state, chains } = scene;
   const { cash = null, shares, hand } = state.players[seat] ?? {};
   const sitter = game.seats[seat];
-  const acting = seat === state.to_act;
-  const notes = [seat === game.you && "you", sitter?.resigned && "resigned"].filter(Boolean);
+  const acting = seat === state.to_act && game.status === "playing";
   const cells = chains.map((chain) => {
     const held = shares?.[chain.id];
     return h("td", !!held && h("span.holding", { vars: paint(chain), "data-key": held }, held));
@@ -57,8 +56,9 @@ function row(scene, seat) {
         acting && icon("play", "to move"),
         scene.name(seat),
         sitter?.player.kind === "bot" && icon("bot", "bot"),
-        notes.length > 0 && h("small", notes.join(", ")),
+        seat === game.you && h("small", "you"),
       ),
+      sitter?.resigned && h("small.note", "resigned"),
       hand && h("small.tiles", hand.join(" ")),
     ),
     cash === null

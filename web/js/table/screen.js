@@ -48,16 +48,17 @@ export function screen(live, signal) {
   function update() {
     const { game } = live;
     const scene = Scene.of(game);
-    const before = decision;
+    const before = decision ?? replay;
     if (!scene || !game.legal_moves.length) decision = undefined;
     else if (decision?.number !== scene.state.move_number)
       decision = new Decision(scene, draw, signal);
     if (scene && game.status !== "playing" && !replay) {
       replay = new Replay(live, draw, signal);
-      parts.replay.append(replay.element);
+      if (replay.end > 0) parts.replay.append(replay.element);
     }
     draw();
-    if (decision && decision !== before) offerFocus(parts.panel);
+    const now = decision ?? replay;
+    if (now && now !== before) offerFocus(parts.panel);
   }
 
   function draw() {
