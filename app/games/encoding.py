@@ -39,12 +39,13 @@ def game_stencil(game: Game, known: Callable[[], Mapping[str, object]]) -> bytes
     """The stencil of a Game, given those of its fields that no ordinary move changes."""
     table = (game.status, game.seat_count, game.host, game.rematch)
     made_from = (table, game.seats, game.people, game.resigned)
-    found = _tables.get(game.id)
-    if found is None or found[0] != made_from:
+    before, text = _tables.get(game.id, (None, b""))
+    if before != made_from:
+        text = stencil(wire.Game, known())
         if len(_tables) >= _TABLES_REMEMBERED:
             _tables.clear()
-        found = _tables[game.id] = made_from, stencil(wire.Game, known())
-    return found[1]
+    _tables[game.id] = made_from, text  # Even if it is equal: the very same objects compare faster.
+    return text
 
 
 def list_json(items: Sequence[object]) -> bytes:
