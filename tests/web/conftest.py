@@ -9,6 +9,7 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.callers import Caller
+from tests.support.servers import Server
 from tests.web.tabs import CHROMIUM, DESKTOP, Tab
 
 # This list replaces Playwright's own, so it repeats the part of that which matters here.
@@ -34,10 +35,14 @@ async def browser():
         yield running
 
 
-@pytest.fixture
-def server(shared_server):
-    """A page cannot tell one database from another, so one kind is enough."""
-    return shared_server("sqlite")
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """A server whose lobby and leaderboard no other folder's tests fill."""
+    folder = tmp_path_factory.mktemp("web")
+    running = Server(folder, f"sqlite:///{folder}/test.db").start()
+    yield running
+    running.kill()
+    assert running.errors == []
 
 
 @pytest_asyncio.fixture(loop_scope="session")

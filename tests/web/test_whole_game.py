@@ -18,7 +18,7 @@ BOT_SEAT = 2
 async def test_a_whole_game_through_a_three_chain_merger_a_reload_and_a_restart(
     serve, visit, browse
 ):
-    server = serve()
+    server = serve(rate_limits="on")
     guest = visit(server)
     ada, bo = await guest.sign_up("Ada"), await guest.sign_up("Bo")
     bot = await guest.sign_up("Robot", kind="bot")
