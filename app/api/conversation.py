@@ -54,6 +54,7 @@ class Conversation:
             self.outbox.close()
             if self._visitor:
                 presence.leave(self._visitor)
+                self._visitor = None
             self._following.close()
             self._replica.lobby.unwatch(self._lobby_changed)
 

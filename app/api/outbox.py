@@ -64,13 +64,16 @@ class Outbox:
             self.answer_after(game_id, seq, message)
 
     def announce(self, source: Source) -> None:
-        if source not in self._queued:
+        if source not in self._queued and not self.closed:
             self._queued.add(source)
             self._items.append(source)
             self._send_soon()
 
     def close(self) -> None:
-        self.closed = True
+        """Let go of whoever owns it, so that a closed socket is left in no cycle."""
+        self.closed, self._failed = True, lambda _: None
+        self._items.clear()
+        self._queued.clear()
         self._report_progress()
 
     def _send_soon(self) -> None:

@@ -54,7 +54,7 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
         # Full collections would pause everyone for a second while thousands of sockets connect.
         gc.freeze()
-        gc.set_threshold(50_000, 20, 100)
+        gc.set_threshold(50_000, 10, 10)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         log.info("stopping")

@@ -131,6 +131,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self.lost = True
         self._reprieve()
         super().connection_lost(exc)
+        self.conn.parser.close()  # It holds its own protocol, in a cycle.
         self._report_change()
 
     def _report_change(self) -> None:

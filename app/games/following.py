@@ -32,13 +32,8 @@ class Following:
         most: float,
     ) -> None:
         self.player = player
-        self._wake, self._news, self._shelf, self._store, self._most = (
-            wake,
-            news,
-            shelf,
-            store,
-            most,
-        )
+        self._wake, self._most = wake, most
+        self._news, self._shelf, self._store = news, shelf, store
         self._games: dict[str, _Followed] = {}
         self._ended: dict[str, None] = {}
         self._unwatched: set[str] = set()
@@ -117,7 +112,7 @@ class Following:
         return updates
 
     def close(self) -> None:
-        self._closed = True
+        self._closed, self._wake = True, lambda _: None
         for followed in list(self._games.values()):
             self._drop(followed.feed)
 

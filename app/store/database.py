@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 3
 
+_TEXTS = ARRAY(sa.Text)
+
 # Classes of SQLSTATE that tell of the server's condition, rather than of a faulty statement.
 _PASSING = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
 
@@ -74,7 +76,7 @@ class Database:
     def among(self, column: sa.ColumnElement[str], ids: Collection[str]) -> sa.ColumnElement[bool]:
         """`column IN ids` with one parameter, so that one statement serves any number of them."""
         if self.is_postgres:
-            return column == sa.any_(sa.literal(list(ids), ARRAY(sa.Text)))
+            return column == sa.any_(sa.literal(list(ids), _TEXTS))
         listed = sa.func.json_each(json.dumps(list(ids))).table_valued("value")
         return column.in_(sa.select(listed.c.value))
 

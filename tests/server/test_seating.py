@@ -67,6 +67,13 @@ async def test_the_next_player_takes_over_and_an_empty_table_is_aborted(players)
     assert refusal(await eve.do("join", game)) == (409, "game_not_playing")
 
 
+async def test_leaving_need_not_risk_a_resignation(players):
+    table = await Table.seat(players)
+    late = await players[1].do("leave", table.game, resign="false")
+    assert refusal(late) == (409, "game_not_waiting")
+    assert not (await table.refresh())["seats"][1]["resigned"]
+
+
 async def test_an_invite_opens_a_private_game(visitor, players):
     ada, bob, _ = players
     game = await ada.create(visibility="private")
