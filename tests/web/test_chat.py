@@ -64,8 +64,8 @@ async def test_a_line_that_is_too_long_is_kept_with_the_reason(visitor, browse):
 
     await tab.say("x" * 501)
     await expect(tab.page.get_by_role("alert")).to_contain_text("at most 500 characters")
+    tab.excuse("status of 422")
     assert await tab.faults() == []
     await tab.page.reload()
     await tab.button("Chat").click()
     await expect(tab.page.get_by_role("textbox", name="Message")).to_have_value("x" * 501)
-    tab.excuse("status of 422")
