@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from engine.prices import PRICES
@@ -41,14 +42,16 @@ class Board(NamedTuple):
             return self.dead
         return self.dead | touching(loose) & ~self.border
 
-    def effect(self, tile: Tile, loose: TileSet) -> Effect:
-        if tile.bit & self.dead:
-            return "dead"
+    def effect(self, tile: Tile, loose: TileSet) -> tuple[Effect, Sequence[int]]:
+        """What placing a tile would do, and the chains that it touches."""
         if tile.bit & self.border:
-            return "extend" if len(self.chains_touching(tile)) == 1 else "merge"
+            touched = self.chains_touching(tile)
+            if len(touched) == 1:
+                return "extend", touched
+            return "dead" if tile.bit & self.dead else "merge", touched
         if tile.neighbours & loose:
-            return "found" if 0 in self.sizes else "blocked"
-        return "lone"
+            return "found" if 0 in self.sizes else "blocked", ()
+        return "lone", ()
 
     def grown(
         self, chain: int, tile: Tile, loose: TileSet, defunct: tuple[int, ...] = ()

@@ -21,11 +21,10 @@ def place(game: Draft, move: Place) -> None:
     seat, tile, board = game.turn, move.tile, game.board
     if not game.hands[seat] & tile.bit:
         raise IllegalMove("tile_not_in_hand", f"{tile} is not in your hand")
-    effect = board.effect(tile, game.loose)
+    effect, touched = board.effect(tile, game.loose)
     if effect in _UNPLAYABLE:
         raise IllegalMove("tile_unplayable", f"{tile} {_UNPLAYABLE[effect]}")
 
-    touched = board.chains_touching(tile) if tile.bit & board.border else []
     names = tuple(map(game.rules.chains.__getitem__, touched))
     game.events.append(_tile_placed(seat, tile, effect, names))
     game.set_hand(seat, game.hands[seat] ^ tile.bit)

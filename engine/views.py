@@ -168,7 +168,6 @@ def view(state: State, seat: int | None) -> View:
 # From one move to the next, most of a view is the same.
 _remembered = lru_cache(maxsize=4096)
 _tiles = _remembered(tiles_in)
-_hand_tile = _remembered(HandTile)
 
 
 @_remembered
@@ -207,10 +206,14 @@ def _hand(
 ) -> tuple[HandTile, ...]:
     hand = []
     for tile in _tiles(tiles):
-        touched = board.chains_touching(tile) if tile.bit & board.border else ()
-        chains = tuple(map(names.__getitem__, touched))
-        hand.append(_hand_tile(tile, board.effect(tile, loose), chains))
+        effect, touched = board.effect(tile, loose)
+        hand.append(_hand_tile(names, tile, effect, *touched))
     return tuple(hand)
+
+
+@_remembered
+def _hand_tile(names: tuple[str, ...], tile: Tile, effect: Effect, *touched: int) -> HandTile:
+    return HandTile(tile, effect, tuple([names[chain] for chain in touched]))
 
 
 def _merger(state: State) -> MergerView | None:

@@ -48,23 +48,24 @@ def game_stencil(game: Game, known: Callable[[], Mapping[str, object]]) -> bytes
     return text
 
 
-def list_json(items: Sequence[object]) -> bytes:
+def list_json(parts: Sequence[object]) -> bytes:
     """For values that the engine hands out again and again, such as moves and parts of views.
 
     Hashing one would cost as much as encoding it, so it is known by identity.
     """
-    texts: list[Any] = list(map(_parts.get, map(id, items)))
-    if None in texts:
-        texts = [text or _remember(item) for text, item in zip(texts, items, strict=True)]
+    texts: list[Any] = list(map(_parts.get, map(id, parts)))
+    if not all(texts):
+        pairs = zip(texts, parts, strict=True)
+        texts = [text or _remember(part, engine.to_json(part)) for text, part in pairs]
     return b"[%b]" % b",".join(texts)
 
 
-def _remember(item: object) -> bytes:
+def _remember(part: object, text: bytes) -> bytes:
     if len(_parts) >= _PARTS_REMEMBERED:
         _parts.clear()
         _kept_alive.clear()
-    _kept_alive.append(item)  # Or its id could be used again.
-    text = _parts[id(item)] = engine.to_json(item)
+    _kept_alive.append(part)  # Or its id could be used again.
+    _parts[id(part)] = text
     return text
 
 
@@ -93,4 +94,5 @@ class ViewEncoder:
             return self._stencil % (self._public_json, NULL)
         players = self._views.players_for(seat)
         shown = self._public_json if players is self._public_players else list_json(players)
-        return self._stencil % (shown, list_json(self._views.hand_of(seat)))
+        hand = self._views.hand_of(seat)
+        return self._stencil % (shown, _parts.get(id(hand)) or _remember(hand, list_json(hand)))

@@ -1,48 +1,54 @@
 """The quick way to a seat's JSON gives what encoding its whole Game would."""
 
-from dataclasses import replace
-
 import pytest
 
 import engine
 from app.games import opening, play, seating
 from app.games.showing import Update
+from app.games.stored import entries_of
 from app.players.tokens import Caller
+from boardroom.wire.events import Entry
+from boardroom.wire.frames import GameMessage
+from boardroom.wire.games import Clock
 from boardroom.wire.players import Player
 from boardroom.wire.requests import NewGame
 from tests.support.records import RECORDS
 
-IMPOSTORS = [
-    '"you":null',
-    '"invite":null',
-    '}],"hand":null',
-    '"legal_moves":[]',
-    '{"seat":0,"cash":null,',
-    '\\"you":null\\',
-]
+NAMES = ["100%", "%b", "%(you)b %d", '"you":null', "%%", "\\"]
 
 
-def changes_of(record, visibility):
+def changes_of(record, **settings):
     callers = [
         Caller(Player(f"{seat:016x}", name, "human"), False, "", 0)
-        for seat, name in enumerate(IMPOSTORS[: record.players])
+        for seat, name in enumerate(NAMES[: record.players])
     ]
-    request = NewGame(record.players, deck=record.deck, first_seat=record.first_seat)
-    change = opening.new_game(replace(request, visibility=visibility), callers[0], 0)
-    game = replace(change.game, setup=replace(change.game.setup, rules=record.rules))
-    yield game
+    request = NewGame(
+        record.players,
+        record.rules.id,
+        engine.dump(record.rules.options),
+        deck=record.deck,
+        first_seat=record.first_seat,
+        **settings,
+    )
+    yield (change := opening.new_game(request, callers[0], 0))
     for caller in callers[1:]:
-        yield (game := seating.join(game, 0, caller, game.setup.invite).game)
-    for move in record.moves:
-        yield (game := play.make_move(game, 0, move, "player", timeouts=0).game)
+        yield (change := seating.join(change.game, 0, caller, change.game.setup.invite))
+    for number, move in enumerate(record.moves):
+        yield (change := play.make_move(change.game, 7 * number, move, "player", timeouts=0))
+        if number == 50 and record.players > 2:
+            yield (change := play.resign(change.game, 0, 1, "player"))
 
 
 @pytest.mark.parametrize("number", range(0, len(RECORDS), 3))
-def test_a_seats_json_is_that_of_its_game(number):
-    games = list(changes_of(engine.load_record(RECORDS[number]), ["public", "private"][number % 2]))
-    assert games[-1].status == "finished"
-    now_and_in_hindsight = [Update(game) for game in games]
-    now_and_in_hindsight += [Update(game, latest=games[-1]) for game in games[::10]]
+def test_the_quick_json_is_that_of_the_dataclasses(number):
+    settings = {"visibility": "private", "clock": Clock(60)} if number % 2 else {}
+    changes = list(changes_of(engine.load_record(RECORDS[number]), **settings))
+    assert changes[-1].game.status == "finished"
+    now_and_in_hindsight = [Update(change.game, entries_of(change)) for change in changes]
+    now_and_in_hindsight += [Update(each.game, latest=changes[-1].game) for each in changes[::10]]
     for update in now_and_in_hindsight:
         for player in (None, *update.game.people):
-            assert update.game_json(player) == engine.to_json(update.shown_to(player))
+            seat = update.game.seat_of(player)
+            seen = [Entry(e.stamp, engine.event_view(e.event, seat)) for e in update.entries]
+            whole = GameMessage(update.shown_to(player), tuple(seen))
+            assert update.message(player) == engine.to_json(whole)
