@@ -23,7 +23,7 @@ Budget: TypeAlias = Callable[[int], float]
 """From the work done so far, in turns, to the part of the budget that is spent."""
 
 _TURNS = 6000
-"""The work that fits in `DEFAULT_SECONDS`, with room to spare."""
+"""The work that nearly always fits in `DEFAULT_SECONDS`."""
 _TURNS_TO_APPRAISE = 4
 _SHORTLIST = 12
 _ROUNDS = 2
@@ -34,7 +34,7 @@ _HEAD_START = 0.25
 
 
 def shark(known: Knowledge) -> Move:
-    """A fixed amount of search, which `random.seed` repeats, within half a second of CPU time."""
+    """A fixed amount of search, seeded from `random`, cut off at half a second of CPU time."""
     deadline = time.thread_time() + 0.98 * DEFAULT_SECONDS
     return best_move(known, lambda turns: turns / _TURNS if time.thread_time() < deadline else 1.0)
 
