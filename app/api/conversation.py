@@ -124,7 +124,7 @@ class Conversation:
         except Exception as error:
             return self.outbox.answer(error_message(message.id, error))
         game = update.game
-        if self._following.lacks(game.id):  # Word of the seat has yet to reach this replica.
+        if self._following.lacks(game.id) and game.is_open:  # Word of the seat is on its way.
             with suppress(Unavailable):
                 await self._following.take_seat(game.id, just_now=False)
         self._replica.news.hear(game.id, game.seq)

@@ -30,6 +30,7 @@ class Edge:
         headers, began, status = Headers(scope=scope), time.perf_counter(), 0
         request_id = start_request(headers)
         method = scope["method"]
+        scope["query_string"] = _without_blanks(scope["query_string"])
         if method == "HEAD":  # The server drops the body, going by its own copy of the scope.
             scope = {**scope, "method": "GET"}
 
@@ -52,6 +53,11 @@ class Edge:
             log.exception("request failed")
         finally:
             _record(scope, method, status, time.perf_counter() - began)
+
+
+def _without_blanks(query: bytes) -> bytes:
+    """A form sends `status=` for a field that was left empty. That is the same as none."""
+    return b"&".join(pair for pair in query.split(b"&") if pair.partition(b"=")[2])
 
 
 def start_request(headers: Headers) -> str:

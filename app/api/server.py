@@ -6,6 +6,7 @@ import os
 import signal
 import socket
 import threading
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 import uvicorn
@@ -38,7 +39,7 @@ class _Server(uvicorn.Server):
             access_log=False,
             server_header=False,
             proxy_headers=bool(settings.trusted_proxies),
-            forwarded_allow_ips=list(settings.trusted_proxies),
+            forwarded_allow_ips=list(_in_both_forms(settings.trusted_proxies)),
             backlog=4096,
             # Longer than a proxy's usual 60 s, or a request may meet a closing connection.
             timeout_keep_alive=75,
@@ -77,6 +78,15 @@ def run(settings: Settings, listening: socket.socket) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
     server.run([listening])
+
+
+def _in_both_forms(networks: Iterable[str]) -> Iterator[str]:
+    """On a port that takes IPv6 too, an IPv4 peer's address is `::ffff:` and then its own."""
+    for network in networks:
+        yield network
+        if "." in network and ":" not in network:
+            address, bits = network.split("/")
+            yield f"::ffff:{address}/{96 + int(bits)}"
 
 
 def _allow_many_sockets() -> None:

@@ -33,6 +33,7 @@ class Feed:
         "_wake",
         "game_id",
         "is_open",
+        "opened_at",
         "seq",
     )
 
@@ -42,15 +43,21 @@ class Feed:
         self.is_open = False
         self.seq = 0
         """The last event handed out."""
+        self.opened_at = 0
+        """The game's last event when it was opened. Anything up to there is catching up."""
         self._shelf, self._tasks, self._wake = shelf, tasks, wake
         self._known = 0
         self._first: Update | None = None
         self._pending = deque[Update]()
         self._filling = False
 
-    def open(self, game: Game, after: int) -> None:
-        """With nothing to catch up on, the first update is the game with no events."""
-        self.is_open, self.seq, self._known = True, after, max(self._known, game.seq)
+    def open(self, game: Game, after: int, known: int) -> None:
+        """With nothing to catch up on, the first update is the game with no events.
+
+        `known` is the last event that other feeds have had, which may be past this `game`.
+        """
+        self.is_open, self.seq, self._known = True, after, max(self._known, game.seq, known)
+        self.opened_at = game.seq
         if after == game.seq:
             self._first = Update(game)
         self._wake(self)
@@ -73,7 +80,7 @@ class Feed:
             return []
         if first := self._first:
             self._first = None
-            if self._pending:
+            if self._pending or self.seq < self._known:
                 self._wake(self)
             return [first]
         ready = []

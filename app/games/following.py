@@ -37,6 +37,7 @@ class Following:
         self._games: dict[str, _Followed] = {}
         self._ended: dict[str, None] = {}
         self._unwatched: set[str] = set()
+        self._dropped_at: dict[str, int] = {}
         self._closed = False
 
     def feed(self, game_id: str) -> Feed | None:
@@ -57,7 +58,7 @@ class Following:
         return not (self._closed or game_id in self._games or game_id in self._unwatched)
 
     async def take_seat(self, game_id: str, *, just_now: bool) -> None:
-        """Follow a game that the player has sat down in, from its first event."""
+        """Follow a game that the player has sat down in, from the first event not yet sent."""
         if just_now:
             self._unwatched.discard(game_id)
         if not self.lacks(game_id):
@@ -69,7 +70,7 @@ class Following:
             self._drop(feed)
             raise
         if self.feed(game_id) is feed and self._keeps(game):
-            self._news.open(feed, game, 0)
+            self._news.open(feed, game, self._dropped_at.pop(game_id, 0))
 
     async def watch(
         self, game_id: str, after: int, invite: str | None, acknowledge: Callable[[], None]
@@ -105,7 +106,9 @@ class Following:
     def take(self, feed: Feed) -> list[Update]:
         """A feed's next updates. The one in which the player loses sight of a game is the last."""
         updates = feed.take()
-        if updates and self._keeps(game := updates[-1].game) and not game.is_open:
+        if not updates or (game := updates[-1].game).seq < feed.opened_at:
+            return updates  # An old page says nothing of who may see the game now.
+        if self._keeps(game) and not game.is_open:
             self._ended[game.id] = None
             if len(self._ended) > ENDED_GAMES_KEPT:
                 self._drop(self._games[next(iter(self._ended))].feed)
@@ -135,3 +138,7 @@ class Following:
         if self.feed(feed.game_id) is feed:
             del self._games[feed.game_id]
             self._ended.pop(feed.game_id, None)
+            if feed.seq:
+                self._dropped_at[feed.game_id] = feed.seq
+            if len(self._dropped_at) > ENDED_GAMES_KEPT:
+                del self._dropped_at[next(iter(self._dropped_at))]

@@ -42,7 +42,7 @@ class News:
         if audience and feed in audience.feeds:
             if audience.seq is None:
                 audience.seq = game.seq
-            feed.open(game, after)
+            feed.open(game, after, audience.seq)
             self.hear(game.id, game.seq)
 
     def unfollow(self, feed: Feed) -> None:

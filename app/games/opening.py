@@ -77,10 +77,12 @@ def rematch_of(old: Game, caller: Caller, now: Millis) -> Change:
     return change
 
 
-def announce_rematch(old: Game, now: Millis, seat: int, rematch: str) -> Change | None:
-    if old.rematch:
+def announce_rematch(
+    old: Game, now: Millis, offer: RematchOffered, replacing: str | None
+) -> Change | None:
+    if old.rematch != replacing:
         return None
-    return changed(old, now, [RematchOffered(seat, rematch)], "player", rematch=rematch)
+    return changed(old, now, [offer], "player", rematch=offer.game)
 
 
 def _dealt(

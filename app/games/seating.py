@@ -1,5 +1,7 @@
 """Decisions about who sits where, before a game starts. Each is pure."""
 
+from collections.abc import Callable
+
 from app.clock import Millis
 from app.games import play
 from app.games.game import Change, Game, Seat, changed
@@ -21,13 +23,15 @@ def join(game: Game, now: Millis, caller: Caller, invite: str | None = None) -> 
         return None
     if game.status == "aborted":
         raise Refusal("game_not_playing", "this game was aborted; join or create another")
-    held = game.place_of(caller.id)
+    # A seat may be held for someone who has since been deleted or banned.
+    change = _release_held_seats(game, now, lambda player: game.people[player].gone)
+    held = change.game.place_of(caller.id)
     if held is None:
-        _check_free_seat(game)
+        _check_free_seat(change.game)
     if caller.id in game.removed:
         raise Refusal("removed_from_game", "the host has removed you from this game")
     check_may_play_rated(caller, rated=game.setup.rated)
-    return sit(game, now, Person(caller.player), held)
+    return change.then(sit(change.game, now, Person(caller.player), held))
 
 
 def check_may_play_rated(caller: Caller, *, rated: bool) -> None:
@@ -80,11 +84,16 @@ def start_early(game: Game, now: Millis, player: str, invite: str | None = None)
     if present < (needed := max(MIN_PLAYERS, 1 + (game.setup.first_seat or 0))):
         detail = f"this game needs {needed} players; wait for more, or add a house bot"
         raise Refusal("not_enough_players", detail)
-    change = Change(game, (), "player")
-    for place in reversed(range(len(game.seats))):
-        if game.seats[place].held:
-            change = change.then(vacate(change.game, now, place, "player", removed=True))
+    change = _release_held_seats(game, now, lambda _: True)
     return change.then(play.start(change.game, now))
+
+
+def _release_held_seats(game: Game, now: Millis, of: Callable[[str], bool]) -> Change:
+    change = Change(game, (), "player")
+    for place, seat in reversed(list(enumerate(game.seats))):
+        if seat.held and of(seat.player):
+            change = change.then(vacate(change.game, now, place, "player", removed=True))
+    return change
 
 
 def add_bot(game: Game, now: Millis, player: str, name: str, invite: str | None = None) -> Change:

@@ -101,6 +101,7 @@ class Shelf:
     async def news(self, game_id: str, after: int) -> Update | None:
         """The same, for a game that may not be at hand. What it learns is cached."""
         game, read_at = self.cached(game_id) or await self.load(game_id)
-        if update := await self.page(game, after):
-            self.put(Shelved(update.game, read_at))
-        return update
+        if (update := await self.page(game, after)) is None:
+            return None
+        self.put(Shelved(update.game, read_at))
+        return Update(update.game, update.entries, game) if update.game.seq < game.seq else update

@@ -35,7 +35,9 @@ class Update:
 
     def since(self, seq: int) -> "Update":
         """Without the events up to `seq`."""
-        return self if seq == self.after else Update(self.game, self.entries[seq - self.after :])
+        if seq == self.after:
+            return self
+        return Update(self.game, self.entries[seq - self.after :], self._latest)
 
     def shown_to(self, player: str | None, *, previews: bool = False) -> wire.Game:
         game, seat, state = self.game, self.game.seat_of(player), self.game.state
@@ -75,7 +77,7 @@ class Update:
     def message(self, player: str | None, earlier: Sequence["Update"] = ()) -> bytes:
         """A socket's `game` message, which may also cover the updates that came just before."""
         seat = self.game.seat_of(player)
-        if earlier:
+        if earlier or self._latest is not self.game:
             events = b",".join([update.events_json(player) for update in (*earlier, self)])
             return _MESSAGE % (self._game_json(seat), events)
         if seat is None and self._spectators_message:

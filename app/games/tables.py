@@ -1,6 +1,7 @@
 """What players do that takes more than one decision: creating, matching, rematching and moving."""
 
 import asyncio
+from functools import partial
 from hashlib import sha256
 from weakref import WeakValueDictionary
 
@@ -20,6 +21,7 @@ from app.store.games import GameStore
 from boardroom.wire.games import Clock
 from boardroom.wire.problems import Refusal
 from boardroom.wire.requests import MatchRequest, NewGame
+from boardroom.wire.table_events import RematchOffered
 
 
 class Tables:
@@ -80,15 +82,15 @@ class Tables:
         if old.is_open:
             raise Refusal("game_not_finished", "ask for a rematch once this game is over")
         self._limits.player_games.spend(caller.id)
-        if (new_id := old.rematch) is None:
-            key = f"rematch:{old.id}"
+        new = (await self._shelf.load(old.rematch)).game if old.rematch else None
+        if new is None or (new.status == "aborted" and new.state is None):  # It was withdrawn.
+            key = f"rematch:{old.id}:{old.rematch}"
             update = await self._path.open(opening.rematch_of(old, caller, clock.now()), key)
-            made = update.game if update else await self._made_for(key)
-            await self._path.change(
-                old.id, lambda game, now: opening.announce_rematch(game, now, seat, made.id)
-            )
-            new_id = made.id
-        return await self.join(caller, new_id)
+            new = update.game if update else await self._made_for(key)
+            offer = RematchOffered(seat, new.id)
+            announce = partial(opening.announce_rematch, offer=offer, replacing=old.rematch)
+            await self._path.change(old.id, announce)
+        return await self.join(caller, new.id, new.setup.invite)
 
     async def move(
         self,

@@ -1,8 +1,10 @@
 """Signing up, logging in and out, and changing or ending an account."""
 
+import asyncio
 import secrets
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakValueDictionary
 
 from app.limits import Limits
 from app.players.passwords import hash_password, password_matches
@@ -21,6 +23,7 @@ class Accounts:
     def __init__(self, store: PlayerStore, limits: Limits, changed: Callable[[str], None]) -> None:
         """`changed` is told of each player whose name, standing or tokens may have changed."""
         self._store, self._limits, self._changed = store, limits, changed
+        self._log_ins = WeakValueDictionary[str, asyncio.Lock]()
 
     async def sign_up(self, request: NewPlayer, address: str) -> SignedUp:
         self._limits.address_sign_ups.spend(address)
@@ -54,15 +57,20 @@ class Accounts:
     async def log_in(self, request: LogIn, address: str) -> Token:
         key = skeleton(request.username)
         self._limits.address_log_ins.spend(address)
-        self._limits.username_log_ins.spend(key)
+        # They take turns, so that a try counts as failed only once it has.
+        async with self._log_ins.setdefault(key, asyncio.Lock()):
+            self._limits.username_log_ins.spend(key)
+            token = await self._try_password(key, request.password[: MAX_PASSWORD + 1])
+            self._limits.username_log_ins.give_back(key)
+        return token
+
+    async def _try_password(self, key: str, password: str) -> Token:
         row = await self._store.by_username(key)
-        password = request.password[: MAX_PASSWORD + 1]
         if await password_matches(password, row.password_hash if row else None) and row:
             if row.standing == "banned":
                 raise Refusal("banned", "this account is banned; ask the server's operator")
             token, token_hash = new_token()
             if await self._store.log_in(row.id, row.password_hash, token_hash):
-                self._limits.username_log_ins.give_back(key)
                 return Token(token)
         raise Refusal("unauthenticated", "the username or the password is wrong")
 
@@ -72,10 +80,12 @@ class Accounts:
         finally:
             self._changed(caller.id)
 
-    async def delete(self, player_id: str) -> None:
+    async def delete(self, caller: Caller) -> None:
         """Erase all that a player typed. The id stays, so that their games stay whole."""
         erased = dict.fromkeys(("username", "username_key", "password_hash"))
-        await self._update(player_id, erased | {"name": DELETED_NAME, "standing": "deleted"})
+        values = erased | {"name": DELETED_NAME, "standing": "deleted"}
+        if await self._update(caller.id, values, caller.token_hash) is None:
+            raise token_ended()
 
     async def set_banned(self, player_id: str, *, banned: bool) -> None:
         await self._update(player_id, {"standing": "banned" if banned else "active"})

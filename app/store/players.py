@@ -101,7 +101,8 @@ class PlayerStore:
             update = players.update().where(players.c.id == player_id).values(values)
             row = (await connection.execute(update.returning(players))).one()
             if end_tokens:
-                others = (tokens.c.player_id == player_id, tokens.c.hash != (token_hash or ""))
+                spared = token_hash if row.standing == "active" else None
+                others = (tokens.c.player_id == player_id, tokens.c.hash != (spared or ""))
                 await connection.execute(tokens.delete().where(*others))
             if row.standing == "deleted":
                 await connection.execute(chat.delete().where(chat.c.player_id == player_id))

@@ -50,6 +50,9 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
 }
 """Each code's HTTP status and meaning."""
 
+# RFC 9110's titles, which Python has only from 3.13.
+_RENAMED = {413: "Content Too Large", 422: "Unprocessable Content"}
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -77,9 +80,8 @@ class Refusal(Exception):
         super().__init__(detail)
         status = HTTPStatus(PROBLEMS[code][0])
         self.code = code
-        self.problem = Problem(
-            "about:blank", status.phrase, status.value, code, detail, field, retry_after
-        )
+        title = _RENAMED.get(status, status.phrase)
+        self.problem = Problem("about:blank", title, status.value, code, detail, field, retry_after)
 
     @classmethod
     def invalid(cls, field: str, reason: str) -> "Refusal":

@@ -15,7 +15,10 @@ MIN_PASSWORD, MAX_PASSWORD = 8, 256
 # Controls, line separators, and the overrides that make the text around a name run backwards.
 _NOT_IN_NAMES = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 # Marks and letters that draw nothing, which Unicode does not class as format characters.
-_BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]")
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
+    "\ufff0-\ufff8\U000e0000-\U000e0fff]"
+)
 
 
 def skeleton(text: str) -> str:

@@ -5,6 +5,7 @@ import uuid
 
 import engine
 from tests.support.callers import PASSWORD, eventually, ok, refusal
+from tests.support.databases import run_sql
 from tests.support.tables import Table
 
 
@@ -42,7 +43,7 @@ async def test_usernames_are_unique_whatever_their_case_or_form(visitor):
         login = {"username": username + tag, "password": PASSWORD}
         return await (await visitor.sign_up()).call("PATCH", "/v1/me", login)
 
-    forms = ["Zoë Straße", "ZOË STRASSE", "zoe\u0308  straße", "Ｚoë Stra\u200bße"]
+    forms = ["Zoë Straße", "ZOË STRASSE", "zoe\u0308  straße", "Ｚoë\u180b Stra\u200bße"]
     replies = await asyncio.gather(*map(claim, forms))
     assert sorted(reply.status_code for reply in replies) == [200, 409, 409, 409]
 
@@ -97,6 +98,7 @@ async def test_deleting_an_account_resigns_and_erases_but_leaves_games_whole(vis
     ok(await ada.do("chat", table.game, {"text": "my address is"}))
     ok(await bob.do("chat", table.game, {"text": "hush"}))
     await table.play(6)
+    socket = await ada.socket()
     ok(await ada.call("DELETE", "/v1/me"), 204)
 
     game = await bob.read(table.game)
@@ -109,6 +111,15 @@ async def test_deleting_an_account_resigns_and_erases_but_leaves_games_whole(vis
     assert (len(record.moves), record.resigned) == (6, (0,))
 
     assert await is_logged_out(ada)
+    assert await socket.closed() == 1008
     assert refusal(await bob.get(f"/v1/players/{ada.id}")) == (404, "player_not_found")
     assert refusal(await log_in(visitor, ada.username))[0] == 401
     ok(await bob.call("PATCH", "/v1/me", {"username": ada.username, "password": PASSWORD}))
+
+
+async def test_a_token_that_has_just_ended_cannot_delete_the_account(serve, visit):
+    ada = await visit(serve()).new_account()
+    ok(await ada.get("/v1/me"))
+    run_sql(ada.server.database_url, "DELETE FROM tokens;")  # This process has yet to hear of it.
+    assert refusal(await ada.call("DELETE", "/v1/me")) == (401, "unauthenticated")
+    ok(await log_in(ada, ada.username))

@@ -194,3 +194,10 @@ async def test_a_request_is_refused_before_it_has_ended(shared_server, request_s
 
 async def test_a_body_of_exactly_the_limit_is_taken(visitor):
     ok(await visitor.post("/v1/players", content=b'{"name": "ada"}'.ljust(64 * 1024)), 201)
+
+
+async def test_an_empty_parameter_is_one_left_out(visitor):
+    game = await (await visitor.sign_up()).create()
+    page = ok(await visitor.get("/v1/games?status=&ruleset=&player=&cursor=&limit="))
+    assert page["items"][0]["id"] == game["id"]
+    ok(await visitor.get("/v1/leaderboard?kind=Bot&cursor="))

@@ -3,8 +3,10 @@
 import asyncio
 
 import pytest
+from uvicorn.middleware.proxy_headers import _TrustedHosts
 from websockets.exceptions import InvalidStatus
 
+from app.api.server import _in_both_forms
 from app.limits import Limits, Rate
 from boardroom.wire.problems import Refusal
 from tests.support.callers import PASSWORD, eventually, ok, refusal
@@ -50,6 +52,12 @@ async def test_a_trusted_proxy_gives_the_real_address(limited):
     ok(await sign_up_from(limited, "192.0.2.1")())
 
 
+def test_an_ipv4_proxy_is_known_on_a_port_that_takes_ipv6_too():
+    trusted = _TrustedHosts(list(_in_both_forms(["10.1.0.0/16", "::1/128"])))
+    peers = ["10.1.2.3", "::ffff:10.1.2.3", "::1", "::ffff:10.2.0.1"]
+    assert [peer in trusted for peer in peers] == [True, True, True, False]
+
+
 async def test_anyone_elses_word_for_an_address_is_ignored(serve, visit):
     visitor = visit(serve(rate_limits="on"))
     await allowed_in_a_row(sign_up_from(visitor, "192.0.2.1"))
@@ -58,6 +66,9 @@ async def test_anyone_elses_word_for_an_address_is_ignored(serve, visit):
 
 async def test_guessing_is_limited_alike_for_real_and_made_up_usernames(limited):
     ada = await limited.new_account()
+    login = {"username": ada.username, "password": PASSWORD}
+    for reply in await asyncio.gather(*(limited.post("/v1/tokens", login) for _ in range(12))):
+        ok(reply)
     for username in (ada.username, "nobody"):
         guess = {"username": username, "password": "a wrong guess"}
         assert await allowed_in_a_row(lambda body=guess: limited.post("/v1/tokens", body)) == 10

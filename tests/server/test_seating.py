@@ -156,3 +156,23 @@ async def test_a_seat_that_is_declined_in_a_rematch_is_free_for_anyone(players):
     new = ok(await ada.do("rematch", old))
     ok(await bob.do("leave", new))
     assert names(ok(await eve.do("join", new))) == ["ada", "eve"]
+
+
+async def test_a_rematch_can_be_declined_or_withdrawn_and_then_had_after_all(players):
+    ada, bob, _ = players
+    old = ok(await bob.do("leave", (await Table.seat([ada, bob], visibility="private")).game))
+    withdrawn = ok(await ada.do("leave", ok(await ada.do("rematch", old))))
+
+    new = ok(await bob.do("rematch", old))
+    assert (await ada.read(old))["rematch"] == new["id"] != withdrawn["id"]
+    ok(await ada.do("leave", new))
+    accepted = ok(await ada.do("rematch", old))
+    assert (accepted["id"], accepted["status"]) == (new["id"], "playing")
+
+
+async def test_a_seat_held_for_someone_who_is_deleted_is_free(players):
+    ada, bob, eve = players
+    old = ok(await bob.do("leave", (await Table.seat([ada, bob])).game))
+    new = ok(await ada.do("rematch", old))
+    ok(await bob.call("DELETE", "/v1/me"))
+    assert names(ok(await eve.do("join", new))) == ["ada", "eve"]

@@ -130,3 +130,32 @@ async def test_watching_while_moves_land_gives_no_gap_and_no_repeat(visitor):
     while len(heard) < game["seq"]:
         heard += (await socket.receive())["events"]
     assert seqs(heard) == list(range(1, game["seq"] + 1))
+
+
+async def test_a_table_with_pages_of_history_arrives_whole_when_it_is_joined(visitor):
+    ada, bob = await visitor.sign_up(), await visitor.sign_up()
+    game, socket = await ada.create(visibility="private"), await bob.socket()
+    for _ in range(100):
+        ok(await ada.do("chat", game, {"text": "x" * 500}))
+    game = ok(await bob.do("join", game, invite=game["invite"]))
+    assert await socket.reach(game) == await bob.events(game)
+
+
+async def test_leaving_and_joining_again_repeats_no_event(visitor):
+    ada, bob = await visitor.sign_up(), await visitor.sign_up()
+    game, socket = await ada.create(3), await bob.socket()
+    for action in ("join", "leave", "join"):
+        game = ok(await bob.do(action, game))
+        heard = await socket.reach(game)
+    assert heard == await bob.events(game)
+
+
+async def test_a_retry_in_a_game_that_has_ended_gets_only_the_ack(visitor):
+    table = await Table.open(visitor)
+    mover, move = table.mover, await table.next_move()
+    await table.step(move)
+    ok(await mover.do("leave", table.game))
+    socket = await mover.socket()
+    await socket.ask("move", game=table.id, move_number=0, move=move)
+    await socket.drain()
+    assert types(socket.frames) == ["hello", "ack", "pong"]

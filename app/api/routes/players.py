@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic import BeforeValidator
 
 from app.api.answers import answer, secret
 from app.api.bodies import body_of
@@ -12,8 +13,13 @@ from app.api.operations import operation
 from app.api.parameters import DEFAULT_PAGE, Cursor, Limit
 from app.store.database import Unavailable
 from boardroom.wire import players as wire
+from engine.codec.faults import tidy
 
 router = APIRouter(prefix="/v1", tags=["players"])
+
+Kind = Annotated[
+    wire.Kind, BeforeValidator(tidy), Query(description="Humans and bots are ranked apart.")
+]
 
 
 @router.post(
@@ -51,7 +57,7 @@ async def change_yourself(request: Request, server: Server, caller: Player) -> R
 @router.delete("/me", **operation("deleteMe", None, status=204))
 async def delete_yourself(server: Server, caller: Player) -> Response:
     """Resign every game, end every token, and erase your names and chat. Games stay whole."""
-    await server.accounts.delete(caller.id)
+    await server.accounts.delete(caller)
     with suppress(Unavailable):  # The deletion is committed, and the timers see to the rest.
         await server.timekeeper.unseat(caller.id)
     return Response(status_code=204)
@@ -84,7 +90,7 @@ async def log_out(server: Server, caller: Player) -> Response:
 async def read_the_leaderboard(
     server: Server,
     _: Viewer,
-    kind: Annotated[wire.Kind, Query(description="Humans and bots are ranked apart.")] = "human",
+    kind: Kind = "human",
     cursor: Cursor = None,
     limit: Limit = DEFAULT_PAGE,
 ) -> Response:
