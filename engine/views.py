@@ -10,7 +10,7 @@ from engine.prices import MAJORITY, MINORITY
 from engine.results import Result
 from engine.rules import SAFE_SIZE, check_seat
 from engine.state import State
-from engine.tiles import Tile, TileSet, tiles_in
+from engine.tiles import Tile, TileSet, tiles_in, touching
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,10 +122,12 @@ class Views:
             self._shown = tuple(map(_face_down, seats, map(int.bit_count, state.hands)))
 
     def players_for(self, seat: int) -> tuple[PlayerView, ...]:
-        shown = self._shown
-        if shown[seat].cash is not None:
-            return shown
-        return (*shown[:seat], self._face_up(seat), *shown[seat + 1 :])
+        shown, own = self._shown, self.holdings_of(seat)
+        return (*shown[:seat], own, *shown[seat + 1 :]) if own else shown
+
+    def holdings_of(self, seat: int) -> PlayerView | None:
+        """A seat's own entry, if the others see less of it."""
+        return self._face_up(seat) if self._shown[seat].cash is None else None
 
     def hand_of(self, seat: int) -> tuple[HandTile, ...]:
         state = self._state
@@ -166,7 +168,8 @@ def view(state: State, seat: int | None) -> View:
 
 
 # From one move to the next, most of a view is the same.
-_remembered = lru_cache(maxsize=4096)
+_REMEMBERED = 4096
+_remembered = lru_cache(maxsize=_REMEMBERED)
 _tiles = _remembered(tiles_in)
 
 
@@ -200,8 +203,25 @@ def _face_down(seat: int, hand_size: int) -> PlayerView:
     return PlayerView(seat, None, None, hand_size, None)
 
 
-@_remembered
+_hands: dict[tuple[object, ...], tuple[HandTile, ...]] = {}
+_near = _remembered(touching)
+
+
 def _hand(
+    names: tuple[str, ...], board: Board, loose: TileSet, tiles: TileSet
+) -> tuple[HandTile, ...]:
+    """Remembered by its surroundings, since most moves change some other part of the board."""
+    near = _near(tiles)
+    chains = map(near.__and__, board.chains)
+    surroundings = (names, tiles, board.dead & tiles, 0 in board.sizes, loose & near, *chains)
+    if (hand := _hands.get(surroundings)) is None:
+        if len(_hands) >= _REMEMBERED:
+            _hands.clear()
+        hand = _hands[surroundings] = _new_hand(names, board, loose, tiles)
+    return hand
+
+
+def _new_hand(
     names: tuple[str, ...], board: Board, loose: TileSet, tiles: TileSet
 ) -> tuple[HandTile, ...]:
     hand = []

@@ -1,6 +1,8 @@
 """One authenticated socket, from `hello` until it closes."""
 
+from asyncio import Future
 from contextlib import suppress
+from functools import partial
 
 from starlette.types import Message, Receive, Send
 
@@ -8,7 +10,10 @@ from app import clock
 from app.api.messages import error_message, read_message
 from app.api.outbox import Outbox
 from app.api.transport import SocketProtocol
+from app.games.encoding import stencil
+from app.games.game import Game
 from app.games.presence import Visitor
+from app.games.showing import Update
 from app.players.tokens import Caller, token_ended
 from app.replica import Replica
 from app.store.database import Unavailable
@@ -18,6 +23,8 @@ from boardroom.wire.problems import Refusal
 from engine import to_json
 
 POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
+
+_ACK = stencil(frames.AckMessage, {"type": "ack"})
 
 
 class Conversation:
@@ -89,7 +96,7 @@ class Conversation:
         if visitor and not tokens.trusts(visitor.caller):
             await self._confirm(visitor)
 
-        ack = to_json(frames.AckMessage(message.id))
+        ack = _ACK % to_json(message.id)
         match message:
             case frames.MoveMessage():
                 if visitor is None:
@@ -97,7 +104,10 @@ class Conversation:
                         "unauthenticated", "a spectator cannot move; connect with a token"
                     )
                 # Moves in different games go on side by side. One game's keep their order.
-                self._tasks.spawn(self._move(visitor.caller, message, ack))
+                moving = self._replica.tables.move(
+                    visitor.caller, message.game, message.move_number, message.move
+                )
+                moving.add_done_callback(partial(self._moved, message.id, ack))
             case frames.WatchMessage(game=game, after=after, invite=invite):
                 await self._following.watch(game, after, invite, lambda: self.outbox.answer(ack))
             case frames.UnwatchMessage(game=game):
@@ -116,19 +126,19 @@ class Conversation:
                 raise Refusal.invalid("type", "this socket is authenticated already")
         return None
 
-    async def _move(self, caller: Caller, message: frames.MoveMessage, ack: bytes) -> None:
+    def _moved(self, request_id: frames.RequestId, ack: bytes, moving: Future[Update]) -> None:
         try:
-            update = await self._replica.tables.move(
-                caller, message.game, message.move_number, message.move
-            )
+            game = moving.result().game
         except Exception as error:
-            return self.outbox.answer(error_message(message.id, error))
-        game = update.game
+            return self.outbox.answer(error_message(request_id, error))
         if self._following.lacks(game.id) and game.is_open:  # Word of the seat is on its way.
-            with suppress(Unavailable):
-                await self._following.take_seat(game.id, just_now=False)
+            following = self._tasks.spawn(self._following.take_seat(game.id, just_now=False))
+            return following.add_done_callback(lambda _: self._acknowledge(game, ack))
+        return self._acknowledge(game, ack)
+
+    def _acknowledge(self, game: Game, ack: bytes) -> None:
         self._replica.news.hear(game.id, game.seq)
-        return self.outbox.answer_after(game.id, game.seq, ack)
+        self.outbox.answer_after(game.id, game.seq, ack)
 
     async def _confirm(self, visitor: Visitor) -> None:
         try:

@@ -37,7 +37,8 @@ class Outbox:
 
     async def make_room(self) -> None:
         """Wait until another request may be taken in hand. It must be given one `answer`."""
-        await self.settle(MAX_UNANSWERED - 1)
+        if self._unanswered >= MAX_UNANSWERED:
+            await self.settle(MAX_UNANSWERED - 1)
         self._unanswered += 1
 
     async def settle(self, unanswered: int = 0) -> None:

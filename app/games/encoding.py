@@ -48,16 +48,20 @@ def game_stencil(game: Game, known: Callable[[], Mapping[str, object]]) -> bytes
     return text
 
 
-def list_json(parts: Sequence[object]) -> bytes:
+def _each_json(parts: Sequence[object]) -> list[bytes]:
     """For values that the engine hands out again and again, such as moves and parts of views.
 
     Hashing one would cost as much as encoding it, so it is known by identity.
     """
     texts: list[Any] = list(map(_parts.get, map(id, parts)))
-    if not all(texts):
-        pairs = zip(texts, parts, strict=True)
-        texts = [text or _remember(part, engine.to_json(part)) for text, part in pairs]
-    return b"[%b]" % b",".join(texts)
+    if all(texts):
+        return texts
+    pairs = zip(texts, parts, strict=True)
+    return [text or _remember(part, engine.to_json(part)) for text, part in pairs]
+
+
+def list_json(parts: Sequence[object]) -> bytes:
+    return b"[%b]" % b",".join(_each_json(parts))
 
 
 def _remember(part: object, text: bytes) -> bytes:
@@ -79,20 +83,22 @@ _plain_json = lru_cache(maxsize=4096, typed=True)(engine.to_json)
 class ViewEncoder:
     """The JSON of each viewer's `View` of one state. No one's own text is in it."""
 
-    __slots__ = ("_public_json", "_public_players", "_stencil", "_views")
+    __slots__ = ("_players", "_stencil", "_views")
 
     def __init__(self, state: engine.State, latest: engine.State | None) -> None:
         self._views = Views(state, latest, shared=True)
         public = self._views.of(None)
         values = list(map(_plain_json, _plain_fields(public)))
-        values[_LISTS.start : _LISTS.start] = list_json(public.chains), HOLE, HOLE
-        self._stencil = _VIEW % tuple(values)
-        self._public_players, self._public_json = public.players, list_json(public.players)
+        values[_LISTS.start : _LISTS.start] = list_json(public.chains), b"[%b]", HOLE
+        self._stencil, self._players = _VIEW % tuple(values), _each_json(public.players)
 
     def of(self, seat: int | None) -> bytes:
+        players = self._players
         if seat is None:
-            return self._stencil % (self._public_json, NULL)
-        players = self._views.players_for(seat)
-        shown = self._public_json if players is self._public_players else list_json(players)
+            return self._stencil % (b",".join(players), NULL)
+        if own := self._views.holdings_of(seat):
+            players = players.copy()
+            players[seat] = _parts.get(id(own)) or _remember(own, engine.to_json(own))
         hand = self._views.hand_of(seat)
-        return self._stencil % (shown, _parts.get(id(hand)) or _remember(hand, list_json(hand)))
+        tiles = _parts.get(id(hand)) or _remember(hand, list_json(hand))
+        return self._stencil % (b",".join(players), tiles)

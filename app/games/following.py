@@ -35,6 +35,7 @@ class Following:
         self._wake, self._most = wake, most
         self._news, self._shelf, self._store = news, shelf, store
         self._games: dict[str, _Followed] = {}
+        self._started: set[str] = set()
         self._ended: dict[str, None] = {}
         self._unwatched: set[str] = set()
         self._dropped_at: dict[str, int] = {}
@@ -108,7 +109,13 @@ class Following:
         updates = feed.take()
         if not updates or (game := updates[-1].game).seq < feed.opened_at:
             return updates  # An old page says nothing of who may see the game now.
-        if self._keeps(game) and not game.is_open:
+        if game.status == "playing" and game.id in self._started:
+            return updates  # No seat changes hands after the start.
+        if not self._keeps(game):
+            return updates
+        if game.status == "playing":
+            self._started.add(game.id)
+        elif not game.is_open:
             self._ended[game.id] = None
             if len(self._ended) > ENDED_GAMES_KEPT:
                 self._drop(self._games[next(iter(self._ended))].feed)
@@ -137,6 +144,7 @@ class Following:
         self._news.unfollow(feed)
         if self.feed(feed.game_id) is feed:
             del self._games[feed.game_id]
+            self._started.discard(feed.game_id)
             self._ended.pop(feed.game_id, None)
             if feed.seq:
                 self._dropped_at[feed.game_id] = feed.seq

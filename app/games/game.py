@@ -1,7 +1,7 @@
 """A game with all its secrets, and a change to one. Both are immutable."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from hmac import compare_digest
 from typing import Any, NamedTuple
 
@@ -59,8 +59,7 @@ class Countdown(NamedTuple):
     deadline: Millis
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(NamedTuple):
     id: str
     setup: Setup
     people: Mapping[str, Person]
@@ -147,5 +146,5 @@ class Change(NamedTuple):
 
 
 def changed(game: Game, now: Millis, events: Sequence[AnyEvent], by: By, **fields: Any) -> Change:
-    after = replace(game, seq=game.seq + len(events), changed_at=now, **fields)
+    after = game._replace(seq=game.seq + len(events), changed_at=now, **fields)
     return Change(after, tuple(events), by)

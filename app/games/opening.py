@@ -70,7 +70,7 @@ def rematch_of(old: Game, caller: Caller, now: Millis) -> Change:
     setup = replace(_dealt(now, was.rules, was.visibility, was.move_seconds), rated=was.rated)
     held = tuple(Seat(s.player, held=True) for s in old.seats if not old.people[s.player].gone)
     change = _created(setup, old.seat_count, caller)
-    change = change._replace(game=replace(change.game, seats=held, people=old.people))
+    change = change._replace(game=change.game._replace(seats=held, people=old.people))
     for place, seat in enumerate(held):
         if seat.house_bot or seat.player == caller.id:
             change = change.then(seating.sit(change.game, now, old.people[seat.player], place))

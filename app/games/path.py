@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import TypeAlias
 
@@ -15,6 +15,7 @@ from app.games.news import News
 from app.games.shelf import Shelf, Shelved
 from app.games.showing import Update
 from app.games.stored import entries_of
+from app.promises import Promises
 from app.store.database import Unavailable
 from app.store.notices import Notice
 from app.store.writer import Writer
@@ -24,7 +25,10 @@ from boardroom.wire.problems import Refusal
 Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
 """Pure, since it may be asked more than once. It raises `Refusal`, or gives None for no change."""
 
-_Request: TypeAlias = tuple[Decide, asyncio.Future[Update]]
+Instead: TypeAlias = Callable[[Game, Refusal], Awaitable[Update | None]]
+"""Looks for an answer to give in place of a refusal."""
+
+_Request: TypeAlias = tuple[Decide, Instead | None, asyncio.Future[Update]]
 
 DEADLINE_SECONDS = 4
 
@@ -43,29 +47,27 @@ class Path:
     ) -> None:
         self._shelf, self._writer, self._news, self._tasks = shelf, writer, news, tasks
         self._patience, self._most_open_games = patience, most_open_games
+        self._promises = Promises(DEADLINE_SECONDS, Unavailable)
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that a task is working on, the changes that wait their turn."""
         self.on_notice: Callable[[Notice], None] = lambda _: None
         """Is told here what the other replicas are told by the database."""
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
 
-    async def change(self, game_id: str, decide: Decide) -> Update:
-        """Make a change, and return once it is committed. With no change, there are no entries.
+    def change(
+        self, game_id: str, decide: Decide, instead: Instead | None = None
+    ) -> asyncio.Future[Update]:
+        """Make a change, which is done once it is committed. With no change, there are no entries.
 
         The work runs in its own task. A caller who gives up ends only their own wait, so a commit
         is never parted from its publication.
         """
-        loop = asyncio.get_running_loop()
-        answer: asyncio.Future[Update] = loop.create_future()
+        answer: asyncio.Future[Update] = self._promises.make()
         if (queue := self._queues.get(game_id)) is None:
             queue = self._queues[game_id] = deque()
             self._tasks.spawn(self._work_through(game_id, queue))
-        queue.append((decide, answer))
-        deadline = loop.call_later(DEADLINE_SECONDS, _give_up, answer)
-        try:
-            return await answer
-        finally:
-            deadline.cancel()
+        queue.append((decide, instead, answer))
+        return answer
 
     async def open(self, change: Change, request_key: str | None = None) -> Update | None:
         """Store a new game. None if another already has its request key or its pool."""
@@ -75,10 +77,11 @@ class Path:
     async def _work_through(self, game_id: str, queue: deque[_Request]) -> None:
         try:
             while queue:
-                decide, answer = queue.popleft()
+                decide, instead, answer = queue.popleft()
                 try:
                     while not answer.done():
-                        if (update := await self._attempt(game_id, decide)) and not answer.done():
+                        update = await self._attempt(game_id, decide, instead)
+                        if update and not answer.done():
                             answer.set_result(update)
                 except Exception as error:
                     if answer.done():
@@ -88,14 +91,18 @@ class Path:
         finally:
             del self._queues[game_id]
 
-    async def _attempt(self, game_id: str, decide: Decide) -> Update | None:
+    async def _attempt(
+        self, game_id: str, decide: Decide, instead: Instead | None
+    ) -> Update | None:
         """None means that the game was out of date, and is no longer cached."""
         cached = self._shelf.cached(game_id)
         game, read_at = cached or await self._shelf.load(game_id)
         try:
             change = decide(game, clock.now())
-        except Refusal:
+        except Refusal as refusal:
             if not cached:
+                if instead and (update := await instead(game, refusal)):
+                    return update
                 raise
             change = None
         if change:
@@ -131,11 +138,6 @@ class Path:
             self.on_bots_turn(game)
         _count(before, change)
         return update
-
-
-def _give_up(answer: asyncio.Future[Update]) -> None:
-    if not answer.done():
-        answer.set_exception(Unavailable())
 
 
 def _count(before: Game | None, change: Change) -> None:

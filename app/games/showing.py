@@ -31,7 +31,6 @@ class Update:
         self._latest = latest or game
         self._game_encoder: _GameEncoder | None = None
         self._events_encoder: _EventsEncoder | None = None
-        self._spectators_message: bytes | None = None
 
     def since(self, seq: int) -> "Update":
         """Without the events up to `seq`."""
@@ -68,61 +67,71 @@ class Update:
 
     def game_json(self, player: str | None) -> bytes:
         """The JSON of `shown_to`."""
-        return self._game_json(self.game.seat_of(player))
+        self._game_encoder = self._game_encoder or _GameEncoder(self.game, self._latest)
+        return self._game_encoder.of(player)
 
     def events_json(self, player: str | None) -> bytes:
         """The events, separated by commas."""
-        return self._events_json(self._latest.seat_of(player))
+        self._events_encoder = self._events_encoder or _EventsEncoder(self.entries, self._latest)
+        return self._events_encoder.of(player)
 
     def message(self, player: str | None, earlier: Sequence["Update"] = ()) -> bytes:
         """A socket's `game` message, which may also cover the updates that came just before."""
-        seat = self.game.seat_of(player)
-        if earlier or self._latest is not self.game:
-            events = b",".join([update.events_json(player) for update in (*earlier, self)])
-            return _MESSAGE % (self._game_json(seat), events)
-        if seat is None and self._spectators_message:
-            return self._spectators_message
-        text = _MESSAGE % (self._game_json(seat), self._events_json(seat))
-        if seat is None:
-            self._spectators_message = text
-        return text
-
-    def _game_json(self, seat: int | None) -> bytes:
-        self._game_encoder = self._game_encoder or _GameEncoder(self.game, self._latest)
-        return self._game_encoder.of(seat)
-
-    def _events_json(self, seat: int | None) -> bytes:
-        self._events_encoder = self._events_encoder or _EventsEncoder(self.entries)
-        return self._events_encoder.of(seat)
+        events = self.events_json(player)
+        if earlier:
+            events = b",".join([*(update.events_json(player) for update in earlier), events])
+        return _MESSAGE % (self.game_json(player), events)
 
 
 class _GameEncoder:
     """Gives what encoding `Update.shown_to` would, more quickly."""
 
-    __slots__ = ("_deadline", "_game", "_invite", "_stencil", "_views")
+    __slots__ = (
+        "_deadline",
+        "_game",
+        "_invite",
+        "_seq",
+        "_spectators",
+        "_stencil",
+        "_to_act",
+        "_views",
+    )
 
     def __init__(self, game: Game, latest: Game) -> None:
         setup = game.setup
-        self._game = game
+        self._game, self._to_act = game, game.to_act
         self._stencil = game_stencil(
             game, lambda: {**_table(game), "deck_hash": setup.deck_hash, "previews": None}
         )
         self._views = game.state and ViewEncoder(game.state, latest.state)
+        self._seq = b"%d" % game.seq
         self._deadline = engine.to_json(_deadline(game)) if game.countdown else NULL
         self._invite = engine.to_json(setup.invite) if setup.invite else NULL
+        self._spectators = b""
 
-    def of(self, seat: int | None) -> bytes:
-        you, invite = (NULL, NULL) if seat is None else (b"%d" % seat, self._invite)
+    def of(self, player: str | None) -> bytes:
+        if (seat := self._game.seat_of(player)) is None:
+            if not self._spectators:
+                view = self._views.of(None) if self._views else NULL
+                self._spectators = self._stencil % (
+                    self._seq,
+                    NULL,
+                    self._deadline,
+                    NULL,
+                    view,
+                    b"[]",
+                )
+            return self._spectators
         view = self._views.of(seat) if self._views else NULL
-        moves = _legal_moves(self._game, seat)
-        listed = list_json(moves) if moves else b"[]"
-        return self._stencil % (b"%d" % self._game.seq, you, self._deadline, invite, view, listed)
+        moves = list_json(_legal_moves(self._game, seat)) if seat == self._to_act else b"[]"
+        return self._stencil % (self._seq, b"%d" % seat, self._deadline, self._invite, view, moves)
 
 
 class _EventsEncoder:
-    __slots__ = ("_public", "_secrets")
+    __slots__ = ("_latest", "_public", "_secrets", "_spectators")
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[Entry], latest: Game) -> None:
+        self._latest = latest
         self._public: list[bytes] = []
         self._secrets: list[tuple[int, Entry]] = []
         for place, entry in enumerate(entries):
@@ -130,8 +139,11 @@ class _EventsEncoder:
                 self._secrets.append((place, entry))
                 entry = Entry(entry.stamp, seen)
             self._public.append(entry.to_json())
+        self._spectators = b",".join(self._public)
 
-    def of(self, seat: int | None) -> bytes:
+    def of(self, player: str | None) -> bytes:
+        if not self._secrets or (seat := self._latest.seat_of(player)) is None:
+            return self._spectators
         told = self._public.copy()
         for place, entry in self._secrets:
             if _event_view(entry.event, seat) is entry.event:

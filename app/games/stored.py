@@ -38,7 +38,7 @@ def change_row(change: Change) -> ChangeRow:
     events = [replace(e, text=None) if type(e) is Chat else e for e in change.events]
     snapshot = [
         FORMAT,
-        game.seats,
+        list(map(tuple, game.seats)),  # A plain tuple is quicker to encode.
         [game.status, game.seat_count, game.host, game.removed, game.countdown, game.rematch],
         game.state and dump_snapshot(game.state),
     ]

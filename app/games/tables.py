@@ -9,7 +9,7 @@ import engine
 from app import clock
 from app.games import opening, play, seating
 from app.games.commits import pool_of
-from app.games.game import Game
+from app.games.game import Change, Game
 from app.games.path import DEADLINE_SECONDS, Path
 from app.games.shelf import Shelf
 from app.games.showing import Update
@@ -92,35 +92,36 @@ class Tables:
             await self._path.change(old.id, announce)
         return await self.join(caller, new.id, new.setup.invite)
 
-    async def move(
+    def move(
         self,
         caller: Caller,
         game_id: str,
         number: int,
         move: engine.Move,
         invite: str | None = None,
-    ) -> Update:
+    ) -> asyncio.Future[Update]:
         """A move's events, with the game as it stands. A retry gets the first attempt's events."""
-        try:
-            update = await self._path.change(
-                game_id, lambda g, now: play.players_move(g, now, caller.id, number, move, invite)
-            )
-        except Refusal as refusal:
-            too_late = refusal.code in ("stale_move", "game_not_playing")
-            if too_late and (retried := await self._made_before(caller, game_id, number, move)):
-                return retried
-            raise
-        self._limits.player_requests.give_back(caller.id, REQUESTS_EARNED_BY_A_MOVE)
-        return update
+        player = caller.player.id
 
-    async def _made_before(
-        self, caller: Caller, game_id: str, number: int, move: engine.Move
-    ) -> Update | None:
-        row = await self._store.move(game_id, number)
-        if row is None or row.decided_by != "player" or load_move(row) != move:
-            return None
-        game, _ = await self._shelf.load(game_id)
-        return Update(game, load_entries(row)) if game.seat_of(caller.id) == row.seat else None
+        def decide(game: Game, now: clock.Millis) -> Change:
+            change = play.players_move(game, now, player, number, move, invite)
+            self._limits.player_requests.give_back(player, REQUESTS_EARNED_BY_A_MOVE)
+            return change
+
+        async def made_before(game: Game, refusal: Refusal) -> Update | None:
+            if refusal.code not in ("stale_move", "game_not_playing"):
+                return None
+            row = await self._store.move(game_id, number)
+            if row is None or row.seq > game.seq:
+                return None
+            same = (row.decided_by, row.seat, load_move(row)) == (
+                "player",
+                game.seat_of(player),
+                move,
+            )
+            return Update(game, load_entries(row)) if same else None
+
+        return self._path.change(game_id, decide, made_before)
 
     async def _made_for(self, request_key: str | None) -> Game:
         game_id = request_key and await self._store.id_for_request(request_key)

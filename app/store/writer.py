@@ -14,6 +14,8 @@ from app.tasks import Tasks
 MAX_BATCH = 128
 """Keeps a batch's notice well under the 8,000 bytes that Postgres allows."""
 
+_BUSY, _TURNS_TO_GATHER = 4, 8
+
 
 class _Queued(NamedTuple):
     commit: Commit
@@ -58,8 +60,18 @@ class Writer:
             while self._queue:
                 batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
                 await self._write(batch)
+                if len(batch) >= _BUSY:
+                    await self._gather()
         finally:
             self._writing = False
+
+    async def _gather(self) -> None:
+        """A busy process has more moves in hand, a few turns of the loop from the queue.
+
+        Letting them arrive takes no waiting, and spreads a transaction's cost over more of them.
+        """
+        for _ in range(_TURNS_TO_GATHER):
+            await asyncio.sleep(0)
 
     async def _write(self, batch: list[_Queued]) -> None:
         try:

@@ -45,14 +45,14 @@ class RunningFunction(BotProcess):
         self._ask(None, self._seconds)
 
     def _ask(self, question: object, seconds: float) -> Any:
-        printed, _, line = self.ask(pickle.dumps(question), seconds).partition(hosting.MARK)
+        line = self.ask(pickle.dumps(question), seconds)
         try:
             answer = json.loads(line)
         except ValueError:
             answer = None
-        if printed or not isinstance(answer, dict):
+        if not isinstance(answer, dict):
             self.end()
-            raise BotFault(f"printed {shown(printed or line)}; log to standard error")
+            raise BotFault(f"wrote {shown(line)} to the arena's own pipe")
         if "reason" in answer:
             raise BotFault(answer["reason"], answer.get("trace", ""))
         return answer

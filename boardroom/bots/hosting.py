@@ -20,9 +20,6 @@ from boardroom.bots.faults import BadBot, BotFault, legal_move
 from boardroom.bots.house import Bot
 from boardroom.bots.loading import load_bot
 
-MARK = b"\x06"
-"""Starts each answer, to tell it from what a bot prints."""
-
 _STDIN, _STDOUT, _STDERR = range(3)
 _LONGEST_TRACE = 4000
 
@@ -30,14 +27,13 @@ _LONGEST_TRACE = 4000
 def main(spelling: str) -> None:
     with os.fdopen(os.dup(_STDIN), "rb") as questions, os.fdopen(os.dup(_STDOUT), "wb") as answers:
         os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
-        os.dup2(_STDERR, _STDOUT)
+        os.dup2(_STDERR, _STDOUT)  # What a bot prints is its log.
         random.seed(pickle.load(questions))
         try:
             choose = load_bot(spelling)
         except BadBot as error:
             return _answer(answers, refusal=str(error))
         assert callable(choose)
-        os.dup2(answers.fileno(), _STDOUT)
         _answer(answers)
         while True:
             seed = pickle.load(questions)
@@ -69,7 +65,7 @@ def ask(choose: Bot, known: engine.Knowledge) -> engine.Move:
 
 
 def _answer(answers: BinaryIO, **fields: object) -> None:
-    answers.write(MARK + json.dumps(fields).encode() + b"\n")
+    answers.write(json.dumps(fields).encode() + b"\n")
     answers.flush()
 
 

@@ -62,8 +62,7 @@ def check_forfeit(spelling, reason):
         ("os._exit(0)", "exited with status 0"),
         ("os.kill(os.getpid(), signal.SIGKILL)", "ended on signal 9"),
         ("ctypes.PyDLL(None).sleep(600)", "gave no answer within 2 s"),
-        ("print({})", "printed '{}'; log to standard error"),
-        ("print('hm', end='')", "printed 'hm'"),
+        ("print('x' * 10**7)", "printed over 1 MiB"),
         ("return None", "gave None, which is not a move"),
         ("return engine.Dispose(sell=26)", "made an illegal move"),
     ],
@@ -98,7 +97,7 @@ def test_a_function_cannot_reach_the_state(tmp_path):
 
 
 def test_a_forfeit_is_reported_as_text_and_the_run_goes_on(tmp_path):
-    failing = r"print('log \x1b[2J', file=sys.stderr); raise ValueError('\x1b[5m[red]')"
+    failing = r"print('log \x1b[2J'); raise ValueError('\x1b[5m[red]')"
     (tmp_path / "bot.py").write_text(f"print('loading'){FUNCTION.format(failing)}")
     options = "--games", 2, "--workers", 1, "--json", "--save", "games.jsonl"
     run = boardroom("arena", "bot.py:choose", "steady", *options, cwd=tmp_path)

@@ -87,7 +87,7 @@ def _about_a_game() -> dict[str, Any]:
     ada, bot = (Caller(player, False, "", 0) for player in (_ADA, _BOT))
     created = opening.new_game(NewGame(2, deck=deck), ada, _NOW).game
     setup = replace(created.setup, deck_salt=salt, deck_hash=engine.deck_hash(deck, salt))
-    waiting = replace(created, id=_GAME, setup=replace(setup, fixed_deck=False))
+    waiting = created._replace(id=_GAME, setup=replace(setup, fixed_deck=False))
 
     change, made = seating.join(waiting, _NOW, bot), list[Change]()
     while change and (state := change.game.state) and not state.result:
