@@ -25,7 +25,8 @@ from engine.results import Reason, Result, Standing
 from engine.rules import RULESETS, Options, Rules
 from engine.state import State
 from engine.tiles import TILES, Tile
-from engine.views import ChainView, HandTile, MergerView, PlayerView, View, view
+from engine.viewing import view
+from engine.views import ChainView, HandTile, MergerView, PlayerView, View
 
 __all__ = [
     "RULESETS",

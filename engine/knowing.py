@@ -7,7 +7,8 @@ from engine.legal import moves_for
 from engine.moves import Move
 from engine.rules import Rules, check_seat
 from engine.state import State
-from engine.views import View, view
+from engine.viewing import view
+from engine.views import View
 
 
 @dataclass(frozen=True, slots=True)

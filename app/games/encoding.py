@@ -13,7 +13,7 @@ from typing import Any
 import engine
 from app.games.game import Game
 from boardroom.wire import games as wire
-from engine.views import Views
+from engine.viewing import Views
 
 NULL, HOLE = b"null", b"%b"
 

@@ -13,7 +13,7 @@ from boardroom.wire import games as wire
 from boardroom.wire.events import AnyEvent, Entry
 from boardroom.wire.table_events import Chat, TableEvent
 from engine.legal import moves_for
-from engine.views import Views
+from engine.viewing import Views
 
 _MESSAGE = b'{"type":"game","game":%b,"events":[%b]}'
 
@@ -86,17 +86,6 @@ class Update:
 class _GameEncoder:
     """Gives what encoding `Update.shown_to` would, more quickly."""
 
-    __slots__ = (
-        "_deadline",
-        "_game",
-        "_invite",
-        "_seq",
-        "_spectators",
-        "_stencil",
-        "_to_act",
-        "_views",
-    )
-
     def __init__(self, game: Game, latest: Game) -> None:
         setup = game.setup
         self._game, self._to_act = game, game.to_act
@@ -110,25 +99,19 @@ class _GameEncoder:
         self._spectators = b""
 
     def of(self, player: str | None) -> bytes:
-        if (seat := self._game.seat_of(player)) is None:
-            if not self._spectators:
-                view = self._views.of(None) if self._views else NULL
-                self._spectators = self._stencil % (
-                    self._seq,
-                    NULL,
-                    self._deadline,
-                    NULL,
-                    view,
-                    b"[]",
-                )
-            return self._spectators
+        if (seat := self._game.seat_of(player)) is not None:
+            moves = list_json(_legal_moves(self._game, seat)) if seat == self._to_act else b"[]"
+            return self._filled(seat, b"%d" % seat, self._invite, moves)
+        self._spectators = self._spectators or self._filled(None, NULL, NULL, b"[]")
+        return self._spectators
+
+    def _filled(self, seat: int | None, you: bytes, invite: bytes, moves: bytes) -> bytes:
         view = self._views.of(seat) if self._views else NULL
-        moves = list_json(_legal_moves(self._game, seat)) if seat == self._to_act else b"[]"
-        return self._stencil % (self._seq, b"%d" % seat, self._deadline, self._invite, view, moves)
+        return self._stencil % (self._seq, you, self._deadline, invite, view, moves)
 
 
 class _EventsEncoder:
-    __slots__ = ("_latest", "_public", "_secrets", "_spectators")
+    """Encodes each event once, and again only for a seat that may know its secret."""
 
     def __init__(self, entries: Sequence[Entry], latest: Game) -> None:
         self._latest = latest

@@ -105,6 +105,7 @@ class Tables:
 
         def decide(game: Game, now: clock.Millis) -> Change:
             change = play.players_move(game, now, player, number, move, invite)
+            # Should the commit lose a race and this be asked again, earning twice does no harm.
             self._limits.player_requests.give_back(player, REQUESTS_EARNED_BY_A_MOVE)
             return change
 

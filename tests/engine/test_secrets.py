@@ -8,7 +8,7 @@ import engine
 from engine import TILES, Place, PlayerView
 from engine.events import TilesDrawn
 from engine.legal import moves_for
-from engine.views import Views
+from engine.viewing import Views
 from tests.engine.playing import SEEDS, random_game, states_of, with_other_tiles
 from tests.engine.positions import play, position, tiles
 
@@ -118,6 +118,15 @@ def test_the_parts_of_a_seats_view_are_those_of_the_whole():
         views, seat = Views(state), state.to_act
         whole = engine.view(state, seat)
         assert (views.players_for(seat), views.hand_of(seat)) == (whole.players, whole.hand)
+
+
+def test_a_remembered_hand_is_right_for_the_board_as_it_is_now():
+    for state in states_of(range(2, 8)):
+        for seat in range(state.players):
+            for held in engine.view(state, seat).hand:
+                effect, touched = state.board.effect(held.tile, state.loose)
+                chains = tuple(state.rules.chains[chain] for chain in touched)
+                assert (held.effect, held.chains) == (effect, chains)
 
 
 def test_scribbling_on_a_view_spoils_no_other():
