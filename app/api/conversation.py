@@ -127,10 +127,9 @@ class Conversation:
         return None
 
     def _moved(self, request_id: frames.RequestId, ack: bytes, moving: Future[Update]) -> None:
-        try:
-            game = moving.result().game
-        except Exception as error:
+        if error := moving.exception():
             return self.outbox.answer(error_message(request_id, error))
+        game = moving.result().game
         if self._following.lacks(game.id) and game.is_open:  # Word of the seat is on its way.
             following = self._tasks.spawn(self._following.take_seat(game.id, just_now=False))
             return following.add_done_callback(lambda _: self._acknowledge(game, ack))

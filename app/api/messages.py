@@ -31,7 +31,7 @@ def read_message(frame: Message) -> tuple[str | int | None, ClientMessage | Refu
         return request_id, Refusal.of(error)
 
 
-def error_message(request_id: str | int | None, error: Exception) -> bytes:
+def error_message(request_id: str | int | None, error: BaseException) -> bytes:
     if not isinstance(error, Refusal):
         log.error("a socket message failed", exc_info=error)
         error = internal_error()
