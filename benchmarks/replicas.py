@@ -1,13 +1,13 @@
-"""How long news takes to cross from one replica to another."""
+"""How long news takes to cross from one replica to another, and what it costs."""
 
 import asyncio
 import json
 import time
 from statistics import median, quantiles
 
-from benchmarks.rig import serving
+from benchmarks.rig import cpu_seconds, serving
 from benchmarks.tables import Table, four_seat_records, open_socket
-from tests.support.postgres import scratch_cluster
+from tests.support.postgres import Cluster, scratch_cluster
 from tests.support.servers import Server
 
 
@@ -26,14 +26,30 @@ async def waits(moving_at: Server, hearing_at: Server) -> list[float]:
     return found
 
 
+async def moves_per_cpu_second(cluster: Cluster, *servers: Server) -> float:
+    """For 64 games at once, each with its seats spread over the servers."""
+    tables = [await Table.seat(servers[0], each).connect(servers) for each in four_seat_records(64)]
+    processes = [cluster.pid, *(server.process.pid for server in servers)]
+    before = cpu_seconds(*processes)
+    await asyncio.gather(*(table.play() for table in tables))
+    used = cpu_seconds(*processes) - before
+    await asyncio.gather(*(table.close() for table in tables))
+    return sum(len(table.moves) for table in tables) / used
+
+
 def main() -> None:
     with scratch_cluster() as cluster:
         url = cluster.new_database()
         with serving(url) as one, serving(url) as other:
             within, across = asyncio.run(waits(one, one)), asyncio.run(waits(one, other))
+            together = asyncio.run(moves_per_cpu_second(cluster, one))
+            apart = asyncio.run(moves_per_cpu_second(cluster, one, other))
     for label, found in (("within a replica", within), ("across two", across)):
         print(f"{label}: {median(found):.1f} ms (p99 {quantiles(found, n=100)[98]:.1f})")
-    print(f"{median(across) / median(within):.2f}x")
+    print(f"{median(across) / median(within):.2f}x the wait")
+    print(
+        f"moves per CPU second: {together:.0f} within, {apart:.0f} across: {apart / together:.2f}x"
+    )
 
 
 if __name__ == "__main__":
