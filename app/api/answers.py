@@ -26,9 +26,13 @@ def secret(value: object, status: int) -> Response:
     return answer(value, status, {"Cache-Control": "no-store"})
 
 
+def etag_of(body: bytes) -> str:
+    return f'"{blake2b(body, digest_size=16).hexdigest()}"'
+
+
 def unless_unchanged(request: Request, body: bytes) -> Response:
     """The body with an `ETag` of all of it, or 304 if the caller has that already."""
-    etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
+    etag = etag_of(body)
     headers = {"ETag": etag, "Cache-Control": "private", "Vary": "Authorization"}
     sent = ",".join(request.headers.getlist("if-none-match"))
     # A proxy that compresses an answer makes its tag weak.

@@ -91,7 +91,7 @@ class Outbox:
         try:
             while self._items and not self.closed and self._line.has_room():
                 self._line.write(self._next_messages())
-            if self._line.lost:
+            if self._line.disconnected:
                 self.close()
         except Exception as error:
             self._failed(error)

@@ -1,13 +1,14 @@
 """What a browser gets at `/`: the web client, or the way to the API's docs."""
 
 from collections.abc import Awaitable, Callable, Iterator
-from hashlib import blake2b
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
 
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
+
+from app.api.answers import etag_of
 
 # Not `mimetypes`: on Windows it asks the registry, which may call a script plain text.
 _MEDIA_TYPES = {
@@ -54,7 +55,7 @@ def _files_in(folder: Traversable, at: str = "/") -> Iterator[tuple[PurePosixPat
 
 
 def _sender(body: bytes, media_type: str) -> Callable[[Request], Awaitable[Response]]:
-    etag = f'"{blake2b(body, digest_size=16).hexdigest()}"'
+    etag = etag_of(body)
     # Browsers check every file on every load, so an upgrade never mixes old modules with new.
     headers = {"ETag": etag, "Cache-Control": "no-cache", "Content-Security-Policy": _POLICY}
 

@@ -72,7 +72,6 @@ class SocketProtocol(WebSocketsSansIOProtocol):
 
     on_change: Callable[[], None] | None = None
     """Called when there is room to write again, and when the connection is lost."""
-    lost = False
     _stall_deadline: asyncio.TimerHandle | None = None
 
     @staticmethod
@@ -128,7 +127,6 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self._cut_off_after(1)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.lost = True
         self._reprieve()
         super().connection_lost(exc)
         self.conn.parser.close()  # It holds its own protocol, in a cycle.

@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from app.cli.terminal import printable
 from boardroom.bots.bouts import Bout, Forfeit, Plan
 from boardroom.bots.loading import house_name
 from boardroom.bots.scores import Score
+from boardroom.wire.text import printable
 
 _TOLD_IN_FULL = 3
 """For each bot. A bug that strikes in every game would scroll its own first report away."""
@@ -57,7 +57,7 @@ class Report:
         run = {"ruleset": self._plan.rules.id, "games": self.games, "seed": self._plan.seed}
         return json.dumps(run | {"bots": bots, "forfeits": self._forfeits})
 
-    def as_text(self) -> str:
+    def printable(self) -> str:
         figures = [Column(heading, justify="right", no_wrap=True) for heading in _HEADINGS]
         table = Table(Column("bot", overflow="fold"), *figures, box=None, pad_edge=False)
         for name, score in zip(self._names, self._scores, strict=True):

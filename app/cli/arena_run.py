@@ -45,7 +45,7 @@ def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) ->
         status = 1
     finally:
         if report.games:
-            print(report.as_json() if as_json else report.as_text())
+            print(report.as_json() if as_json else report.printable())
     return status
 
 

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import engine
-from app.cli.terminal import AsJson, DatabaseUrl, printable
+from app.cli.terminal import AsJson, DatabaseUrl
 from app.errors import CannotRun
 from boardroom.wire.games import GameSummary, Status
+from boardroom.wire.text import printable
 
 if TYPE_CHECKING:
     from app.replica import Replica

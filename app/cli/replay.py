@@ -9,7 +9,8 @@ import typer
 
 import engine
 from app.cli.replay_files import Fault, Found, values_in
-from app.cli.terminal import AsJson, complain, printable
+from app.cli.terminal import AsJson, complain
+from boardroom.wire.text import printable
 
 MAX_EXCESS_FAULTS = 100
 """A file is given up once its bad records outnumber its good ones by this many."""

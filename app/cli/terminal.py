@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from boardroom.wire.text import printable
+
 DatabaseUrl = Annotated[
     str | None,
     typer.Option(
@@ -14,11 +16,6 @@ DatabaseUrl = Annotated[
     ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
-
-
-def printable(text: object) -> str:
-    """One line, with anything that a terminal might obey written out as an escape."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
 
 
 def complain(text: object) -> None:

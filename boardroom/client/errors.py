@@ -1,6 +1,7 @@
 """Everything that the client raises."""
 
 from boardroom.wire.problems import Problem
+from boardroom.wire.text import printable
 
 
 class ClientError(Exception):
@@ -9,7 +10,7 @@ class ClientError(Exception):
     def __init__(
         self, code: str, detail: str, *, transient: bool = False, retry_after: float | None = None
     ) -> None:
-        super().__init__(as_text(detail))
+        super().__init__(printable(detail))
         self.code = code
         self.transient = transient
         """The same request may succeed later."""
@@ -46,11 +47,6 @@ class BadAnswer(ClientError):
         transient = is_transient(status)
         super().__init__("bad_answer", detail, transient=transient, retry_after=retry_after)
         self.status = status
-
-
-def as_text(line: str) -> str:
-    """Words from the other end, with anything that a terminal might obey written as an escape."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in line)
 
 
 def is_transient(status: int) -> bool:

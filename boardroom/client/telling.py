@@ -6,12 +6,13 @@ from logging import ERROR, INFO, WARNING
 from pathlib import Path
 
 from boardroom.bots.faults import BotFault, position
-from boardroom.client.errors import ClientError, as_text
+from boardroom.client.errors import ClientError
 from boardroom.client.outcomes import Outcome, is_in_play
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 from boardroom.wire.players import Player
 from boardroom.wire.table_events import ClockExpired
+from boardroom.wire.text import printable
 from engine import Knowledge
 
 log = logging.getLogger("boardroom.client")
@@ -79,4 +80,4 @@ def ended(outcome: Outcome) -> None:
 
 def _say(level: int, *lines: str) -> None:
     """Later lines are indented, so that no one's text can pass for an entry of its own."""
-    log.log(level, "%s", "\n    ".join(map(as_text, lines)))
+    log.log(level, "%s", "\n    ".join(map(printable, lines)))

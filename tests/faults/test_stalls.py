@@ -7,7 +7,7 @@ import pytest
 
 from tests.faults.crowd import Crowd
 from tests.support.callers import eventually, ok
-from tests.support.metrics import figure
+from tests.support.metrics import figure, until_sockets_are
 from tests.support.tables import Table, seqs
 
 
@@ -27,13 +27,6 @@ async def stalled_socket(player):
     return socket
 
 
-def has_sockets(caller, count):
-    async def look():
-        return await figure(caller, "sockets") == count
-
-    return look
-
-
 async def test_a_socket_that_stops_reading_holds_up_no_one_and_can_catch_up(serve, visit):
     table = await Table.open(visit(serve()))
     ada, bob = table.players
@@ -50,7 +43,7 @@ async def test_a_stalled_socket_and_a_dead_peer_are_let_go(serve, visit):
     alive, dead = await visitor.socket(), await visitor.socket()
     dead.connection.transport.pause_reading()  # So it answers no ping.
     await stalled_socket(await visitor.sign_up())
-    await eventually(has_sockets(visitor, 1))
+    await until_sockets_are(visitor, 1)
     assert await figure(visitor, "games_followed") == 0
     assert await alive.drain() == []
 

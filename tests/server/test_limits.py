@@ -9,8 +9,8 @@ from websockets.exceptions import InvalidStatus
 from app.api.server import _in_both_forms
 from app.limits import Limits, Rate
 from boardroom.wire.problems import Refusal
-from tests.support.callers import PASSWORD, eventually, ok, refusal
-from tests.support.metrics import figure
+from tests.support.callers import PASSWORD, ok, refusal
+from tests.support.metrics import figure, until_sockets_are
 from tests.support.tables import Table
 
 DEFAULTS = Limits(enabled=True)
@@ -115,12 +115,8 @@ async def test_a_player_has_a_quota_of_sockets(limited):
     assert "Retry-After" in refused.value.response.headers
 
     await sockets[0].drop()
-    await eventually(lambda: has_sockets(ada, 19))
+    await until_sockets_are(ada, 19)
     await ada.socket()
-
-
-async def has_sockets(caller, count):
-    return await figure(caller, "sockets") == count
 
 
 async def test_a_caller_who_stops_half_way_is_let_go(visit, shared_server):
