@@ -8,7 +8,7 @@ from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, fiel
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.errors import CannotRun
-from engine.codec.shapes import Keyword
+from engine.internal import Keyword
 
 PREFIX = "BOARDROOM_"
 _DAY = 24 * 60 * 60

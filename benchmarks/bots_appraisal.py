@@ -22,7 +22,7 @@ from boardroom.bots.appraising import Appraisal, Term, terms_of, weigh
 from boardroom.bots.playout import Playout
 from boardroom.bots.sketch import Sketch
 from boardroom.bots.weights import STYLE
-from engine.rules import SHARES_PER_TURN
+from engine.internal import SHARES_PER_TURN
 
 Position: TypeAlias = list[list[Term]]
 Matrix: TypeAlias = list[list[float]]

@@ -20,7 +20,7 @@ from typing import Annotated, Any
 import typer
 
 import engine
-from engine.snapshots import dump_snapshot, load_snapshot
+from engine.internal import dump_snapshot, load_snapshot
 
 _Yardstick = make_dataclass("_Yardstick", [f"field{n}" for n in range(16)], frozen=True)
 _COPIES = 10_000

@@ -6,27 +6,28 @@ module is private. `docs/engine.md` is the manual.
 
 from engine import events
 from engine.board import Effect
+from engine.codec.input_types import load_event, load_move
+from engine.codec.output import dump, to_json
 from engine.codec.records import dump_record, load_record
-from engine.codec.shapes import load_event, load_move
-from engine.codec.writing import dump, to_json
-from engine.counting import Tally
-from engine.dealing import new_game, shuffled_deck
-from engine.ending import net_worth
 from engine.errors import BrokenRecord, EngineError, IllegalMove, IllegalMoveCode, Malformed
 from engine.events import Event, Transfer, event_view
-from engine.imagining import Dealer, imagine
-from engine.knowing import Holding, Knowledge, knowledge
-from engine.legal import legal_moves
 from engine.moves import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Move, Phase, Place
-from engine.play import apply, resign
-from engine.previewing import Preview, previews
 from engine.records import Record, deck_hash, replay
 from engine.results import Reason, Result, Standing
-from engine.rules import RULESETS, Options, Rules
+from engine.rules.options import Options
+from engine.rules.rulesets import RULESETS, Rules
+from engine.seat.dealer import Dealer, imagine
+from engine.seat.knowledge import Holding, Knowledge, knowledge
+from engine.seat.previews import Preview, previews
+from engine.seat.tally import Tally
+from engine.seat.view import view
+from engine.seat.view_types import ChainView, HandTile, MergerView, PlayerView, View
 from engine.state import State
 from engine.tiles import TILES, Tile
-from engine.viewing import view
-from engine.views import ChainView, HandTile, MergerView, PlayerView, View
+from engine.turn.apply import apply, resign
+from engine.turn.legal import legal_moves
+from engine.turn.scoring import net_worth
+from engine.turn.setup import new_game, shuffled_deck
 
 __all__ = [
     "RULESETS",

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from engine.prices import PRICES
-from engine.rules import CHAIN_COUNT, ENDING_SIZE, SAFE_SIZE
+from engine.rules.figures import CHAIN_COUNT, ENDING_SIZE, SAFE_SIZE
+from engine.rules.prices import PRICES
 from engine.tiles import Tile, TileSet, connected, touching
 
 Effect = Literal["lone", "found", "extend", "merge", "blocked", "dead"]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from engine.errors import Malformed, quoted
-from engine.rules import CHAIN_COUNT, CHAIN_ORDER
+from engine.rules.figures import CHAIN_COUNT
+from engine.rules.rulesets import CHAIN_ORDER
 from engine.tiles import Tile
 
 _COUNT = {"strict": True, "ge": 0}

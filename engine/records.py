@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import sha256
 
-from engine.dealing import check_seats, new_game, whole_deck
 from engine.errors import BrokenRecord, IllegalMove, Malformed
 from engine.moves import Move
-from engine.play import apply, resign
-from engine.rules import Rules, check_rules
+from engine.rules.rulesets import Rules, check_rules
 from engine.state import State
 from engine.tiles import Tile
+from engine.turn.apply import apply, resign
+from engine.turn.setup import check_seats, new_game, whole_deck
 
 
 @dataclass(frozen=True, slots=True)

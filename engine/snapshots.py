@@ -10,7 +10,8 @@ from typing import Any
 from engine.board import board_of
 from engine.errors import Malformed, quoted
 from engine.results import Result, Standing
-from engine.rules import SHARES_PER_CHAIN, Rules
+from engine.rules.figures import SHARES_PER_CHAIN
+from engine.rules.rulesets import Rules
 from engine.state import Merger, State
 from engine.tiles import Tile
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from engine.board import Board
 from engine.moves import Phase
-from engine.printing import describe
 from engine.results import Result
-from engine.rules import Rules
+from engine.rules.rulesets import Rules
+from engine.text import describe
 from engine.tiles import Tile, TileSet
 
 

@@ -10,8 +10,7 @@ from starlette.requests import ClientDisconnect
 from app.limits import MAX_BODY_BYTES, SECONDS_TO_SEND
 from boardroom.wire.problems import Refusal
 from engine import Malformed
-from engine.codec.faults import Reader
-from engine.codec.reading import read_json
+from engine.internal import Reader, read_json
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from starlette.exceptions import HTTPException
 
 from app.api.answers import refused
 from boardroom.wire.problems import Refusal
-from engine.codec.faults import explain
+from engine.internal import explain
 
 _METHODS = ("GET", "POST", "PATCH", "DELETE")
 

@@ -9,9 +9,7 @@ from app.api.errors import internal_error
 from boardroom.wire.frames import ClientMessage, ErrorMessage, is_request_id
 from boardroom.wire.problems import Refusal
 from engine import Malformed, to_json
-from engine.codec.faults import Reader
-from engine.codec.reading import read_json
-from engine.codec.shapes import Tagged
+from engine.internal import Reader, Tagged, read_json
 
 log = logging.getLogger(__name__)
 

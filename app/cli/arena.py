@@ -9,8 +9,8 @@ import typer
 
 from app.cli.terminal import AsJson
 from app.errors import CannotRun
-from engine import Malformed
-from engine.rules import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS, RULESETS, ruleset
+from engine import RULESETS, Malformed
+from engine.internal import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS, ruleset
 
 Bots = Annotated[
     list[str],

@@ -12,7 +12,7 @@ import typer
 
 from app.errors import CannotRun
 from boardroom.wire.text import MAX_NAME
-from engine.rules import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS
+from engine.internal import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS
 
 
 def _finding(metavar: str, about: str, **more: Any) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 from app.cli.replay_text import Window
 from engine import Malformed
-from engine.codec.reading import BadJson, read_value
+from engine.internal import BadJson, read_value
 
 MAX_RECORD_CHARACTERS = 2_000_000
 

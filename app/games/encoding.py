@@ -13,7 +13,7 @@ from typing import Any
 import engine
 from app.games.game import Game
 from boardroom.wire import games as wire
-from engine.viewing import Views
+from engine.internal import Views
 
 NULL, HOLE = b"null", b"%b"
 

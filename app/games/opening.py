@@ -16,8 +16,7 @@ from boardroom.wire.games import Visibility
 from boardroom.wire.problems import Refusal
 from boardroom.wire.requests import NewGame
 from boardroom.wire.table_events import GameCreated, RematchOffered
-from engine.dealing import check_seats, whole_deck
-from engine.rules import MAX_PLAYERS, MIN_PLAYERS
+from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, whole_deck
 
 GAME_ID = re.compile("[0-9a-f]{24}")
 

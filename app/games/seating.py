@@ -11,8 +11,7 @@ from boardroom.bots.house import HOUSE_BOTS
 from boardroom.wire.events import By
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import HostChanged, PlayerJoined, PlayerLeft
-from engine.errors import quoted
-from engine.rules import MIN_PLAYERS
+from engine.internal import MIN_PLAYERS, quoted
 
 _REMOVALS_REMEMBERED = 20
 

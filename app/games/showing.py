@@ -12,8 +12,7 @@ from app.games.game import Game
 from boardroom.wire import games as wire
 from boardroom.wire.events import AnyEvent, Entry
 from boardroom.wire.table_events import Chat, TableEvent
-from engine.legal import moves_for
-from engine.viewing import Views
+from engine.internal import Views, moves_for
 
 _MESSAGE = b'{"type":"game","game":%b,"events":[%b]}'
 

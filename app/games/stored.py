@@ -14,7 +14,7 @@ from app.store.commits import ChangeRow
 from app.store.database import Row
 from boardroom.wire.events import AnyEvent, By, Entry, Stamp, read_event
 from boardroom.wire.table_events import Chat
-from engine.snapshots import dump_snapshot, load_snapshot
+from engine.internal import dump_snapshot, load_snapshot
 
 FORMAT = 1
 

@@ -11,9 +11,7 @@ from typing import TypeAlias
 
 from boardroom.bots.sketch import EXPOSED, IN_HAND, SAFE, Sketch
 from boardroom.bots.stakes import stake
-from engine.prices import PRICES
-from engine.rules import CHAIN_COUNT
-from engine.tiles import touching
+from engine.internal import CHAIN_COUNT, PRICES, touching
 
 Term: TypeAlias = tuple[int, tuple[float, ...]]
 """The number of a row of weights, and the figures that it applies to."""

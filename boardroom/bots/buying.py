@@ -5,7 +5,7 @@ from math import exp
 from boardroom.bots.sketch import EXPOSED, IN_HAND, Sketch
 from boardroom.bots.stakes import NOW, claim, rivals_of, stake
 from boardroom.bots.style import Style
-from engine.rules import SHARES_PER_CHAIN, SHARES_PER_TURN
+from engine.internal import SHARES_PER_CHAIN, SHARES_PER_TURN
 
 
 def thrift_of(cash: int, left: float, style: Style) -> float:

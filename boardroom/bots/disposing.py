@@ -6,8 +6,7 @@ from boardroom.bots.buying import thrift_of
 from boardroom.bots.sketch import Sketch
 from boardroom.bots.stakes import LATE, SOON, claim, rivals_of
 from boardroom.bots.style import Style
-from engine.prices import PRICES
-from engine.rules import CHAIN_COUNT, SAFE_SIZE
+from engine.internal import CHAIN_COUNT, PRICES, SAFE_SIZE
 
 
 def pick_disposal(

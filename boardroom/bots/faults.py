@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import engine
 from engine import Knowledge, Move
-from engine.errors import quoted
-from engine.tiles import COLUMNS, ROWS
+from engine.internal import board_lines, quoted
 
 _MOVES_SHOWN = 6
 
@@ -55,12 +54,10 @@ def legal_move(answer: object, legal_moves: Sequence[Move]) -> Move:
 def position(known: Knowledge) -> str:
     """A position as text, with no more in it than the seat knows."""
     view = known.view
-    marks: dict[str, str] = dict.fromkeys(view.loose_tiles, "#")
+    marks = dict.fromkeys(view.loose_tiles, "#")
     marks |= {held.tile: "+" for held in view.hand or ()}
     marks |= {tile: chain.id[0].upper() for chain in view.chains for tile in chain.tiles}
-    lines = [" " + "".join(f"{column:>3}" for column in COLUMNS)]
-    for row in ROWS:
-        lines.append(row + "".join(f"{marks.get(f'{column}{row}', '.'):>3}" for column in COLUMNS))
+    lines = list(board_lines(marks))
     for seat, holding in enumerate(known.holdings):
         shares = "".join(f", {count} {chain}" for chain, count in holding.shares.items() if count)
         lines.append(f"seat {seat}: ${holding.cash:,}{shares}")

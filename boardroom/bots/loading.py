@@ -14,7 +14,7 @@ from typing import cast
 from boardroom.bots.faults import BadBot, summary
 from boardroom.bots.house import HOUSE_BOTS, Bot
 from boardroom.bots.programs import Program
-from engine.errors import quoted
+from engine.internal import quoted
 
 _PROGRAM = "exec:"
 

@@ -4,9 +4,7 @@ from boardroom.bots.buying import thrift_of
 from boardroom.bots.sketch import Sketch
 from boardroom.bots.stakes import stake
 from boardroom.bots.style import Style
-from engine.prices import PRICES
-from engine.rules import CHAIN_COUNT
-from engine.tiles import TileSet, touching
+from engine.internal import CHAIN_COUNT, PRICES, TileSet, touching
 
 _CHEAP_SIZE = 6
 """Below this size, every tile adds to a chain's price."""

@@ -8,7 +8,7 @@ from boardroom.bots.disposing import pick_disposal
 from boardroom.bots.placing import pick_founded, pick_survivor, pick_tile
 from boardroom.bots.sketch import Sketch
 from boardroom.bots.style import Style
-from engine.tiles import TileSet, touching
+from engine.internal import TileSet, touching
 
 
 class Playout:

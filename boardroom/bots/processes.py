@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from boardroom.bots.faults import BotFault
-from engine.errors import quoted
+from engine.internal import quoted
 
 MAX_ANSWER_BYTES = 2**16
 MAX_LOG_BYTES = 2**20

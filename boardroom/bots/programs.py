@@ -8,8 +8,7 @@ from boardroom.bots.faults import BotFault, legal_move
 from boardroom.bots.processes import BotProcess
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
-from engine.codec.reading import read_json
-from engine.errors import quoted
+from engine.internal import quoted, read_json
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from engine import Knowledge
-from engine.prices import PRICES, bonuses
-from engine.rules import CHAIN_COUNT, ENDING_SIZE, HAND_SIZE, SAFE_SIZE, Split
-from engine.tiles import TileSet, connected, tile_set, touching
+from engine.internal import (
+    CHAIN_COUNT,
+    ENDING_SIZE,
+    HAND_SIZE,
+    PRICES,
+    SAFE_SIZE,
+    Split,
+    TileSet,
+    connected,
+    payouts,
+    tile_set,
+    touching,
+)
 
 SAFE, ALONE, NEAR, EXPOSED, IN_HAND = range(5)
 """A chain's outlook: it is safe, or it is many tiles, two tiles or one from being taken over.
@@ -143,7 +153,7 @@ class Sketch:
         self.cash[seat] -= shares * price
 
     def pay_bonuses(self, chain: int) -> None:
-        for seat, paid in enumerate(bonuses(self.held[chain], self.prices[chain], self.split)):
+        for seat, paid in enumerate(payouts(self.held[chain], self.prices[chain], self.split)):
             self.cash[seat] += paid
 
     def draw(self, seat: int) -> None:
@@ -159,7 +169,7 @@ class Sketch:
         worth = [*self.cash]
         for chain in self.on_board:
             held, price = self.held[chain], self.prices[chain]
-            for seat, paid in enumerate(bonuses(held, price, self.split)):
+            for seat, paid in enumerate(payouts(held, price, self.split)):
                 worth[seat] += paid + held[seat] * price
         return worth
 

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from math import exp, sqrt
 
-from engine.prices import MAJORITY, MINORITY
-from engine.rules import SHARES_PER_CHAIN, SHARES_PER_TURN
+from engine.internal import SHARES_PER_CHAIN, SHARES_PER_TURN, bonuses_at, payouts
 
 NOW, SOON, LATE = 0.0, 1.2, 3.0
 """How many shares of lead are in doubt, by when the bonuses are paid, while the bank is full."""
 
-_BOTH = MAJORITY + MINORITY
+_BONUSES = bonuses_at(1)
+_ALL_BONUSES = sum(_BONUSES)
+_EVEN_PRICE = 60
+"""A price at which a bonus splits exactly among any number of seats."""
 _OUTSIDER = 0.5
 """How keen a seat with no share is, beside one that is already in the race."""
 
@@ -63,16 +65,11 @@ def claim(mine: int, rivals: tuple[int, ...], doubt: float) -> float:
             for place, first in enumerate(others)
         ]
     )
-    return MAJORITY * own / field + MINORITY * second
+    return _BONUSES.majority * own / field + _BONUSES.minority * second
 
 
 def _certain_claim(mine: int, rivals: tuple[int, ...]) -> float:
-    ahead, level = sum([held > mine for held in rivals]), 1 + rivals.count(mine)
-    if not mine or ahead > 1:
-        return 0.0
-    if ahead:
-        return MINORITY / level
-    return MAJORITY if level == 1 and any(rivals) else _BOTH / level
+    return payouts((mine, *rivals), _EVEN_PRICE, "exact")[0] / _EVEN_PRICE
 
 
 @lru_cache(maxsize=2**15)
@@ -93,7 +90,7 @@ def _stake(mine: int, rivals: tuple[int, ...], rival: int) -> Stake:
         gain_soon=gain(SOON),
         gain_late=gain(LATE),
         lead=mine - sum(rivals) / len(rivals),
-        lead_now=now - (_BOTH - now) / len(rivals),
-        lead_soon=soon - (_BOTH - soon) / len(rivals),
+        lead_now=now - (_ALL_BONUSES - now) / len(rivals),
+        lead_soon=soon - (_ALL_BONUSES - soon) / len(rivals),
         rival=rival,
     )

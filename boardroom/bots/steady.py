@@ -6,7 +6,7 @@ from boardroom.bots.placing import pick_founded, pick_survivor, pick_tile
 from boardroom.bots.sketch import Sketch
 from boardroom.bots.weights import STYLE
 from engine import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Knowledge, Move, Place
-from engine.tiles import tiles_in
+from engine.internal import tiles_in
 
 
 def steady(known: Knowledge) -> Move:

@@ -20,7 +20,7 @@ from boardroom.wire import games, players
 from boardroom.wire.events import Entry, EventPage
 from boardroom.wire.games import Game
 from boardroom.wire.rulesets import Ruleset, Rulesets
-from engine.errors import quoted
+from engine.internal import quoted
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from pydantic_core import SchemaValidator
 from boardroom.wire.events import AnyEvent, Entry, Stamp
 from boardroom.wire.frames import ServerMessage
 from engine import Malformed, Options, Transfer, to_json
-from engine.codec.faults import explain
+from engine.internal import explain
 
 T = TypeVar("T")
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from boardroom.client.address import server_url
 from boardroom.client.errors import ClientError
 from engine import Malformed
-from engine.codec.reading import decode_text
+from engine.internal import decode_text
 
 _MAX_BYTES = 2**20
 _LINE = re.compile(r"""(\S+)\s+["']?(?:[Bb]earer\s+)?([A-Za-z0-9_.~-]+)["']?(?:\s+#.*)?""")

@@ -9,8 +9,7 @@ from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
 import engine
 from boardroom.wire.table_events import TableEvent
-from engine.codec.faults import Reader
-from engine.codec.shapes import Tagged
+from engine.internal import Reader, Tagged
 
 By = Literal["player", "bot", "clock", "operator"]
 

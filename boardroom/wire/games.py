@@ -10,7 +10,7 @@ from boardroom.wire.events import FlatEntry
 from boardroom.wire.moves import Move
 from boardroom.wire.players import Player
 from engine import Options, Preview, Result, View
-from engine.codec.shapes import Whole
+from engine.internal import Whole
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
 Visibility = Literal["public", "private"]

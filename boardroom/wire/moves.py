@@ -6,7 +6,7 @@ from pydantic import Field
 from typing_extensions import TypeAliasType
 
 import engine
-from engine.codec.shapes import Tagged
+from engine.internal import Tagged
 
 Move = TypeAliasType("Move", Annotated[engine.Move, Field(discriminator="type")])
 MoveInput = TypeAliasType("MoveInput", Tagged[engine.Move])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from boardroom.wire.text import Name, Password
-from engine.codec.shapes import Keyword
+from engine.internal import Keyword
 
 Kind = Literal["human", "bot"]
 

@@ -9,8 +9,15 @@ from boardroom.wire.games import Clock, Visibility
 from boardroom.wire.moves import MoveInput
 from boardroom.wire.text import ChatText
 from engine import Tile
-from engine.codec.shapes import Keyword, OptionOverrides, RulesetId, Whole
-from engine.rules import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS
+from engine.internal import (
+    DEFAULT_RULESET,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    Keyword,
+    OptionOverrides,
+    RulesetId,
+    Whole,
+)
 
 MAX_COUNT = 2**31 - 1
 

@@ -4,9 +4,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from engine import Options, Rules, rules
-from engine.prices import MAJORITY, MINORITY, PRICE_STEPS, TIERS, Tier, share_price
-from engine.tiles import COLUMNS, ROWS
+from engine import Options, Rules
+from engine.internal import (
+    COLUMNS,
+    ENDING_SIZE,
+    HAND_SIZE,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    OPTION_CHOICES,
+    PRICE_STEPS,
+    ROWS,
+    SAFE_SIZE,
+    SHARES_PER_CHAIN,
+    SHARES_PER_TURN,
+    STARTING_CASH,
+    TIERS,
+    Tier,
+    bonuses_at,
+    share_price,
+)
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 _COLOURS = ("#d55e00", "#f0e442", "#0072b2", "#009e73", "#e69f00", "#56b4e9", "#cc79a7")
@@ -77,7 +93,7 @@ def describe(ruleset: Rules) -> Ruleset:
             for chain, tier, colour in zip(ruleset.chains, TIERS, _COLOURS, strict=True)
         ),
         options=ruleset.options,
-        option_choices=dict(rules.OPTION_CHOICES),
+        option_choices=dict(OPTION_CHOICES),
         prices=tuple(
             _price_row(tier, size, next_size)
             for tier in dict.fromkeys(TIERS)
@@ -85,18 +101,18 @@ def describe(ruleset: Rules) -> Ruleset:
         ),
         columns=tuple(COLUMNS),
         rows=tuple(ROWS),
-        min_players=rules.MIN_PLAYERS,
-        max_players=rules.MAX_PLAYERS,
-        starting_cash=rules.STARTING_CASH,
-        hand_size=rules.HAND_SIZE,
-        shares_per_chain=rules.SHARES_PER_CHAIN,
-        shares_per_turn=rules.SHARES_PER_TURN,
-        safe_size=rules.SAFE_SIZE,
-        ending_size=rules.ENDING_SIZE,
+        min_players=MIN_PLAYERS,
+        max_players=MAX_PLAYERS,
+        starting_cash=STARTING_CASH,
+        hand_size=HAND_SIZE,
+        shares_per_chain=SHARES_PER_CHAIN,
+        shares_per_turn=SHARES_PER_TURN,
+        safe_size=SAFE_SIZE,
+        ending_size=ENDING_SIZE,
     )
 
 
 def _price_row(tier: Tier, size: int, next_size: int | None) -> PriceRow:
     price = share_price(tier, size)
-    largest = next_size and next_size - 1
-    return PriceRow(tier, size, largest, price, MAJORITY * price, MINORITY * price)
+    largest, bonuses = next_size and next_size - 1, bonuses_at(price)
+    return PriceRow(tier, size, largest, price, bonuses.majority, bonuses.minority)

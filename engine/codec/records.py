@@ -5,16 +5,19 @@ from typing import Annotated, Any, Literal
 
 from pydantic import FailFast
 
-from engine.codec.faults import Reader
-from engine.codec.shapes import Keyword, OptionOverrides, RulesetId, Tagged, Whole
-from engine.codec.writing import dump
+from engine.codec.input_types import Keyword, OptionOverrides, RulesetId, Tagged, Whole
+from engine.codec.output import dump
+from engine.codec.validation import Reader
 from engine.errors import Malformed, quoted
 from engine.moves import Move
 from engine.records import Record
-from engine.rules import RULESETS
+from engine.rules.rulesets import RULESETS, Rules
 from engine.tiles import Tile
 
-FORMAT = "boardroom-record/1"
+RECORD_FORMAT = "boardroom-record/1"
+
+_FIRST_OPTIONS = ("start", "dead_tiles", "split", "defunct_order", "holdings")
+"""Those that every release can read. Never add to them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +79,9 @@ def dump_record(record: Record) -> dict[str, Any]:
     """A record as plain dicts and lists, ready for JSON."""
     proof = {"deck_salt": record.deck_salt, "deck_hash": record.deck_hash}
     return {
-        "format": FORMAT,
+        "format": RECORD_FORMAT,
         "ruleset": record.rules.id,
-        "options": dump(record.rules.options),
+        "options": dump_options(record.rules),
         "players": record.players,
         "first_seat": record.first_seat,
         "deck": dump(record.deck),
@@ -88,4 +91,18 @@ def dump_record(record: Record) -> dict[str, Any]:
             for move, seat in zip(dump(record.moves), record.seats, strict=True)
         ],
         "resigned": list(record.resigned),
+    }
+
+
+def dump_options(rules: Rules) -> dict[str, str]:
+    """The options to write down with a game.
+
+    A reader refuses an option that it does not know. So a later one is left out while it has its
+    ruleset's own value, and earlier releases can still read the games that do not use it.
+    """
+    usual = dump(RULESETS.get(rules.id, rules).options)
+    return {
+        name: value
+        for name, value in dump(rules.options).items()
+        if name in _FIRST_OPTIONS or value != usual[name]
     }

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 import engine
-from engine.rules import OPTION_CHOICES
+from engine.rules.options import OPTION_CHOICES
 from engine.tiles import tile_set, tiles_in
 
 SEEDS = range(60)

@@ -7,7 +7,7 @@ from dataclasses import astuple, fields, is_dataclass
 from typing import get_args
 
 import engine
-from engine.prices import PRICE_STEPS, share_price
+from engine.rules.prices import PRICE_STEPS, share_price
 from tests.support.servers import ROOT
 
 ENGINE, RULES, RECORDS = (ROOT / f"docs/{name}.md" for name in ("engine", "rules", "records"))

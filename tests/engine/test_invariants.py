@@ -12,7 +12,7 @@ import pytest
 
 import engine
 from engine import TILES, Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Place
-from engine.rules import OPTION_CHOICES
+from engine.rules.options import OPTION_CHOICES
 from tests.engine.playing import SEEDS, random_game, states_of
 
 every_game = pytest.mark.parametrize("seed", SEEDS)

@@ -144,3 +144,13 @@ def test_a_changed_deck_or_salt_breaks_a_record():
     last_two_swapped = (*TILES[:-2], TILES[-1], TILES[-2])
     for change in ({"deck": last_two_swapped}, {"deck_salt": "Salt"}, {"deck_hash": ""}):
         assert fault_in(replace(sealed, **change)).field == "deck_hash"
+
+
+def test_an_option_that_a_release_lacks_is_written_only_where_it_matters(monkeypatch):
+    monkeypatch.setattr("engine.codec.records._FIRST_OPTIONS", ("start", "split"))
+    usual = engine.RULESETS["mergers"]
+    written = [
+        list(engine.dump_record(Record(rules, 2, TILES))["options"])
+        for rules in (usual, usual.with_options(holdings="open"))
+    ]
+    assert written == [["start", "split"], ["start", "split", "holdings"]]

@@ -10,7 +10,7 @@ from boardroom.wire.players import HouseBot, HouseBots
 from boardroom.wire.problems import Refusal
 from boardroom.wire.rulesets import Ruleset, Rulesets, describe
 from engine import RULESETS, Malformed
-from engine.rules import ruleset
+from engine.internal import ruleset
 
 router = APIRouter(prefix="/v1", tags=["catalogue"])
 

@@ -15,8 +15,7 @@ from app.store.games import Search
 from boardroom.wire.games import Game, GamePage, Status
 from boardroom.wire.problems import Refusal
 from boardroom.wire.requests import MatchRequest, NewGame
-from engine.codec.faults import tidy
-from engine.codec.shapes import RulesetId
+from engine.internal import RulesetId, tidy
 
 router = APIRouter(prefix="/v1", tags=["lobby"])
 

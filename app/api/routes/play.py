@@ -15,7 +15,7 @@ from app.limits import MAX_WAIT_SECONDS
 from boardroom.wire.events import EventPage
 from boardroom.wire.games import Game, MoveResult, NetWorth
 from boardroom.wire.requests import MAX_COUNT, MoveRequest
-from engine.errors import IllegalMoveCode
+from engine import IllegalMoveCode
 
 router = APIRouter(prefix="/v1/games/{game_id}", tags=["play"])
 

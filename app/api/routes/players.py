@@ -13,7 +13,7 @@ from app.api.operations import operation
 from app.api.parameters import DEFAULT_PAGE, Cursor, Limit
 from app.store.database import Unavailable
 from boardroom.wire import players as wire
-from engine.codec.faults import tidy
+from engine.internal import tidy
 
 router = APIRouter(prefix="/v1", tags=["players"])
 

@@ -12,7 +12,7 @@ from app.api.routes.health import Health
 from boardroom.wire import events, frames, games, players, requests, rulesets
 from boardroom.wire.problems import Problem
 from engine import Move, Options, Tile
-from engine.codec.records import FORMAT
+from engine.internal import RECORD_FORMAT
 
 Json = dict[str, Any]
 
@@ -94,7 +94,7 @@ def _record_schemas(output: Json) -> Json:
         "discriminator": {"propertyName": "type", "mapping": mapping},
     }
     fields = {
-        "format": {"type": "string", "const": FORMAT},
+        "format": {"type": "string", "const": RECORD_FORMAT},
         "ruleset": {"type": "string"},
         "options": schema_ref(Options.__name__),
         "players": whole,

@@ -1,0 +1,83 @@
+"""The engine's private parts that the server, the SDK and the house bots use.
+
+They import them from here and from nowhere else, so this is the whole list of what a change inside
+the engine can break. None of it is public.
+"""
+
+from engine.codec.input_types import Keyword, OptionOverrides, RulesetId, Tagged, Whole
+from engine.codec.json_text import BadJson, decode_text, read_json, read_value
+from engine.codec.records import RECORD_FORMAT
+from engine.codec.validation import Reader, explain, tidy
+from engine.errors import quoted
+from engine.rules.bonuses import bonuses_at, payouts
+from engine.rules.figures import (
+    CHAIN_COUNT,
+    ENDING_SIZE,
+    HAND_SIZE,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    SAFE_SIZE,
+    SHARES_PER_CHAIN,
+    SHARES_PER_TURN,
+    STARTING_CASH,
+)
+from engine.rules.options import OPTION_CHOICES, Split
+from engine.rules.prices import PRICE_STEPS, PRICES, TIERS, Tier, share_price
+from engine.rules.rulesets import DEFAULT_RULESET, ruleset
+from engine.seat.view import Views
+from engine.snapshots import dump_snapshot, load_snapshot
+from engine.text import board_lines
+from engine.tiles import COLUMNS, ROWS, TileSet, connected, tile_set, tiles_in, touching
+from engine.turn.legal import moves_for
+from engine.turn.setup import check_seats, whole_deck
+
+__all__ = [
+    "CHAIN_COUNT",
+    "COLUMNS",
+    "DEFAULT_RULESET",
+    "ENDING_SIZE",
+    "HAND_SIZE",
+    "MAX_PLAYERS",
+    "MIN_PLAYERS",
+    "OPTION_CHOICES",
+    "PRICES",
+    "PRICE_STEPS",
+    "RECORD_FORMAT",
+    "ROWS",
+    "SAFE_SIZE",
+    "SHARES_PER_CHAIN",
+    "SHARES_PER_TURN",
+    "STARTING_CASH",
+    "TIERS",
+    "BadJson",
+    "Keyword",
+    "OptionOverrides",
+    "Reader",
+    "RulesetId",
+    "Split",
+    "Tagged",
+    "Tier",
+    "TileSet",
+    "Views",
+    "Whole",
+    "board_lines",
+    "bonuses_at",
+    "check_seats",
+    "connected",
+    "decode_text",
+    "dump_snapshot",
+    "explain",
+    "load_snapshot",
+    "moves_for",
+    "payouts",
+    "quoted",
+    "read_json",
+    "read_value",
+    "ruleset",
+    "share_price",
+    "tidy",
+    "tile_set",
+    "tiles_in",
+    "touching",
+    "whole_deck",
+]

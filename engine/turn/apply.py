@@ -1,0 +1,58 @@
+"""The two ways in which a state changes: a move, and a resignation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from engine.errors import IllegalMove, Malformed, quoted
+from engine.events import Event, SeatResigned
+from engine.moves import Move
+from engine.rules.rulesets import check_seat
+from engine.state import State
+from engine.turn.buy import buy
+from engine.turn.draft import Draft
+from engine.turn.merger import choose_defunct, choose_survivor, dispose
+from engine.turn.place import found, place
+from engine.turn.scoring import end_game
+
+_STEPS: dict[str, Callable[[Draft, Any], None]] = {
+    "place": place,
+    "found": found,
+    "choose_survivor": choose_survivor,
+    "choose_defunct": choose_defunct,
+    "dispose": dispose,
+    "buy": buy,
+}
+
+
+def apply(state: State, move: Move) -> tuple[State, list[Event]]:
+    """Make a move for the seat to act, and every step after it that needs no move.
+
+    Raises `IllegalMove` if the rules refuse any part of it.
+    """
+    if getattr(move, "type", None) != state.phase:
+        if not isinstance(move, Move):
+            raise Malformed(f"{quoted(move)} is not a move; load_move makes one from JSON", "move")
+        awaited = "is over" if state.result else f"awaits a {state.phase} move, not {move.type}"
+        raise IllegalMove("wrong_phase", f"the game {awaited}")
+    game = Draft(state)
+    game.move_number += 1
+    _STEPS[move.type](game, move)
+    return game.finish()
+
+
+def resign(state: State, seat: int) -> tuple[State, list[Event]]:
+    """Resign a seat, at any time. It is not a move, and doing it twice changes nothing.
+
+    The seat still has its turns, which someone else must play, unless only one seat is left.
+    """
+    check_seat(seat, state.players)
+    if state.result:
+        raise IllegalMove("wrong_phase", "the game is over")
+    if seat in state.resigned:
+        return state, []
+    game = Draft(state)
+    game.resigned = tuple(sorted((*state.resigned, seat)))
+    game.events.append(SeatResigned(seat))
+    if len(game.resigned) == state.players - 1:
+        end_game(game, "resignation")
+    return game.finish()
