@@ -1,10 +1,10 @@
-"""Tune the rules of thumb by self-play, and write a new `boardroom/bots/weights.py`.
+"""Tune the rules of thumb by self-play, and write new weights.
 
-    python -m benchmarks.bots_tuning boardroom/bots/weights.py
+    python -m benchmarks.bots_tuning boardroom/bots/heuristics/tuned_weights.py
 
 It is an evolution strategy. Every seat of a game plays with its own random change to the weights,
 and the same deck is played again with each change reversed. The weights move toward the changes
-that did better. Afterwards, run `ruff format` on the file, and `bots_appraisal.py`.
+that did better. Afterwards, run `ruff format` on the file, and `bots_evaluation.py`.
 """
 
 import argparse
@@ -16,10 +16,10 @@ from pathlib import Path
 from random import Random
 
 import engine
-from boardroom.bots.playout import Playout
-from boardroom.bots.sketch import Sketch
-from boardroom.bots.style import Prospect, Style
-from boardroom.bots.weights import STYLE
+from boardroom.bots.heuristics.tuned_weights import TUNED
+from boardroom.bots.heuristics.weights import Prospect, Weights
+from boardroom.bots.position import Position
+from boardroom.bots.search.playout import Playout
 
 SEATS = (2, 3, 3, 4, 4, 4, 4, 4, 4, 5, 6)
 CLOSE_FINISH = 4000
@@ -27,8 +27,8 @@ CLOSE_FINISH = 4000
 
 # How far each weight is varied: about the change that makes a difference to play.
 PROSPECT_STEPS = Prospect(0.08, 0.15, 0.2, 120, 50, 90, 0.18, 0.2, 120, 12, 25)
-STEPS = Style(
-    (PROSPECT_STEPS,) * len(STYLE.prospects),
+STEPS = Weights(
+    (PROSPECT_STEPS,) * len(TUNED.prospects),
     *(0.1, 0.3, 500),
     *(150, 70, 70, 60, 0.12),
     *(120, 250, 400, 300, 15, 80),
@@ -38,41 +38,41 @@ STEPS = Style(
 )
 
 
-def flat(style: Style) -> list[float]:
-    prospects, *rest = astuple(style)
+def flat(weights: Weights) -> list[float]:
+    prospects, *rest = astuple(weights)
     return [weight for prospect in prospects for weight in prospect] + rest
 
 
-def style_of(weights: Sequence[float]) -> Style:
-    each, count = len(fields(Prospect)), len(STYLE.prospects)
-    prospects = tuple(Prospect(*weights[n * each : (n + 1) * each]) for n in range(count))
-    style = Style(prospects, *weights[count * each :])
-    style.cushion = max(style.cushion, 300)
-    return style
+def weights_of(vector: Sequence[float]) -> Weights:
+    each, count = len(fields(Prospect)), len(TUNED.prospects)
+    prospects = tuple(Prospect(*vector[n * each : (n + 1) * each]) for n in range(count))
+    weights = Weights(prospects, *vector[count * each :])
+    weights.cushion = max(weights.cushion, 300)
+    return weights
 
 
-def opening(seats: int, chance: Random) -> Sketch:
+def opening(seats: int, chance: Random) -> Position:
     state, _ = engine.new_game(engine.RULESETS["classic"], seats, engine.shuffled_deck(chance))
-    game = Sketch.of(engine.knowledge(state, state.turn))
+    game = Position.of(engine.knowledge(state, state.turn))
     deck = [tile.bit for tile in reversed(state.deck[state.drawn :])]
     return game.dealt([state.hands[seat] for seat in game.seats], deck)
 
 
-def credits(start: Sketch, styles: Sequence[Style]) -> list[float]:
+def credits(start: Position, weights_by_seat: Sequence[Weights]) -> list[float]:
     """Each seat's part of the win. Near misses count too, which makes for far less noise."""
-    playout = Playout(start.dealt(start.hands, start.deck), styles, 0, 0)
+    playout = Playout(start.dealt(start.hands, start.deck), weights_by_seat, 0, 0)
     playout.play()
     worth = playout.game.net_worth()
     odds = [exp((cash - max(worth)) / CLOSE_FINISH) for cash in worth]
     return [part / sum(odds) for part in odds]
 
 
-def slope(weights: list[float], steps: list[float], decks: int, chance: Random) -> list[float]:
+def slope(vector: list[float], steps: list[float], decks: int, chance: Random) -> list[float]:
     """Which way to move each weight, in standard errors."""
-    changes = [[chance.choice((-1, 1)) for _ in weights] for _ in range(decks // 2)]
+    changes = [[chance.choice((-1, 1)) for _ in vector] for _ in range(decks // 2)]
     twins = [
         [
-            style_of([w + way * c * s for w, c, s in zip(weights, change, steps, strict=True)])
+            weights_of([w + way * c * s for w, c, s in zip(vector, change, steps, strict=True)])
             for way in (1, -1)
         ]
         for change in changes
@@ -91,11 +91,11 @@ def slope(weights: list[float], steps: list[float], decks: int, chance: Random) 
     ]
 
 
-def source(weights: Sequence[float]) -> str:
-    style = style_of([float(f"{weight:.3g}") for weight in weights])
+def source(vector: Sequence[float]) -> str:
+    weights = weights_of([float(f"{weight:.3g}") for weight in vector])
     return (
-        '"""Written by `benchmarks/bots_tuning.py`. `style.py` says what the weights mean."""\n\n'
-        f"from boardroom.bots.style import Prospect, Style\n\nSTYLE = {style}"
+        '"""Written by `benchmarks/bots_tuning.py`. `weights.py` says what the weights mean."""\n\n'
+        f"from boardroom.bots.heuristics.weights import Prospect, Weights\n\nTUNED = {weights}"
     )
 
 
@@ -109,15 +109,15 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
 
-    chance, weights = Random(given.seed), flat(STYLE)
+    chance, vector = Random(given.seed), flat(TUNED)
     steps = [step * given.spread for step in flat(STEPS)]
     for done in range(given.rounds):
         rate, moves = (
             given.rate * (1 - done / given.rounds),
-            slope(weights, steps, given.decks, chance),
+            slope(vector, steps, given.decks, chance),
         )
-        weights = [w + rate * m * s for w, m, s in zip(weights, moves, steps, strict=True)]
-        given.out.write_text(source(weights))
+        vector = [w + rate * m * s for w, m, s in zip(vector, moves, steps, strict=True)]
+        given.out.write_text(source(vector))
         print(f"round {done + 1} of {given.rounds}", end="\r", file=sys.stderr)
 
 

@@ -57,7 +57,7 @@ def arena(
         raise CannotRun(str(error)) from None
 
     from app.cli.arena_run import run
-    from boardroom.bots.bouts import Plan
+    from boardroom.arena.plan import Plan
 
     plan = Plan(tuple(bots), in_force, games, seed, move_seconds)
     sys.exit(run(plan, workers, save, as_json=as_json))

@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from boardroom.bots.bouts import Bout, Forfeit, Plan
-from boardroom.bots.loading import house_name
-from boardroom.bots.scores import Score
+from boardroom.arena.plan import Forfeit, Plan, PlayedGame
+from boardroom.arena.scores import Score
+from boardroom.hosting.bot_loader import house_name
 from boardroom.wire.text import printable
 
 _TOLD_IN_FULL = 3
@@ -25,21 +25,21 @@ class Report:
         self._scores = [Score() for _ in plan.bots]
         self._forfeits: list[dict[str, object]] = []
 
-    def add(self, bout: Bout) -> list[str]:
+    def add(self, played: PlayedGame) -> list[str]:
         """Count a game. Returns what there is to say of its forfeits."""
         told = []
-        for bot, (score, showing) in enumerate(zip(self._scores, bout.showings, strict=True)):
-            score.add(showing)
-            if forfeit := showing.forfeit:
-                place = {"game": bout.number + 1, "bot": bot, "seat": showing.seat}
+        for bot, (score, result) in enumerate(zip(self._scores, played.results, strict=True)):
+            score.add(result)
+            if forfeit := result.forfeit:
+                place = {"game": played.number + 1, "bot": bot, "seat": result.seat}
                 self._forfeits.append(place | asdict(forfeit))
                 in_full = score.forfeits <= _TOLD_IN_FULL
-                told.append(_story(bout.number + 1, self._names[bot], forfeit, in_full=in_full))
+                told.append(_story(played.number + 1, self._names[bot], forfeit, in_full=in_full))
         self.games += 1
         return told
 
-    def seated_in(self, bout: Bout) -> list[str]:
-        return [self._names[bot] for bot in self._plan.seating(bout.number)]
+    def seated_in(self, played: PlayedGame) -> list[str]:
+        return [self._names[bot] for bot in self._plan.seating(played.number)]
 
     def as_json(self) -> str:
         bots = [

@@ -14,10 +14,10 @@ import engine
 from app.cli.arena_report import Report
 from app.cli.terminal import complain
 from app.errors import CannotRun
-from boardroom.bots.arena import cores, on_stop_signals, play
-from boardroom.bots.bouts import Bout, Plan
-from boardroom.bots.entrants import check
-from boardroom.bots.faults import BadBot
+from boardroom.arena.entrants import check
+from boardroom.arena.plan import Plan, PlayedGame
+from boardroom.arena.pool import cores, on_stop_signals, play
+from boardroom.hosting.faults import BadBot
 
 _INTERRUPTED = 130
 
@@ -28,12 +28,12 @@ def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) ->
     try:
         for spelling in dict.fromkeys(plan.bots):
             check(spelling, plan.move_seconds)
-        bouts = play(plan, workers or cores())
-        with _saving(save, report) as keep, closing(bouts), _progress_bar() as bar:
-            for bout in bar.track(bouts, plan.games, description="Playing"):
+        games = play(plan, workers or cores())
+        with _saving(save, report) as keep, closing(games), _progress_bar() as bar:
+            for played in bar.track(games, plan.games, description="Playing"):
                 with interruption.put_off():
-                    keep(bout)
-                    for text in report.add(bout):
+                    keep(played)
+                    for text in report.add(played):
                         bar.console.out(text, highlight=False)
     except BadBot as error:
         raise CannotRun(str(error)) from None
@@ -77,16 +77,16 @@ def _progress_bar() -> Progress:
 
 
 @contextmanager
-def _saving(file: Path | None, report: Report) -> Iterator[Callable[[Bout], None]]:
+def _saving(file: Path | None, report: Report) -> Iterator[Callable[[PlayedGame], None]]:
     if file is None:
-        yield lambda bout: None
+        yield lambda played: None
         return
     file = file.expanduser()
     with _writing_to(file):
         out = gzip.open(file, "wb") if file.suffix.lower() == ".gz" else file.open("wb")  # noqa: SIM115
 
-    def keep(bout: Bout) -> None:
-        record = engine.dump_record(bout.record) | {"bots": report.seated_in(bout)}
+    def keep(played: PlayedGame) -> None:
+        record = engine.dump_record(played.record) | {"bots": report.seated_in(played)}
         with _writing_to(file):
             out.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
             out.flush()

@@ -86,12 +86,12 @@ def _run(
 ) -> int:
     """The command's exit status, which is 1 if the bot ever failed to move."""
     # Imported here, so that the other commands start without them.
-    from boardroom.bots.faults import BadBot
-    from boardroom.bots.loading import load_bot, short_name
     from boardroom.client import Client, ClientError, play, telling
     from boardroom.client.address import game_and_invite, server_url
     from boardroom.client.guests import token_for
     from boardroom.client.tokens import own_token_file
+    from boardroom.hosting.bot_loader import load_bot, short_name
+    from boardroom.hosting.faults import BadBot
 
     async def go_online(name: str, tokens: Path) -> int:
         token = await token_for(server, name, tokens, renew=file is None)

@@ -1,7 +1,7 @@
 """A player that tries its moves over many imagined deals, and keeps halving the field.
 
 Every move is tried on the same deals, so that luck favours none. A trial lasts two rounds and is
-then appraised: played to the end, it would cost five times as much and say mostly who drew well.
+then evaluated: played to the end, it would cost five times as much and say mostly who drew well.
 """
 
 import random
@@ -10,11 +10,11 @@ from collections.abc import Callable
 from math import ceil, exp, log2
 from typing import TypeAlias
 
-from boardroom.bots.appraisal import APPRAISAL
-from boardroom.bots.appraising import appraise
-from boardroom.bots.playout import Playout
+from boardroom.bots.search.evaluation import evaluate
+from boardroom.bots.search.fitted_weights import FITTED
+from boardroom.bots.search.playout import Playout
+from boardroom.bots.search.trials import Trials
 from boardroom.bots.steady import steady
-from boardroom.bots.trying import Trials
 from engine import Buy, Knowledge, Move
 
 DEFAULT_SECONDS = 0.5
@@ -24,7 +24,7 @@ Budget: TypeAlias = Callable[[int], float]
 
 _TURNS = 6000
 """The work that nearly always fits in `DEFAULT_SECONDS`."""
-_TURNS_TO_APPRAISE = 4
+_TURNS_TO_EVALUATE = 4
 _SHORTLIST = 12
 _ROUNDS = 2
 _ENDGAME = 0.12
@@ -59,7 +59,7 @@ def chance_of_winning(playout: Playout) -> float:
     if playout.over:
         worth, doubt = [*map(float, game.net_worth())], 500.0
     else:
-        worth, doubt = appraise(game, playout.turn, APPRAISAL), 1500 + 12_000 * game.time_left()
+        worth, doubt = evaluate(game, playout.turn, FITTED), 1500 + 12_000 * game.time_left()
     worth = [has for seat, has in enumerate(worth) if seat == 0 or seat not in game.resigned]
     most = max(worth)
     odds = [exp((has - most) / doubt) for has in worth]
@@ -102,6 +102,8 @@ class _Search:
             if rounds and playout.game.time_left() < _ENDGAME:
                 self._turns += 1 + playout.play()
             else:
-                self._turns += _TURNS_TO_APPRAISE + playout.play(rounds * len(playout.styles))
+                self._turns += _TURNS_TO_EVALUATE + playout.play(
+                    rounds * len(playout.weights_by_seat)
+                )
             chances[move] = chance_of_winning(playout)
         return chances

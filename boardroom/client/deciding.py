@@ -8,10 +8,10 @@ from concurrent.futures import Future
 from typing import Protocol, TypeVar
 
 import engine
-from boardroom.bots.faults import BotFault, legal_move
 from boardroom.bots.house import Bot
-from boardroom.bots.programs import Program, RunningProgram
 from boardroom.client.knowing import knowledge_of
+from boardroom.hosting.exec_bot import Program, RunningProgram
+from boardroom.hosting.faults import BotFault, legal_move
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 

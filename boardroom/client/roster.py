@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 
 from boardroom.bots.house import Bot
-from boardroom.bots.programs import Program
 from boardroom.client import telling
 from boardroom.client.deciding import decider_for
 from boardroom.client.link import Link
@@ -12,6 +11,7 @@ from boardroom.client.outcomes import Outcome, is_in_play
 from boardroom.client.reading import Unknown
 from boardroom.client.seats import Seat
 from boardroom.client.sockets import News
+from boardroom.hosting.exec_bot import Program
 from boardroom.wire.frames import GameMessage, HelloMessage
 from boardroom.wire.games import Game
 

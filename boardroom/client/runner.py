@@ -5,7 +5,6 @@ import inspect
 from collections.abc import Sequence
 
 from boardroom.bots.house import Bot
-from boardroom.bots.programs import Program
 from boardroom.client.address import game_and_invite
 from boardroom.client.api import Client
 from boardroom.client.errors import ClientError
@@ -13,6 +12,7 @@ from boardroom.client.link import Link
 from boardroom.client.outcomes import Outcome
 from boardroom.client.roster import Roster
 from boardroom.client.seeking import Wanted, join_games, leave_matches, seek_games
+from boardroom.hosting.exec_bot import Program
 
 DEFAULT_SEATS = 4
 

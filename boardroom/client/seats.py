@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import engine
-from boardroom.bots.faults import BotFault
 from boardroom.bots.steady import steady
 from boardroom.client import telling
 from boardroom.client.deciding import Decider
@@ -14,6 +13,7 @@ from boardroom.client.knowing import knowledge_of
 from boardroom.client.link import Link
 from boardroom.client.outcomes import Outcome, is_in_play, outcome_of
 from boardroom.client.streams import Stream
+from boardroom.hosting.faults import BotFault
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from logging import ERROR, INFO, WARNING
 from pathlib import Path
 
-from boardroom.bots.faults import BotFault, position
 from boardroom.client.errors import ClientError
 from boardroom.client.outcomes import Outcome, is_in_play
+from boardroom.hosting.faults import BotFault, position
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 from boardroom.wire.players import Player

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from boardroom.bots.bouts import Plan
+from boardroom.arena.plan import Plan
 from engine import RULESETS
 from tests.bots.games import states_in
 from tests.support.servers import BOARDROOM, ROOT, boardroom

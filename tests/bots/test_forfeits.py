@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 import engine
-from boardroom.bots.bouts import Plan
-from boardroom.bots.entrants import entrant
-from boardroom.bots.refereeing import referee
+from boardroom.arena.entrants import entrant
+from boardroom.arena.plan import Plan
+from boardroom.arena.referee import referee
 from tests.support.servers import boardroom
 
 FUNCTION = """
@@ -45,12 +45,12 @@ def table(spelling, seconds):
 def check_forfeit(spelling, reason):
     with table(spelling, 2 if "no answer" in reason else 60) as play:
         failed, sound = play(0), play(1)
-    showing = failed.showings[0]
-    assert reason in showing.forfeit.reason
-    assert f"move {showing.forfeit.move_number}: seat 0" in showing.forfeit.position
-    assert (showing.win, showing.cash, failed.record.resigned) == (0, 0, (0,))
+    result = failed.results[0]
+    assert reason in result.forfeit.reason
+    assert f"move {result.forfeit.move_number}: seat 0" in result.forfeit.position
+    assert (result.win, result.cash, failed.record.resigned) == (0, 0, (0,))
     assert engine.replay(failed.record).result.standings[-1].seat == 0
-    assert [each.forfeit for each in (*failed.showings[1:], *sound.showings)] == [None] * 5
+    assert [each.forfeit for each in (*failed.results[1:], *sound.results)] == [None] * 5
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_a_function_cannot_reach_the_state(tmp_path):
     search = "import gc; assert not any(type(each) is engine.State for each in gc.get_objects())"
     (tmp_path / "bot.py").write_text(FUNCTION.format(search).replace("> 8", "< 9"))
     with table(f"{tmp_path}/bot.py:choose", 60) as play:
-        assert play(0).showings[0].forfeit is None
+        assert play(0).results[0].forfeit is None
 
 
 def test_a_forfeit_is_reported_as_text_and_the_run_goes_on(tmp_path):

@@ -2,11 +2,11 @@ import sys
 
 import pytest
 
-from boardroom.bots.entrants import check
-from boardroom.bots.faults import BadBot
-from boardroom.bots.loading import load_bot, short_name
-from boardroom.bots.programs import Program
+from boardroom.arena.entrants import check
 from boardroom.bots.steady import steady
+from boardroom.hosting.bot_loader import load_bot, short_name
+from boardroom.hosting.exec_bot import Program
+from boardroom.hosting.faults import BadBot
 
 SOURCE = """
 def choose(known): return "chosen"

@@ -4,16 +4,16 @@ from random import Random
 from statistics import fmean
 
 import engine
-from boardroom.bots.appraisal import APPRAISAL
-from boardroom.bots.appraising import appraise, terms_of
-from boardroom.bots.sketch import Sketch
+from boardroom.bots.position import Position
+from boardroom.bots.search.evaluation import evaluate, terms_of
+from boardroom.bots.search.fitted_weights import FITTED
+from boardroom.bots.search.trials import Trials
 from boardroom.bots.steady import steady
-from boardroom.bots.trying import Trials
 from tests.bots.games import odd_positions, states_in, to_move
 
 
 def dealt_as_it_is(state, seat):
-    game = Sketch.of(engine.knowledge(state, seat))
+    game = Position.of(engine.knowledge(state, seat))
     return game.dealt([state.hands[each] for each in game.seats], ())
 
 
@@ -61,7 +61,7 @@ def test_a_disposal_on_another_seats_turn_is_tried_for_the_right_seat():
 def test_net_worth_is_the_engines():
     for state in odd_positions(every=10):
         if state.phase == "buy":
-            game = Sketch.of(to_move(state))
+            game = Position.of(to_move(state))
             assert game.net_worth() == [engine.net_worth(state)[seat] for seat in game.seats]
 
 
@@ -82,20 +82,20 @@ def test_there_is_a_weight_for_every_figure():
     games = [dealt_as_it_is(state, 0) for state in odd_positions(every=20)]
     terms = [term for game in games for seat in terms_of(game, 0) for term in seat]
     widths = {row: len(figures) for row, figures in terms}
-    assert widths == dict(enumerate(map(len, APPRAISAL)))
+    assert widths == dict(enumerate(map(len, FITTED)))
 
 
-def test_an_appraisal_foretells_the_result_better_than_net_worth_does():
+def test_an_evaluation_foretells_the_result_better_than_net_worth_does():
     def miss(guess, cash):
         gaps = [one - other for one, other in zip(guess, cash, strict=True)]
         return fmean((gap - fmean(gaps)) ** 2 for gap in gaps)
 
-    appraised = counted = 0
+    evaluated = counted = 0
     for seed in range(25):
         *states, last = states_in([steady] * 4, seed)
         for state in [state for state in states if state.phase == "place"][10::5]:
             game = dealt_as_it_is(state, state.turn)
             cash = [last.cash[seat] for seat in game.seats]
-            appraised += miss(appraise(game, 0, APPRAISAL), cash)
+            evaluated += miss(evaluate(game, 0, FITTED), cash)
             counted += miss(game.net_worth(), cash)
-    assert appraised < 0.9 * counted
+    assert evaluated < 0.9 * counted

@@ -1,7 +1,7 @@
 import pytest
 
-from boardroom.bots.bouts import Plan
-from boardroom.bots.scores import Score
+from boardroom.arena.plan import Plan
+from boardroom.arena.scores import Score
 from engine import RULESETS
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from boardroom.bots.programs import Program
 from boardroom.client import Refused, Unknown, play
+from boardroom.hosting.exec_bot import Program
 from tests.client.players import Witness, against_the_house, decisions_in, until
 
 

@@ -9,8 +9,8 @@ from collections import Counter
 import pytest
 
 import engine
-from boardroom.bots.programs import Program
 from boardroom.client import ClientError, Clock, Refused, play, seats
+from boardroom.hosting.exec_bot import Program
 from boardroom.wire.problems import Refusal
 from tests.client.players import Gate, Witness, against_the_house, decisions_in, own_turn, until
 from tests.client.proxies import page

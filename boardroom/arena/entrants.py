@@ -3,13 +3,13 @@
 from contextlib import closing, suppress
 from typing import Protocol
 
-from boardroom.bots.faults import BadBot, BotFault
-from boardroom.bots.functions import RunningFunction
-from boardroom.bots.hosting import ask
+from boardroom.arena.transcript import Transcript
 from boardroom.bots.house import HOUSE_BOTS, Bot
-from boardroom.bots.loading import house_name, program_of
-from boardroom.bots.programs import Program, RunningProgram
-from boardroom.bots.transcript import Transcript
+from boardroom.hosting.bot_loader import house_name, program_of
+from boardroom.hosting.exec_bot import Program, RunningProgram
+from boardroom.hosting.faults import BadBot, BotFault
+from boardroom.hosting.python_bot import RunningFunction
+from boardroom.hosting.python_bot_child import ask
 from engine import Knowledge, Move
 
 SEED_VARIABLE = "BOARDROOM_SEED"

@@ -1,23 +1,30 @@
-"""Playing a sketch on, with every seat following the rules of thumb."""
+"""Playing a `Position` on, with every seat following the rules of thumb."""
 
 import math
 from collections.abc import Sequence
 
-from boardroom.bots.buying import buy
-from boardroom.bots.disposing import pick_disposal
-from boardroom.bots.placing import pick_founded, pick_survivor, pick_tile
-from boardroom.bots.sketch import Sketch
-from boardroom.bots.style import Style
+from boardroom.bots.heuristics.disposals import pick_disposal
+from boardroom.bots.heuristics.placements import pick_founded, pick_survivor, pick_tile
+from boardroom.bots.heuristics.purchases import buy
+from boardroom.bots.heuristics.weights import Weights
+from boardroom.bots.position import Position
 from engine.internal import TileSet, touching
 
 
 class Playout:
     """The steps of a turn. Each makes the choices that it leads to, up to the Buy."""
 
-    __slots__ = ("game", "idle_turns", "over", "styles", "turn")
+    __slots__ = ("game", "idle_turns", "over", "turn", "weights_by_seat")
 
-    def __init__(self, game: Sketch, styles: Sequence[Style], turn: int, idle_turns: int) -> None:
-        self.game, self.styles, self.turn, self.idle_turns = game, styles, turn, idle_turns
+    def __init__(
+        self, game: Position, weights_by_seat: Sequence[Weights], turn: int, idle_turns: int
+    ) -> None:
+        self.game, self.weights_by_seat, self.turn, self.idle_turns = (
+            game,
+            weights_by_seat,
+            turn,
+            idle_turns,
+        )
         self.over = False
 
     def play(self, most: float = math.inf) -> int:
@@ -30,7 +37,7 @@ class Playout:
         return turns
 
     def start_turn(self) -> None:
-        if tile := pick_tile(self.game, self.turn, self.styles[self.turn]):
+        if tile := pick_tile(self.game, self.turn, self.weights_by_seat[self.turn]):
             self.place(tile)
         else:
             self.idle_turns += 1
@@ -42,11 +49,11 @@ class Playout:
         self.idle_turns = 0
         if tile & game.contact:
             chains = game.touched(tile)
-            self.merge(tile, chains, pick_survivor(game, seat, self.styles[seat], chains))
+            self.merge(tile, chains, pick_survivor(game, seat, self.weights_by_seat[seat], chains))
         elif tile & game.border:
             game.grow(game.touched(tile)[0], tile)
         elif touching(tile) & game.loose:
-            self.found(tile, pick_founded(game, seat, self.styles[seat]))
+            self.found(tile, pick_founded(game, seat, self.weights_by_seat[seat]))
         else:
             game.loose |= tile
 
@@ -58,7 +65,7 @@ class Playout:
     def merge(
         self, tile: TileSet, chains: list[int], survivor: int, settled: Sequence[int] = ()
     ) -> None:
-        game, seats = self.game, len(self.styles)
+        game, seats = self.game, len(self.weights_by_seat)
         defunct = [chain for chain in chains if chain != survivor]
         order = [*range(self.turn, seats), *range(self.turn)]
         for chain in defunct:
@@ -69,8 +76,8 @@ class Playout:
 
     def dispose_in_turn(self, defunct: int, survivor: int, holders: list[int]) -> None:
         for place, seat in enumerate(holders):
-            style = self.styles[seat]
-            sell, trade = pick_disposal(self.game, style, defunct, survivor, holders[place:])
+            weights = self.weights_by_seat[seat]
+            sell, trade = pick_disposal(self.game, weights, defunct, survivor, holders[place:])
             self.dispose(seat, defunct, survivor, sell, trade)
 
     def dispose(self, seat: int, defunct: int, survivor: int, sell: int, trade: int) -> None:
@@ -82,10 +89,10 @@ class Playout:
             game.transfer(seat, survivor, trade // 2)
 
     def finish_turn(self) -> None:
-        self.pass_turn(buy(self.game, self.turn, self.styles[self.turn])[1])
+        self.pass_turn(buy(self.game, self.turn, self.weights_by_seat[self.turn])[1])
 
     def pass_turn(self, end_game: bool) -> None:
-        game, seats = self.game, len(self.styles)
+        game, seats = self.game, len(self.weights_by_seat)
         game.draw(self.turn)
         self.turn = (self.turn + 1) % seats
         self.over = end_game or self.idle_turns >= seats or not any(game.hands)

@@ -1,11 +1,11 @@
-"""Trying a real move on a sketch."""
+"""Trying a real move on a `Position`."""
 
 from random import Random
 
 import engine
-from boardroom.bots.playout import Playout
-from boardroom.bots.sketch import Sketch
-from boardroom.bots.weights import STYLE
+from boardroom.bots.heuristics.tuned_weights import TUNED
+from boardroom.bots.position import Position
+from boardroom.bots.search.playout import Playout
 from engine import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Knowledge, Move, Place
 
 
@@ -14,9 +14,9 @@ class Trials:
 
     def __init__(self, known: Knowledge, chance: Random) -> None:
         self._known, self._chance = known, chance
-        self._dealer, self._game = engine.Dealer(known), Sketch.of(known)
+        self._dealer, self._game = engine.Dealer(known), Position.of(known)
         self._number = known.rules.chains.index
-        self._styles = [STYLE] * len(self._game.seats)
+        self._weights_by_seat = [TUNED] * len(self._game.seats)
         self._turn = self._game.seats.index(known.view.turn)
         self.deal()
 
@@ -28,7 +28,7 @@ class Trials:
     def after(self, move: Move) -> Playout:
         """The present deal, once the move is made and the rules of thumb have ended the turn."""
         game = self._game.dealt(self._hands, self._deck)
-        playout = Playout(game, self._styles, self._turn, self._known.idle_turns)
+        playout = Playout(game, self._weights_by_seat, self._turn, self._known.idle_turns)
         match move:
             case Buy(shares, end_game):
                 for chain in map(self._number, shares):

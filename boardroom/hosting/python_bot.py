@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import engine
-from boardroom.bots import hosting
-from boardroom.bots.faults import BadBot, BotFault
-from boardroom.bots.processes import BotProcess, ending, shown
+from boardroom.hosting import python_bot_child
+from boardroom.hosting.faults import BadBot, BotFault
+from boardroom.hosting.process import BotProcess, ending, shown
 
 _SECONDS_TO_LOAD = 60.0
 
@@ -19,7 +19,7 @@ class RunningFunction(BotProcess):
 
     def __init__(self, spelling: str, seconds: float, environment: Mapping[str, str]) -> None:
         # -P: a file in the working folder must not displace a module. -u: a print shows at once.
-        super().__init__([sys.executable, "-Pum", hosting.__name__, spelling], environment)
+        super().__init__([sys.executable, "-Pum", python_bot_child.__name__, spelling], environment)
         self._seconds = seconds
 
     def load(self) -> None:

@@ -29,7 +29,7 @@ _USUAL_LENGTH = 118
 """The tiles in play plus those of the largest chain, by which most games have ended."""
 
 
-class Sketch:
+class Position:
     """Seats are numbered in turn order, from 0 for the one whose knowledge it is drawn from."""
 
     __slots__ = (
@@ -94,9 +94,9 @@ class Sketch:
         self.can_end = False
 
     @staticmethod
-    def of(known: Knowledge) -> Sketch:
+    def of(known: Knowledge) -> Position:
         """With only the seat's own hand, and no deck."""
-        game, view = Sketch(), known.view
+        game, view = Position(), known.view
         place = view.turn_order.index(known.seat)
         game.seats = seats = view.turn_order[place:] + view.turn_order[:place]
         holdings = [known.holdings[seat] for seat in seats]
@@ -113,9 +113,9 @@ class Sketch:
         game._survey()
         return game
 
-    def dealt(self, hands: Sequence[TileSet], deck: Sequence[TileSet]) -> Sketch:
+    def dealt(self, hands: Sequence[TileSet], deck: Sequence[TileSet]) -> Position:
         """A copy to play on."""
-        game = Sketch()
+        game = Position()
         game.seats, game.resigned, game.split = self.seats, self.resigned, self.split
         game.hands, game.deck = [*hands], [*deck]
         game.cash, game.held, game.bank = [*self.cash], [*self.held], [*self.bank]

@@ -40,7 +40,7 @@ class Forfeit:
 
 
 @dataclass(frozen=True, slots=True)
-class Showing:
+class BotResult:
     """How one bot did in one game."""
 
     seat: int
@@ -53,8 +53,8 @@ class Showing:
 
 
 @dataclass(frozen=True, slots=True)
-class Bout:
+class PlayedGame:
     number: int
-    showings: tuple[Showing, ...]
+    results: tuple[BotResult, ...]
     """By the bots' numbers."""
     record: Record

@@ -1,7 +1,7 @@
 """What each seat of an unfinished game can expect to finish with.
 
 The estimate is a weighted sum of figures about the seat's cash and about its stake in each chain.
-`benchmarks/bots_appraisal.py` fits the weights to games that `steady` plays against itself.
+`benchmarks/bots_evaluation.py` fits the weights to games that `steady` plays against itself.
 """
 
 from collections.abc import Sequence
@@ -9,33 +9,33 @@ from math import exp
 from operator import mul
 from typing import TypeAlias
 
-from boardroom.bots.sketch import EXPOSED, IN_HAND, SAFE, Sketch
-from boardroom.bots.stakes import stake
+from boardroom.bots.heuristics.expected_bonus import stake
+from boardroom.bots.position import EXPOSED, IN_HAND, SAFE, Position
 from engine.internal import CHAIN_COUNT, PRICES, touching
 
 Term: TypeAlias = tuple[int, tuple[float, ...]]
 """The number of a row of weights, and the figures that it applies to."""
 
-Appraisal: TypeAlias = Sequence[Sequence[float]]
+Coefficients: TypeAlias = Sequence[Sequence[float]]
 """A row of weights for each outlook, and then one for each of the cases below."""
 
 IN_RIVAL_HAND, HUNTER, LEADER, OFF_BOARD, PURSE = range(IN_HAND + 1, IN_HAND + 6)
 """A rival can have the chain taken over; it can take over another; it is safe and the largest."""
 
 
-def appraise(game: Sketch, turn: int, weights: Appraisal) -> list[float]:
+def evaluate(game: Position, turn: int, weights: Coefficients) -> list[float]:
     """By seat, as `turn` begins. Only the differences between seats mean anything."""
     return [weigh(terms, weights) for terms in terms_of(game, turn)]
 
 
-def weigh(terms: list[Term], weights: Appraisal) -> float:
+def weigh(terms: list[Term], weights: Coefficients) -> float:
     worth = 0.0
     for row, figures in terms:
         worth += sum(map(mul, weights[row], figures))
     return worth
 
 
-def terms_of(game: Sketch, turn: int) -> list[list[Term]]:
+def terms_of(game: Position, turn: int) -> list[list[Term]]:
     """By seat."""
     seats, left = range(len(game.cash)), game.time_left()
     waits = [(seat - turn) % len(seats) / len(seats) for seat in seats]
@@ -66,7 +66,7 @@ def terms_of(game: Sketch, turn: int) -> list[list[Term]]:
     return terms
 
 
-def _row_of(game: Sketch, chain: int) -> int:
+def _row_of(game: Position, chain: int) -> int:
     outlook = game.outlooks[chain]
     if outlook == SAFE:
         return LEADER if game.sizes[chain] == game.largest else SAFE
@@ -75,7 +75,7 @@ def _row_of(game: Sketch, chain: int) -> int:
     return HUNTER if game.edges[chain] & game.contact else outlook
 
 
-def _purse(game: Sketch, seat: int, left: float, need: float, wait: float) -> Term:
+def _purse(game: Position, seat: int, left: float, need: float, wait: float) -> Term:
     cash, hand, early = game.cash[seat], game.hands[seat], 1000 * left
     apart, want = hand & ~game.border, exp(-cash / 10_000)
     founding = early if apart & touching(game.loose) else 0.0

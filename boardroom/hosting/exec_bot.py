@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import engine
-from boardroom.bots.faults import BotFault, legal_move
-from boardroom.bots.processes import BotProcess
+from boardroom.hosting.faults import BotFault, legal_move
+from boardroom.hosting.process import BotProcess
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 from engine.internal import quoted, read_json

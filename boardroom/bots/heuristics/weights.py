@@ -27,7 +27,7 @@ class Prospect:
 
 
 @dataclass(slots=True)
-class Style:
+class Weights:
     prospects: tuple[Prospect, ...]
     """By outlook."""
 

@@ -2,18 +2,18 @@
 
 from math import exp
 
-from boardroom.bots.sketch import EXPOSED, IN_HAND, Sketch
-from boardroom.bots.stakes import NOW, claim, rivals_of, stake
-from boardroom.bots.style import Style
+from boardroom.bots.heuristics.expected_bonus import NOW, claim, rivals_of, stake
+from boardroom.bots.heuristics.weights import Weights
+from boardroom.bots.position import EXPOSED, IN_HAND, Position
 from engine.internal import SHARES_PER_CHAIN, SHARES_PER_TURN
 
 
-def thrift_of(cash: int, left: float, style: Style) -> float:
+def thrift_of(cash: int, left: float, weights: Weights) -> float:
     """How much more than a dollar a dollar in hand is worth. Shares cannot be sold at will."""
-    return left * (style.thrift + style.thrift_broke * exp(-cash / style.cushion))
+    return left * (weights.thrift + weights.thrift_broke * exp(-cash / weights.cushion))
 
 
-def buy(game: Sketch, seat: int, style: Style) -> tuple[list[int], bool]:
+def buy(game: Position, seat: int, weights: Weights) -> tuple[list[int], bool]:
     """Make the seat's purchase. Returns its chains, and whether the seat ends the game."""
     if game.can_end:
         bought = _buy_to_close(game, seat)
@@ -21,46 +21,46 @@ def buy(game: Sketch, seat: int, style: Style) -> tuple[list[int], bool]:
             return bought, True
         for chain in bought:
             game.transfer(seat, chain, -1, game.prices[chain])
-    return _buy_to_hold(game, seat, style), False
+    return _buy_to_hold(game, seat, weights), False
 
 
 def share_worth(
-    game: Sketch, seat: int, style: Style, chain: int, left: float, thrift: float
+    game: Position, seat: int, weights: Weights, chain: int, left: float, thrift: float
 ) -> float:
     """What one more share is worth beyond its price."""
     held, price, outlook = game.held[chain], game.prices[chain], game.outlooks[chain]
     if outlook == EXPOSED and game.hands[seat] & game.bridges[chain]:
         outlook = IN_HAND
-    mine, prospect = stake(held, seat), style.prospects[outlook]
+    mine, prospect = stake(held, seat), weights.prospects[outlook]
     gain = (
         prospect.gain_now * mine.gain_now
         + prospect.gain_soon * mine.gain_soon
         + prospect.gain_late * mine.gain_late
     )
     if game.cash[mine.rival] < 2 * price:
-        gain += style.buy_unopposed * (mine.gain_now - mine.gain_late)
+        gain += weights.buy_unopposed * (mine.gain_now - mine.gain_late)
     early = (
-        prospect.share_early + prospect.price_early * price + style.buy_small / game.sizes[chain]
+        prospect.share_early + prospect.price_early * price + weights.buy_small / game.sizes[chain]
     )
     if game.sizes[chain] == game.largest:
-        early += style.buy_largest
+        early += weights.buy_largest
     if outlook < EXPOSED and game.edges[chain] & game.contact:
-        early += style.buy_hunter
+        early += weights.buy_hunter
     return (
         gain * (price + prospect.rise_early * left)
         + prospect.share
         + early * left
-        + style.buy_scarce * (1.0 - game.bank[chain] / SHARES_PER_CHAIN)
+        + weights.buy_scarce * (1.0 - game.bank[chain] / SHARES_PER_CHAIN)
         - prospect.price_thrift * thrift * price
     )
 
 
-def _buy_to_hold(game: Sketch, seat: int, style: Style) -> list[int]:
+def _buy_to_hold(game: Position, seat: int, weights: Weights) -> list[int]:
     """The best share, up to three times, for as long as one is worth more than its price."""
     cash, prices, bank, left = game.cash[seat], game.prices, game.bank, game.time_left()
-    thrift = thrift_of(cash, left, style)
+    thrift = thrift_of(cash, left, weights)
     offers = [
-        (share_worth(game, seat, style, chain, left, thrift), chain)
+        (share_worth(game, seat, weights, chain, left, thrift), chain)
         for chain in game.on_board
         if bank[chain] and prices[chain] <= cash
     ]
@@ -77,11 +77,11 @@ def _buy_to_hold(game: Sketch, seat: int, style: Style) -> list[int]:
             if len(bought) == SHARES_PER_TURN:
                 break
             if bank[chain] and prices[chain] <= cash:
-                offers.append((share_worth(game, seat, style, chain, left, thrift), chain))
+                offers.append((share_worth(game, seat, weights, chain, left, thrift), chain))
     return bought
 
 
-def _buy_to_close(game: Sketch, seat: int) -> list[int]:
+def _buy_to_close(game: Position, seat: int) -> list[int]:
     """Shares are about to be sold at what they cost, so only the bonuses matter."""
     bought: list[int] = []
     while True:
@@ -102,6 +102,6 @@ def _buy_to_close(game: Sketch, seat: int) -> list[int]:
         bought += [chain] * count
 
 
-def _is_ahead(game: Sketch, seat: int) -> bool:
+def _is_ahead(game: Position, seat: int) -> bool:
     worth = game.net_worth()
     return all(worth[seat] >= has or rival in game.resigned for rival, has in enumerate(worth))

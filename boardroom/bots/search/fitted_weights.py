@@ -1,6 +1,6 @@
-"""Written by `benchmarks/bots_appraisal.py`. `appraising.py` says what it means."""
+"""Written by `benchmarks/bots_evaluation.py`. `evaluation.py` says what it means."""
 
-APPRAISAL = (
+FITTED = (
     (1.036, -0.062, 1.424, 1.590, 0.195, 0.222, 0.798, -2.943,
      1.327, 1.259, 2.808, -19.226, 0.007, -0.014, 0.755),
     (2.115, -2.517, 0.783, 0.577, 0.125, -0.091, -0.285, 1.403,

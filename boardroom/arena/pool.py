@@ -12,10 +12,10 @@ from functools import cache
 from itertools import islice
 from multiprocessing.connection import Connection
 
-from boardroom.bots.bouts import Bout, Plan
-from boardroom.bots.entrants import Entrant, entrant
-from boardroom.bots.processes import kill_all
-from boardroom.bots.refereeing import referee
+from boardroom.arena.entrants import Entrant, entrant
+from boardroom.arena.plan import Plan, PlayedGame
+from boardroom.arena.referee import referee
+from boardroom.hosting.process import kill_all
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -26,14 +26,14 @@ _SAFE_PATH, _OURS = "PYTHONSAFEPATH", "arena"
 """Set while workers start, or a bot named `signal.py` in the working folder would break them."""
 
 
-def play(plan: Plan, workers: int) -> Generator[Bout, None, None]:
+def play(plan: Plan, workers: int) -> Generator[PlayedGame, None, None]:
     """The games, in order. Close it to stop early. Raises `BrokenExecutor` if a worker dies."""
     workers, numbers = min(workers, plan.games), iter(range(plan.games))
     os.environ.setdefault(_SAFE_PATH, _OURS)
     spawner = multiprocessing.get_context("spawn")
     lifeline, held_end = spawner.Pipe(duplex=False)
     pool = ProcessPoolExecutor(workers, spawner, _start_working, (lifeline,))
-    playing: deque[Future[Bout]] = deque()
+    playing: deque[Future[PlayedGame]] = deque()
     try:
         while True:
             with _signals_put_off():
@@ -96,7 +96,7 @@ def _start_working(lifeline: Connection) -> None:
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 
-def _play_one(plan: Plan, number: int) -> Bout:
+def _play_one(plan: Plan, number: int) -> PlayedGame:
     return referee(plan, number, _entrants(plan))
 
 

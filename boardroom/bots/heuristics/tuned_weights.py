@@ -1,8 +1,8 @@
-"""Written by `benchmarks/bots_tuning.py`. `style.py` says what the weights mean."""
+"""Written by `benchmarks/bots_tuning.py`. `weights.py` says what the weights mean."""
 
-from boardroom.bots.style import Prospect, Style
+from boardroom.bots.heuristics.weights import Prospect, Weights
 
-STYLE = Style(
+TUNED = Weights(
     prospects=(
         Prospect(
             gain_now=-0.0151,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
-from boardroom.bots.bouts import Showing
+from boardroom.arena.plan import BotResult
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -20,13 +20,13 @@ class Score:
     seconds: float = 0.0
     forfeits: int = 0
 
-    def add(self, showing: Showing) -> None:
+    def add(self, result: BotResult) -> None:
         self.games += 1
-        self.wins += showing.win
-        self.cash += showing.cash
-        self.moves += showing.moves
-        self.seconds += showing.seconds
-        self.forfeits += showing.forfeit is not None
+        self.wins += result.win
+        self.cash += result.cash
+        self.moves += result.moves
+        self.seconds += result.seconds
+        self.forfeits += result.forfeit is not None
 
     @property
     def win_share(self) -> float:

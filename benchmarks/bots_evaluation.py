@@ -1,9 +1,9 @@
-"""Fit the weights with which `shark` appraises a position. Run it after tuning `steady`.
+"""Fit the weights with which `shark` evaluates a position. Run it after tuning `steady`.
 
-    python -m benchmarks.bots_appraisal boardroom/bots/appraisal.py
+    python -m benchmarks.bots_evaluation boardroom/bots/search/fitted_weights.py
 
 It is temporal-difference learning on self-play: each round plays new games, and takes a Newton
-step that moves every position's appraisal toward those that followed it, and the final cash.
+step that moves every position's evaluation toward those that followed it, and the final cash.
 """
 
 import argparse
@@ -17,11 +17,11 @@ from statistics import fmean
 from typing import TypeAlias
 
 from benchmarks.bots_tuning import SEATS, opening
-from boardroom.bots.appraisal import APPRAISAL
-from boardroom.bots.appraising import Appraisal, Term, terms_of, weigh
-from boardroom.bots.playout import Playout
-from boardroom.bots.sketch import Sketch
-from boardroom.bots.weights import STYLE
+from boardroom.bots.heuristics.tuned_weights import TUNED
+from boardroom.bots.position import Position
+from boardroom.bots.search.evaluation import Coefficients, Term, terms_of, weigh
+from boardroom.bots.search.fitted_weights import FITTED
+from boardroom.bots.search.playout import Playout
 from engine.internal import SHARES_PER_TURN
 
 Position: TypeAlias = list[list[Term]]
@@ -30,7 +30,7 @@ Matrix: TypeAlias = list[list[float]]
 WHIMS = 0.1
 """The part of all purchases that are random, since `shark` also asks about bad ones."""
 TRUST = 0.55
-"""How far the next position's appraisal stands in for the rest of the game."""
+"""How far the next position's evaluation stands in for the rest of the game."""
 RIDGE = 2e-4
 """Holds back the weights of figures that nearly repeat one another."""
 
@@ -38,7 +38,7 @@ RIDGE = 2e-4
 def self_play(chance: Random) -> tuple[list[Position], list[int]]:
     """A position from every few turns of one game, and the final cash."""
     seats = chance.choice(SEATS)
-    playout = Playout(game := opening(seats, chance), [STYLE] * seats, 0, 0)
+    playout = Playout(game := opening(seats, chance), [TUNED] * seats, 0, 0)
     positions = []
     while not playout.over:
         if chance.random() < 0.25:
@@ -52,7 +52,7 @@ def self_play(chance: Random) -> tuple[list[Position], list[int]]:
     return positions, game.net_worth()
 
 
-def buy_on_a_whim(game: Sketch, seat: int, chance: Random) -> None:
+def buy_on_a_whim(game: Position, seat: int, chance: Random) -> None:
     wanted = chance.choices(game.on_board, k=2)
     for chain in chance.choices(wanted, k=chance.randint(0, SHARES_PER_TURN)):
         if game.bank[chain] and game.prices[chain] <= game.cash[seat]:
@@ -64,7 +64,7 @@ def centred(values: Sequence[float]) -> list[float]:
     return [value - mean for value in values]
 
 
-def errors(weights: Appraisal, chance: Random) -> Iterator[tuple[list[Term], float]]:
+def errors(weights: Coefficients, chance: Random) -> Iterator[tuple[list[Term], float]]:
     """For each seat in each position of a new game: its terms, and how far short they fell."""
     positions, cash = self_play(chance)
     target = centred(cash)
@@ -110,12 +110,12 @@ def inverse(matrix: Matrix) -> Matrix:
     return [row[size:] for row in rows]
 
 
-def source(weights: Appraisal) -> str:
+def source(weights: Coefficients) -> str:
     rows = [", ".join(f"{weight:.3f}" for weight in row).split(", ") for row in weights]
     lines = [", ".join(row[:8]) + ",\n     " * (len(row) > 8) + ", ".join(row[8:]) for row in rows]
     return (
-        '"""Written by `benchmarks/bots_appraisal.py`. `appraising.py` says what it means."""\n\n'
-        "APPRAISAL = (\n" + "".join(f"    ({line}),\n" for line in lines) + ")  # fmt: skip\n"
+        '"""Written by `benchmarks/bots_evaluation.py`. `evaluation.py` says what it means."""\n\n'
+        "FITTED = (\n" + "".join(f"    ({line}),\n" for line in lines) + ")  # fmt: skip\n"
     )
 
 
@@ -134,7 +134,7 @@ def main() -> None:
     steps = inverse(covariance(sample, starts))
     del sample
 
-    flat = [weight for row in APPRAISAL for weight in row]
+    flat = [weight for row in FITTED for weight in row]
     if len(flat) != starts[-1]:  # The figures have changed, so the old weights are no use.
         flat = [0.0] * starts[-1]
     weights = [flat[start:end] for start, end in pairwise(starts)]

@@ -1,4 +1,4 @@
-"""The process in which the arena runs a `FILE.py:FUNCTION` bot. `functions.py` is the other end.
+"""The process in which the arena runs a `FILE.py:FUNCTION` bot. `python_bot.py` starts it.
 
 The file is loaded once, and the process forks for each game. So no game can affect another, and
 results do not depend on which worker played what.
@@ -16,9 +16,9 @@ from contextlib import suppress
 from typing import BinaryIO
 
 import engine
-from boardroom.bots.faults import BadBot, BotFault, legal_move
 from boardroom.bots.house import Bot
-from boardroom.bots.loading import load_bot
+from boardroom.hosting.bot_loader import load_bot
+from boardroom.hosting.faults import BadBot, BotFault, legal_move
 
 _STDIN, _STDOUT, _STDERR = range(3)
 _LONGEST_TRACE = 4000

@@ -11,9 +11,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import cast
 
-from boardroom.bots.faults import BadBot, summary
 from boardroom.bots.house import HOUSE_BOTS, Bot
-from boardroom.bots.programs import Program
+from boardroom.hosting.exec_bot import Program
+from boardroom.hosting.faults import BadBot, summary
 from engine.internal import quoted
 
 _PROGRAM = "exec:"

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import engine
-from boardroom.bots.bouts import Bout, Forfeit, Plan, Showing
-from boardroom.bots.entrants import Entrant
-from boardroom.bots.faults import BotFault, position
-from boardroom.bots.loading import house_name, short_name
+from boardroom.arena.entrants import Entrant
+from boardroom.arena.plan import BotResult, Forfeit, Plan, PlayedGame
+from boardroom.arena.transcript import Transcript
 from boardroom.bots.steady import steady
-from boardroom.bots.transcript import Transcript
+from boardroom.hosting.bot_loader import house_name, short_name
+from boardroom.hosting.faults import BotFault, position
 from boardroom.wire.events import By
 from boardroom.wire.players import Player
 from engine import Knowledge, Move, Result
@@ -46,16 +46,16 @@ class _Seat:
         self.seconds += time.perf_counter() - start
         return move
 
-    def showing(self, seat: int, result: Result) -> Showing:
+    def result_in(self, seat: int, result: Result) -> BotResult:
         winners = [standing.seat for standing in result.standings if standing.rank == 1]
         cash = next(standing.cash for standing in result.standings if standing.seat == seat)
         win = (seat in winners) / len(winners)
-        return Showing(
+        return BotResult(
             seat, win, 0 if self.forfeit else cash, self.moves, self.seconds, self.forfeit
         )
 
 
-def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> Bout:
+def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> PlayedGame:
     """`entrants` are the plan's bots, in its order."""
     deck, seating = plan.deck(number), plan.seating(number)
     salt = f"{plan.seed_for(number, 'salt'):08x}"
@@ -85,8 +85,8 @@ def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> Bout:
         each.rise()
 
     assert state.result is not None
-    showings = [
-        seats[seat].showing(seat, state.result) for seat in map(seating.index, range(len(seats)))
+    results = [
+        seats[seat].result_in(seat, state.result) for seat in map(seating.index, range(len(seats)))
     ]
     record = engine.Record(
         rules=plan.rules,
@@ -98,7 +98,7 @@ def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> Bout:
         deck_salt=salt,
         deck_hash=deck_hash,
     )
-    return Bout(number, tuple(showings), record)
+    return PlayedGame(number, tuple(results), record)
 
 
 def _player(plan: Plan, bot: int) -> tuple[Player, bool]:

@@ -11,7 +11,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from boardroom.bots.faults import BotFault
+from boardroom.hosting.faults import BotFault
 from engine.internal import quoted
 
 MAX_ANSWER_BYTES = 2**16

@@ -1,0 +1,1 @@
+"""Playing bots against each other offline. `docs/arena.md` is the manual."""

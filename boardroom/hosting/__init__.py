@@ -1,0 +1,1 @@
+"""Running someone else's bot: loading it, asking it for moves, and catching its faults."""
