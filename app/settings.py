@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from app.errors import CannotRun
+from boardroom.errors import CannotRun
 from engine.internal import Keyword
 
 PREFIX = "BOARDROOM_"

@@ -24,7 +24,7 @@ from boardroom.bots.search.fitted_weights import FITTED
 from boardroom.bots.search.playout import Playout
 from engine.internal import SHARES_PER_TURN
 
-Position: TypeAlias = list[list[Term]]
+Sample: TypeAlias = list[list[Term]]
 Matrix: TypeAlias = list[list[float]]
 
 WHIMS = 0.1
@@ -35,7 +35,7 @@ RIDGE = 2e-4
 """Holds back the weights of figures that nearly repeat one another."""
 
 
-def self_play(chance: Random) -> tuple[list[Position], list[int]]:
+def self_play(chance: Random) -> tuple[list[Sample], list[int]]:
     """A position from every few turns of one game, and the final cash."""
     seats = chance.choice(SEATS)
     playout = Playout(game := opening(seats, chance), [TUNED] * seats, 0, 0)
@@ -82,7 +82,7 @@ def add(terms: list[Term], times: float, starts: list[int], total: list[float]) 
     return total
 
 
-def covariance(positions: list[Position], starts: list[int]) -> Matrix:
+def covariance(positions: list[Sample], starts: list[int]) -> Matrix:
     """Of the figures, each measured from its mean over the seats."""
     columns: Matrix = [[] for _ in range(starts[-1])]
     for position in positions:

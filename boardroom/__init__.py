@@ -1,1 +1,3 @@
-"""What a client or a bot author imports."""
+"""All that a bot's author needs, and nothing of the server: the client, the bots and the arena."""
+
+__version__ = "0.1.0"

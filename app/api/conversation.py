@@ -18,13 +18,13 @@ from app.players.tokens import Caller, token_ended
 from app.replica import Replica
 from app.store.database import Unavailable
 from app.tasks import Tasks
-from boardroom.wire import frames
+from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
 from engine import to_json
 
 POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
 
-_ACK = stencil(frames.AckMessage, {"type": "ack"})
+_ACK = stencil(messages.AckMessage, {"type": "ack"})
 
 
 class Conversation:
@@ -67,7 +67,7 @@ class Conversation:
 
     def _greet(self, games: tuple[str, ...]) -> None:
         player = self._visitor.caller.player if self._visitor else None
-        self.outbox.announce(lambda: to_json(frames.HelloMessage(player, games)))
+        self.outbox.announce(lambda: to_json(messages.HelloMessage(player, games)))
 
     async def _take(self, frame: Message) -> None:
         request_id, message = read_message(frame)
@@ -86,10 +86,10 @@ class Conversation:
         else:
             limits.address_requests.spend(self._address)
 
-    async def _handle(self, message: frames.ClientMessage) -> None:
+    async def _handle(self, message: messages.ClientMessage) -> None:
         """Each message gets exactly one answer: here, later, or by raising."""
-        if isinstance(message, frames.PingMessage):
-            return self.outbox.answer(to_json(frames.PongMessage(clock.as_datetime(clock.now()))))
+        if isinstance(message, messages.PingMessage):
+            return self.outbox.answer(to_json(messages.PongMessage(clock.as_datetime(clock.now()))))
         if self.winding_down:
             raise Unavailable("this server is restarting; reconnect and send it again")
         visitor, tokens = self._visitor, self._replica.tokens
@@ -98,7 +98,7 @@ class Conversation:
 
         ack = _ACK % to_json(message.id)
         match message:
-            case frames.MoveMessage():
+            case messages.MoveMessage():
                 if visitor is None:
                     raise Refusal(
                         "unauthenticated", "a spectator cannot move; connect with a token"
@@ -108,25 +108,25 @@ class Conversation:
                     visitor.caller, message.game, message.move_number, message.move
                 )
                 moving.add_done_callback(partial(self._moved, message.id, ack))
-            case frames.WatchMessage(game=game, after=after, invite=invite):
+            case messages.WatchMessage(game=game, after=after, invite=invite):
                 await self._following.watch(game, after, invite, lambda: self.outbox.answer(ack))
-            case frames.UnwatchMessage(game=game):
+            case messages.UnwatchMessage(game=game):
                 self._following.unwatch(game)
                 self.outbox.release(game)
                 self.outbox.answer(ack)
-            case frames.WatchLobbyMessage():
+            case messages.WatchLobbyMessage():
                 self.outbox.answer(ack)
                 self._watching_lobby = True
                 self._replica.lobby.watch(self._lobby_changed)
-            case frames.UnwatchLobbyMessage():
+            case messages.UnwatchLobbyMessage():
                 self._watching_lobby = False
                 self._replica.lobby.unwatch(self._lobby_changed)
                 self.outbox.answer(ack)
-            case frames.AuthMessage():
+            case messages.AuthMessage():
                 raise Refusal.invalid("type", "this socket is authenticated already")
         return None
 
-    def _moved(self, request_id: frames.RequestId, ack: bytes, moving: Future[Update]) -> None:
+    def _moved(self, request_id: messages.RequestId, ack: bytes, moving: Future[Update]) -> None:
         if error := moving.exception():
             return self.outbox.answer(error_message(request_id, error))
         game = moving.result().game

@@ -6,7 +6,7 @@ from starlette.types import Message
 
 from app import metrics
 from app.api.errors import internal_error
-from boardroom.wire.frames import ClientMessage, ErrorMessage, is_request_id
+from boardroom.wire.messages import ClientMessage, ErrorMessage, is_request_id
 from boardroom.wire.problems import Refusal
 from engine import Malformed, to_json
 from engine.internal import Reader, Tagged, read_json

@@ -17,7 +17,7 @@ from app.limits import SECONDS_TO_SEND
 from app.players.tokens import Caller
 from app.replica import Replica
 from app.tasks import Tasks
-from boardroom.wire.frames import AuthMessage
+from boardroom.wire.messages import AuthMessage
 from boardroom.wire.problems import Refusal
 
 PATH = "/v1/ws"

@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from app.cli.terminal import DatabaseUrl
-from app.errors import CannotRun
+from app.cli.options import DatabaseUrl
+from boardroom.errors import CannotRun
 
 log = logging.getLogger(__name__)
 

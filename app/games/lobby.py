@@ -10,8 +10,8 @@ from app.games.showing import Update
 from app.limits import MAX_PAGE
 from app.store.games import GameStore, Search
 from app.tasks import Tasks
-from boardroom.wire.frames import LobbyMessage
 from boardroom.wire.games import GamePage
+from boardroom.wire.messages import LobbyMessage
 from boardroom.wire.problems import Refusal
 from engine import to_json
 

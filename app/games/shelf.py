@@ -16,7 +16,7 @@ from app.players.profiles import Profiles
 from app.store.database import Row
 from app.store.games import GameStore
 from boardroom.wire.events import Entry
-from boardroom.wire.requests import MAX_COUNT
+from boardroom.wire.games import MAX_COUNT
 
 PAGE_CHANGES = 400
 PAGE_BYTES = 256 * 1024

@@ -18,9 +18,8 @@ from app.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
 from app.players.tokens import Caller
 from app.store.database import Unavailable
 from app.store.games import GameStore
-from boardroom.wire.games import Clock
+from boardroom.wire.games import Clock, MatchRequest, NewGame
 from boardroom.wire.problems import Refusal
-from boardroom.wire.requests import MatchRequest, NewGame
 from boardroom.wire.table_events import RematchOffered
 
 

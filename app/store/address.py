@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 
 import sqlalchemy as sa
 
-from app.errors import CannotRun
+from boardroom.errors import CannotRun
 
 _FORMS = "use postgresql://USER:PASSWORD@HOST:PORT/NAME or sqlite:///PATH"
 # The password runs to the last @, so that one with an unescaped @, / or # in it still works.

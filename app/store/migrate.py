@@ -12,9 +12,9 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from app.errors import CannotRun
 from app.store.address import Address, Sqlite
 from app.store.engines import CONNECT_SECONDS, open_engine
+from boardroom.errors import CannotRun
 
 _LOCK = int.from_bytes(b"boardrm")
 

@@ -2,3 +2,7 @@
 
 Public: `steady.steady`, `shark.shark` and `shark.search`. The rest of the package may change.
 """
+
+from boardroom.name_clashes import check_is_ours
+
+check_is_ours("engine")

@@ -3,15 +3,22 @@
 The names exported here are public. The modules of this package are not.
 """
 
-from boardroom.client.api import Client
+# ruff: noqa: E402
+from boardroom.name_clashes import check_is_ours
+
+check_is_ours(
+    "engine"
+)  # First, or the imports below would fail for no reason that a user could see.
+
+from boardroom.client.client import Client
 from boardroom.client.errors import BadAnswer, ClientError, Disconnected, Refused
-from boardroom.client.outcomes import Outcome
-from boardroom.client.reading import Unknown
-from boardroom.client.runner import play
-from boardroom.client.sockets import Socket
+from boardroom.client.parsing import Unknown
+from boardroom.client.runner.outcome import Outcome
+from boardroom.client.runner.play import play
+from boardroom.client.socket import Socket
 from boardroom.wire.events import Entry
-from boardroom.wire.frames import GameMessage, LobbyMessage
 from boardroom.wire.games import Clock, Game
+from boardroom.wire.messages import GameMessage, LobbyMessage
 
 __all__ = [
     "BadAnswer",

@@ -10,10 +10,9 @@ from typing import Any, TypeVar
 
 import httpx
 
-from boardroom.client.address import is_loopback, server_url
 from boardroom.client.backoff import Backoff
-from boardroom.client.errors import BadAnswer, ClientError, Refused
-from boardroom.client.faults import refusal, silence
+from boardroom.client.errors import BadAnswer, ClientError, Refused, refusal, silence
+from boardroom.client.urls import is_loopback, server_url
 from engine import Malformed
 
 T = TypeVar("T")

@@ -14,6 +14,8 @@ from typing import cast
 from boardroom.bots.house import HOUSE_BOTS, Bot
 from boardroom.hosting.exec_bot import Program
 from boardroom.hosting.faults import BadBot, summary
+from boardroom.hosting.neighbours import make_importable
+from boardroom.name_clashes import NameClash
 from engine.internal import quoted
 
 _PROGRAM = "exec:"
@@ -92,14 +94,15 @@ def _function(file: Path, name: str) -> Bot:
 def _module(file: Path) -> ModuleType:
     if not file.is_file():
         raise BadBot(f"there is no file {file}")
-    path = file.resolve()
+    try:
+        make_importable(path := file.resolve())
+    except NameClash as clash:
+        raise BadBot(f"cannot load {file}: {clash}") from None
     # Under its own name, a file called `random.py` or `engine.py` would displace the real one.
     spec = importlib.util.spec_from_file_location(f"boardroom_bot_{path.stem}", path)
     if spec is None or spec.loader is None:
         raise BadBot(f"{file} is not a Python file")
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
     try:
         spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:

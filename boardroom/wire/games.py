@@ -1,21 +1,41 @@
-"""A game, as one caller may see it."""
+"""Games as a caller may see them, and what callers send about them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, StrictBool
+from typing_extensions import TypeAliasType
 
+import engine
 from boardroom.wire.events import FlatEntry
-from boardroom.wire.moves import Move
 from boardroom.wire.players import Player
-from engine import Options, Preview, Result, View
-from engine.internal import Whole
+from boardroom.wire.text import ChatText
+from engine import Options, Preview, Result, Tile, View
+from engine.internal import (
+    DEFAULT_RULESET,
+    MAX_PLAYERS,
+    MIN_PLAYERS,
+    Keyword,
+    OptionOverrides,
+    RulesetId,
+    Tagged,
+    Whole,
+)
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
 Visibility = Literal["public", "private"]
 
+# Named, so that the schemas refer to one `Move` rather than repeat the union.
+Move = TypeAliasType("Move", Annotated[engine.Move, Field(discriminator="type")])
+MoveInput = TypeAliasType("MoveInput", Tagged[engine.Move])
+
 MAX_MOVE_SECONDS = 14 * 24 * 60 * 60
+MAX_COUNT = 2**31 - 1
+
+Count: TypeAlias = Annotated[Whole, Field(ge=0, le=MAX_COUNT)]
+SeatCount: TypeAlias = Annotated[Whole, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
+BotName: TypeAlias = Annotated[Keyword[str], Field(examples=["steady"])]
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,3 +149,53 @@ class NetWorth:
     """A finished game's story in figures: a point for each turn with a move, and the end."""
 
     turns: tuple[TurnWorth, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class NewGame:
+    """A game to create. It starts when its last seat fills."""
+
+    seats: SeatCount
+    ruleset: RulesetId = DEFAULT_RULESET
+    options: OptionOverrides = field(default_factory=OptionOverrides)
+    bots: tuple[BotName, ...] = ()
+    """House bots, for the seats after the creator's."""
+    deck: tuple[Tile, ...] | None = None
+    """All 108 tiles in the order of drawing, instead of a shuffle."""
+    first_seat: Count | None = None
+    """Who leads when `start` is `empty_board`."""
+    visibility: Keyword[Visibility] = "public"
+    clock: Clock | None = None
+    rated: StrictBool = False
+    """For accounts only: public, with a clock, and no bots, deck or options of its own."""
+
+
+@dataclass(frozen=True, slots=True)
+class MoveRequest:
+    """A move. Sending it again is always safe."""
+
+    move_number: Count
+    """The `state.move_number` that it answers."""
+    move: MoveInput
+
+
+@dataclass(frozen=True, slots=True)
+class NewBot:
+    """A house bot to seat."""
+
+    name: BotName
+
+
+@dataclass(frozen=True, slots=True)
+class NewChat:
+    """A line of chat, which is stored exactly as it is."""
+
+    text: ChatText
+
+
+@dataclass(frozen=True, slots=True)
+class MatchRequest:
+    """The kind of table that the caller wants."""
+
+    seats: SeatCount
+    ruleset: RulesetId = DEFAULT_RULESET

@@ -28,11 +28,6 @@ def skeleton(text: str) -> str:
     return " ".join(folded.split())
 
 
-def printable(text: object) -> str:
-    """One line, with anything that a terminal might obey written out as an escape."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
-
-
 def _name(text: str) -> str:
     name = text.strip()
     if len(name) <= 4 * MAX_NAME:  # normalising is slow on a long run of accents

@@ -10,7 +10,7 @@ from tests.support.tables import Table
 # On SIGUSR1, this server collects only its young objects, and logs which parts of sockets exist.
 UNCOLLECTED = """
 import gc, json, signal
-from app.cli.main import main
+from boardroom.cli.main import main
 
 PARTS = {"SocketProtocol", "ServerProtocol", "Conversation", "Outbox", "Following", "Feed"}
 

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from app.errors import CannotRun
 from app.settings import Settings, load_settings
 from app.store.address import parse_address
+from boardroom.errors import CannotRun
 from tests.support.postgres import free_port
 from tests.support.servers import ROOT, boardroom
 

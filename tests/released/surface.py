@@ -14,11 +14,11 @@ from prometheus_client.metrics import MetricWrapperBase
 
 import engine
 from app import metrics
-from app.cli.main import cli
 from app.settings import PREFIX, Settings
 from boardroom import client
 from boardroom.bots import shark, steady
 from boardroom.bots.house import HOUSE_BOTS
+from boardroom.cli.commands import command_line
 from boardroom.wire.problems import PROBLEMS
 from tests.support.schemas import ASYNCAPI, OPENAPI, OPERATIONS
 
@@ -82,7 +82,7 @@ def kind_of(schema):
 
 
 def commands(command=None, name="boardroom"):
-    command = command or typer.main.get_command(cli)
+    command = command or typer.main.get_command(command_line())
     yield f"command {name} requires {listed(p.opts[0] for p in command.params if p.required)}"
     for parameter in command.params:
         for spelling in (*parameter.opts, *parameter.secondary_opts):

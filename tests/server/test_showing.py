@@ -8,10 +8,9 @@ from app.games.showing import Update
 from app.games.stored import entries_of
 from app.players.tokens import Caller
 from boardroom.wire.events import Entry
-from boardroom.wire.frames import GameMessage
-from boardroom.wire.games import Clock
+from boardroom.wire.games import Clock, NewGame
+from boardroom.wire.messages import GameMessage
 from boardroom.wire.players import Player
-from boardroom.wire.requests import NewGame
 from tests.support.records import RECORDS
 
 NAMES = ["100%", "%b", "%(you)b %d", '"you":null', "%%", "\\"]

@@ -1,51 +1,77 @@
 """What `pip install` gives."""
 
+import json
 import re
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 import zipfile
 
-from tests.support.callers import ok
-from tests.support.servers import ROOT, Server
+import pytest
 
-SHIPPED = {"app": "app", "boardroom": "boardroom", "engine": "engine"}
-SHIPPED |= {"migrations": "app/migrations", "web": "app/web"}
+from tests.support.callers import ok
+from tests.support.servers import ROOT, Server, environment
+
+SDK = {"boardroom": "boardroom", "engine": "engine"}
+EVERYTHING = SDK | {"app": "app", "migrations": "app/migrations", "web": "app/web"}
 
 
 def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=cwd, env=environment(), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
 
 
-def test_the_wheel_holds_every_file_that_runs(source, folder):
-    run(
-        sys.executable, "-m", "build", "--outdir", folder / "dist", cwd=source
-    )  # by way of an sdist
+def wheel_of(project, folder):
+    """Built by way of an sdist, so that both are tested."""
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder / "dist", cwd=project)
     (wheel,) = folder.glob("dist/*.whl")
+    return wheel
+
+
+def git_url_of(source):
+    who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for step in (["init"], ["add", "."], [*who, "commit", "--no-gpg-sign", "--message=test"]):
+        run("git", *step, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+def install(what, folder, *, borrow):
+    """Install into a new environment, and give its `boardroom`.
+
+    With `borrow`, the dependencies are those of this test's environment, without the project.
+    """
+    venv.create(folder / "venv")
+    pip = [sys.executable, "-m", "pip", f"--python={folder}/venv/bin/python", "install"]
+    only = "--no-deps" if borrow else f"--constraint={ROOT}/constraints.txt"
+    run(*pip, "--no-compile", only, what, cwd=folder)
+    if borrow:
+        (packages,) = folder.glob("venv/lib/*/site-packages")
+        (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    return folder / "venv/bin/boardroom"
+
+
+def check_holds(wheel, source, shipped):
     with zipfile.ZipFile(wheel) as archive:
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     assert held == {
         f"{place}/{file.relative_to(source / top)}"
-        for top, place in SHIPPED.items()
+        for top, place in shipped.items()
         for file in (source / top).rglob("*.*")
         if file.is_file() and not file.is_relative_to(source / "web/types")
     }
 
 
-async def test_an_install_from_a_git_url_serves_from_any_folder(source, folder, tmp_path, visit):
-    who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    for step in (["init"], ["add", "."], [*who, "commit", "--no-gpg-sign", "--message=test"]):
-        run("git", *step, cwd=source)
-    venv.create(folder / "venv")
-    pip = [sys.executable, "-m", "pip", f"--python={folder}/venv/bin/python"]
-    run(*pip, "install", "--no-deps", f"git+{source.as_uri()}", cwd=folder)
-    # The image's test installs the dependencies too. Here they are borrowed, without the project.
-    (packages,) = folder.glob("venv/lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-
-    server = Server(tmp_path, "", program=[folder / "venv/bin/boardroom"])
+@pytest.mark.parametrize("way", ["wheel", "git"])
+async def test_the_whole_project_serves_from_any_folder(source, folder, tmp_path, visit, way):
+    """The image's test installs the dependencies too."""
+    if way == "wheel":
+        check_holds(what := wheel_of(source, folder), source, EVERYTHING)
+    else:
+        what = git_url_of(source)
+    server = Server(tmp_path, "", program=[program := install(what, folder, borrow=True)])
     try:
         ada = await visit(server.start()).sign_up()
         await ada.wait_for(await ada.create(bots=["steady"]), lambda game: game["legal_moves"])
@@ -55,6 +81,37 @@ async def test_an_install_from_a_git_url_serves_from_any_folder(source, folder, 
     finally:
         server.kill()
     assert (tmp_path / "boardroom.db").exists()
+    assert "serve" in run(program, "--help", cwd=tmp_path).partition("Commands")[2]
+
+
+def test_the_sdks_wheel_holds_no_server_and_plays(source, folder, tmp_path):
+    check_holds(wheel := wheel_of(source / "sdk/python", folder), source, SDK)
+    program = install(wheel, folder, borrow=True)
+    bot = f"{source}/examples/bot.py:choose"
+    run(program, "arena", bot, "random", "--games=2", "--save=games.jsonl", cwd=tmp_path)
+    replayed = run(program, "replay", "--json", "games.jsonl", cwd=tmp_path).splitlines()
+    assert [json.loads(line)["reason"] is None for line in replayed] == [False, False]
+
+
+def test_the_sdk_from_a_git_url_needs_nothing_of_the_server(source, folder, shared_server):
+    program = install(f"{git_url_of(source)}#subdirectory=sdk/python", folder, borrow=False)
+    installed = {path.name for path in folder.glob("venv/lib/*/site-packages/*")}
+    assert installed & {"engine", "app", "fastapi", "sqlalchemy", "uvicorn"} == {"engine"}
+
+    online = ("--url", shared_server("sqlite").url, "--token-file", "token")
+    run(program, "bot", "steady", *online, "--against=random", "--games=1", cwd=folder)
+    run(program, "arena", "steady", "random", "--games=1", cwd=folder)
+    refused = subprocess.run([program, "serve"], capture_output=True, text=True)
+    assert (refused.returncode, "whole project" in refused.stderr) == (1, True)
+
+
+def test_the_sdk_asks_for_the_versions_that_the_whole_project_does():
+    def needs(folder):
+        return set(
+            tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"]
+        )
+
+    assert needs(ROOT / "sdk/python") < needs(ROOT)
 
 
 def test_constraints_are_exact_pins_with_no_urls():

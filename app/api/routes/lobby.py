@@ -12,9 +12,8 @@ from app.api.operations import operation
 from app.api.parameters import DEFAULT_PAGE, Cursor, Limit
 from app.players.profiles import PLAYER_ID
 from app.store.games import Search
-from boardroom.wire.games import Game, GamePage, Status
+from boardroom.wire.games import Game, GamePage, MatchRequest, NewGame, Status
 from boardroom.wire.problems import Refusal
-from boardroom.wire.requests import MatchRequest, NewGame
 from engine.internal import RulesetId, tidy
 
 router = APIRouter(prefix="/v1", tags=["lobby"])

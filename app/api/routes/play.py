@@ -13,8 +13,7 @@ from app.games.history import finished
 from app.games.showing import Update
 from app.limits import MAX_WAIT_SECONDS
 from boardroom.wire.events import EventPage
-from boardroom.wire.games import Game, MoveResult, NetWorth
-from boardroom.wire.requests import MAX_COUNT, MoveRequest
+from boardroom.wire.games import MAX_COUNT, Game, MoveRequest, MoveResult, NetWorth
 from engine import IllegalMoveCode
 
 router = APIRouter(prefix="/v1/games/{game_id}", tags=["play"])

@@ -10,8 +10,7 @@ from app.api.bodies import body_of
 from app.api.callers import Invite, Player, Server
 from app.api.operations import operation
 from app.games import play, seating
-from boardroom.wire.games import Game
-from boardroom.wire.requests import NewBot, NewChat
+from boardroom.wire.games import Game, NewBot, NewChat
 
 router = APIRouter(prefix="/v1/games/{game_id}", tags=["table"])
 

@@ -9,7 +9,7 @@ from app.api.sockets import PATH
 from app.api.spec.examples import examples
 from app.api.spec.openapi import VERSION
 from app.api.spec.schemas import Json, schemas_for
-from boardroom.wire.frames import ClientMessage, ServerMessage
+from boardroom.wire.messages import ClientMessage, ServerMessage
 from boardroom.wire.problems import PROBLEMS
 
 _DESCRIPTION = """\

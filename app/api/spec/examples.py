@@ -14,9 +14,9 @@ from app.games.game import Change
 from app.games.showing import Update
 from app.games.stored import entries_of
 from app.players.tokens import Caller
-from boardroom.wire import frames, games, players, rulesets
+from boardroom.wire import games, messages, players, rulesets
+from boardroom.wire.games import NewGame
 from boardroom.wire.problems import Refusal
-from boardroom.wire.requests import NewGame
 
 _NOW = 1_767_225_600_000
 _GAME = "06474846204000c0ffee1234"
@@ -73,10 +73,10 @@ def _about_players() -> dict[str, Any]:
         mergers,
         rulesets.Rulesets((mergers,)),
         Health(),
-        frames.HelloMessage(_ADA, (_GAME,)),
-        frames.AckMessage("r1"),
-        frames.ErrorMessage("r1", stale.problem),
-        frames.PongMessage(as_datetime(_NOW)),
+        messages.HelloMessage(_ADA, (_GAME,)),
+        messages.AckMessage("r1"),
+        messages.ErrorMessage("r1", stale.problem),
+        messages.PongMessage(as_datetime(_NOW)),
     )
     return {type(example).__name__: example for example in shown}
 
@@ -112,7 +112,7 @@ def _about_a_game() -> dict[str, Any]:
         "EventPage": {"events": news["events"], "has_more": False},
         "Chat": _seen_by_ada(play.say(founding.game, _NOW, _ADA.id, "Good luck!"))["events"][0],
         "GamePage": games.GamePage(lobby, None),
-        "LobbyMessage": frames.LobbyMessage(lobby),
+        "LobbyMessage": messages.LobbyMessage(lobby),
         "Record": engine.dump_record(record),
         "NetWorth": games.NetWorth(worth),
     }

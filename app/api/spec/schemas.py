@@ -9,7 +9,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from app.api.operations import schema_ref
 from app.api.routes.health import Health
-from boardroom.wire import events, frames, games, players, requests, rulesets
+from boardroom.wire import events, games, messages, players, rulesets
 from boardroom.wire.problems import Problem
 from engine import Move, Options, Tile
 from engine.internal import RECORD_FORMAT
@@ -20,13 +20,13 @@ _ANSWERS = (
     *(players.SignedUp, players.Profile, players.Me, players.Token, players.Leaderboard),
     *(players.HouseBots, rulesets.Rulesets, Health, Problem),
     *(games.Game, games.GamePage, games.MoveResult, games.NetWorth, events.EventPage),
-    *get_args(frames.ServerMessage),
+    *get_args(messages.ServerMessage),
 )
 _REQUESTS = (
     *(players.NewPlayer, players.MeUpdate, players.LogIn),
-    *(requests.NewGame, requests.MoveRequest, requests.NewBot, requests.NewChat),
-    requests.MatchRequest,
-    *get_args(frames.ClientMessage),
+    *(games.NewGame, games.MoveRequest, games.NewBot, games.NewChat),
+    games.MatchRequest,
+    *get_args(messages.ClientMessage),
 )
 
 

@@ -1,0 +1,106 @@
+"""An arena run from start to finish. What was played before Ctrl-C is still saved and shown."""
+
+import gzip
+import json
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+import engine
+from boardroom.arena.entrants import check
+from boardroom.arena.plan import Plan, PlayedGame
+from boardroom.arena.pool import cores, on_stop_signals, play
+from boardroom.arena.report import Report
+from boardroom.cli.terminal import complain
+from boardroom.errors import CannotRun
+from boardroom.hosting.faults import BadBot
+
+_INTERRUPTED = 130
+
+
+def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) -> int:
+    """Returns the exit status."""
+    interruption, report, status = _Interruption(), Report(plan), 0
+    try:
+        for spelling in dict.fromkeys(plan.bots):
+            check(spelling, plan.move_seconds)
+        games = play(plan, workers or cores())
+        with _saving(save, report) as keep, closing(games), _progress_bar() as bar:
+            for played in bar.track(games, plan.games, description="Playing"):
+                with interruption.put_off():
+                    keep(played)
+                    for text in report.add(played):
+                        bar.console.out(text, highlight=False)
+    except BadBot as error:
+        raise CannotRun(str(error)) from None
+    except KeyboardInterrupt:
+        complain(f"stopped after {report.games} of {plan.games} games")
+        status = _INTERRUPTED
+    except BrokenExecutor:
+        complain(f"a worker process was killed, after {report.games} of {plan.games} games")
+        status = 1
+    finally:
+        if report.games:
+            print(report.as_json() if as_json else report.printable())
+    return status
+
+
+class _Interruption:
+    """Turns the first signal to stop into `KeyboardInterrupt`. Another would spoil clearing up."""
+
+    def __init__(self) -> None:
+        self._asked = self._put_off = False
+        on_stop_signals(self._ask)
+
+    @contextmanager
+    def put_off(self) -> Iterator[None]:
+        self._put_off = True
+        yield
+        self._put_off = False
+        if self._asked:
+            raise KeyboardInterrupt
+
+    def _ask(self) -> None:
+        first, self._asked = not self._asked, True
+        if first and not self._put_off:
+            raise KeyboardInterrupt
+
+
+def _progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+@contextmanager
+def _saving(file: Path | None, report: Report) -> Iterator[Callable[[PlayedGame], None]]:
+    if file is None:
+        yield lambda played: None
+        return
+    file = file.expanduser()
+    with _writing_to(file):
+        out = gzip.open(file, "wb") if file.suffix.lower() == ".gz" else file.open("wb")  # noqa: SIM115
+
+    def keep(played: PlayedGame) -> None:
+        record = engine.dump_record(played.record) | {"bots": report.seated_in(played)}
+        with _writing_to(file):
+            out.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
+            out.flush()
+
+    try:
+        yield keep
+    finally:
+        with _writing_to(file):
+            out.close()
+
+
+@contextmanager
+def _writing_to(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CannotRun(f"cannot write {file}: {error.strerror}") from None

@@ -1,0 +1,133 @@
+"""`boardroom bot`."""
+
+import asyncio
+import logging
+import signal
+from collections.abc import Coroutine
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from boardroom.errors import CannotRun
+from boardroom.wire.text import MAX_NAME
+from engine.internal import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS
+
+
+def _finding(metavar: str, about: str, **more: Any) -> Any:
+    panel = "Finding games, without --game"
+    return typer.Option(metavar=metavar, help=about, rich_help_panel=panel, **more)
+
+
+def bot(
+    bot: Annotated[
+        str, typer.Argument(metavar="BOT", help="A house bot, FILE.py:FUNCTION or exec:COMMAND.")
+    ],
+    url: Annotated[str, typer.Option("--url", metavar="URL", help="The server's address.")],
+    game: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID", help="Play this game, by id or link, and stop. May repeat."),
+    ] = None,
+    invite: Annotated[
+        str | None, typer.Option(metavar="CODE", help="The invite to a private --game.")
+    ] = None,
+    name: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="The name that others see. Each has its own token."),
+    ] = None,
+    token_file: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep the token here, as a line of `URL TOKEN`."),
+    ] = None,
+    against: Annotated[
+        list[str] | None,
+        _finding("BOTS", "Play these house bots, such as steady,shark, instead of matchmaking."),
+    ] = None,
+    seats: Annotated[
+        int | None,
+        _finding("N", "Seats at each table.", min=MIN_PLAYERS, max=MAX_PLAYERS, show_default="4"),
+    ] = None,
+    ruleset: Annotated[
+        str | None, _finding("R", "The ruleset.", show_default=DEFAULT_RULESET)
+    ] = None,
+    games: Annotated[
+        int | None, _finding("N", "Stop after so many games.", min=0, show_default="never")
+    ] = None,
+    at_once: Annotated[
+        int | None, _finding("N", "Games to keep going.", min=1, show_default="1")
+    ] = None,
+) -> None:
+    """Put a bot online: in a given game, by matchmaking, or against house bots."""
+    if game and (against or seats or ruleset or at_once or games is not None):
+        raise CannotRun("--game names the games to play, so leave out the options for finding some")
+    if invite and not game:
+        raise CannotRun("--invite needs the --game that it is for")
+    if not all(typed.strip() for typed in game or ()):
+        raise CannotRun("--game is blank; give a game's id, or a link to it")
+    status = _run(
+        bot,
+        url,
+        name,
+        token_file and token_file.expanduser(),
+        game or [],
+        invite=invite and invite.strip(),
+        against=" ".join(against or ()).replace(",", " ").split(),
+        seats=seats,
+        ruleset=ruleset,
+        games=games,
+        at_once=at_once or 1,
+    )
+    raise typer.Exit(status)
+
+
+def _run(
+    spelling: str, url: str, name: str | None, file: Path | None, join: list[str], **wanted: Any
+) -> int:
+    """The command's exit status, which is 1 if the bot ever failed to move."""
+    # Imported here, so that the other commands start without them.
+    from boardroom.client import Client, ClientError, play
+    from boardroom.client.runner import log
+    from boardroom.client.runner.sign_in import token_for
+    from boardroom.client.runner.token_file import own_token_file
+    from boardroom.client.urls import game_and_invite, server_url
+    from boardroom.hosting.bot_loader import load_bot, short_name
+    from boardroom.hosting.faults import BadBot
+
+    async def go_online(name: str, tokens: Path) -> int:
+        token = await token_for(server, name, tokens, renew=file is None)
+        async with Client(server, token, retries=0) as client:
+            outcomes = await play(client, player, join=join, **wanted)
+        return int(any(outcome.faults for outcome in outcomes))
+
+    _show(log.logger)
+    try:
+        server, player = server_url(url), load_bot(spelling)
+        name = short_name(spelling)[:MAX_NAME] if name is None else name.strip()
+        named = [game_and_invite(typed)[0] for typed in join]
+        with nullcontext(file) if file else own_token_file(name, server, named) as tokens:
+            return asyncio.run(_until_stopped(go_online(name, tokens)))
+    except (BadBot, ClientError) as error:
+        raise CannotRun(error) from None
+
+
+async def _until_stopped(playing: Coroutine[Any, Any, int]) -> int:
+    """Games under way are left as they are, for the next run to resume."""
+    task, signals = asyncio.create_task(playing), []
+
+    def stop(number: int) -> None:
+        signals.append(number)
+        task.cancel()
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop, number)
+    await asyncio.wait([task])
+    return 128 + signals[0] if task.cancelled() else task.result()
+
+
+def _show(logger: logging.Logger) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%H:%M:%S"))
+    logger.addHandler(handler)
+    logger.setLevel(logging.INFO)
+    logger.propagate = False

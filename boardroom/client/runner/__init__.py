@@ -1,0 +1,1 @@
+"""Keeping a bot online. `play` is the way in."""

@@ -1,0 +1,80 @@
+"""A bot's connection to its server: one socket after another, for as long as it takes."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from typing import NoReturn, TypeVar
+
+from boardroom.client.backoff import Backoff
+from boardroom.client.client import Client
+from boardroom.client.errors import BadAnswer, ClientError, Disconnected
+from boardroom.client.runner import log
+from boardroom.client.socket import News, Socket
+from boardroom.wire.messages import HelloMessage
+
+T = TypeVar("T")
+
+_STEADY_SECONDS = 5
+"""A connection that lasts this long starts the back-off afresh. One that flaps does not."""
+
+
+class Connection:
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self._socket: Socket | None = None
+        """The latest, even if it is lost."""
+        self._connected = asyncio.Event()
+
+    @property
+    def is_up(self) -> bool:
+        return self._connected.is_set()
+
+    async def keep_up(
+        self, greet: Callable[[HelloMessage], None], hear: Callable[[News], None]
+    ) -> NoReturn:
+        """Connect, and connect again whenever that may help. Raises when it cannot."""
+        backoff = Backoff()
+        while True:
+            greeted_at = None
+            try:
+                async with self.client.socket() as socket:
+                    greeted_at, self._socket = time.monotonic(), socket
+                    greet(socket.hello)
+                    await self._listen(socket, hear)
+            except ClientError as error:
+                if greeted_at and time.monotonic() - greeted_at > _STEADY_SECONDS:
+                    backoff = Backoff()
+                await self.wait_out(error, backoff)
+
+    async def insist(self, request: Callable[[Socket], Awaitable[T]]) -> T:
+        """Make a request that is safe to repeat, until it is done or refused for good."""
+        backoff = Backoff()
+        while True:
+            await self._connected.wait()
+            socket = self._socket
+            assert socket
+            try:
+                return await request(socket)
+            except ClientError as error:
+                if socket.is_open:
+                    await self.wait_out(error, backoff)
+                else:  # `keep_up` is about to notice, and decides whether to go on.
+                    await asyncio.sleep(backoff.after(error))
+
+    async def wait_out(self, error: ClientError, backoff: Backoff) -> None:
+        """Sleep if the fault may pass, and otherwise raise it."""
+        # Once a server has greeted us the URL is right, whatever page its proxy shows meanwhile.
+        is_outage = self._socket is not None and isinstance(error, BadAnswer | Disconnected)
+        if not (error.transient or is_outage):
+            raise error
+        seconds = backoff.after(error)
+        log.delayed(error, seconds)
+        await asyncio.sleep(seconds)
+
+    async def _listen(self, socket: Socket, hear: Callable[[News], None]) -> None:
+        self._connected.set()
+        try:
+            async for news in socket:
+                hear(news)
+        finally:
+            self._connected.clear()

@@ -1,0 +1,83 @@
+"""What the runner tells a bot's author."""
+
+import logging
+from collections.abc import Sequence
+from logging import ERROR, INFO, WARNING
+from pathlib import Path
+
+from boardroom.client.errors import ClientError
+from boardroom.client.runner.outcome import Outcome, is_in_play
+from boardroom.hosting.faults import BotFault, position
+from boardroom.safe_text import printable
+from boardroom.wire.events import Entry
+from boardroom.wire.games import Game
+from boardroom.wire.players import Player
+from boardroom.wire.table_events import ClockExpired
+from engine import Knowledge
+
+logger = logging.getLogger("boardroom.client")
+
+_ENDINGS = {
+    "aborted": "aborted, with no result",
+    "resigned": "the seat has been resigned, and a house bot plays it on",
+    "unseated": "the seat is gone",
+}
+
+
+def signed_up(file: Path, *, again: bool) -> None:
+    why = "the server no longer knows the saved token, so " if again else ""
+    _say(WARNING if again else INFO, f"{why}signed up as a new guest; the token is in {file}")
+
+
+def connected(server: str, player: Player) -> None:
+    _say(INFO, f"connected to {server} as {player.name!r} (player {player.id})")
+
+
+def delayed(error: ClientError, seconds: float) -> None:
+    _say(WARNING, f"{error}; trying again in {seconds:.1f} s")
+
+
+def changed(before: Game | None, game: Game, entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        expired = isinstance(entry.event, ClockExpired) and entry.event.seat == game.you
+        if expired and before and entry.stamp.seq > before.seq:
+            _say(WARNING, f"game {game.id}, move {entry.stamp.move_number}: out of time")
+    if not is_in_play(game):
+        return
+    if game.state is None:
+        if before is None or len(before.seats) != len(game.seats):
+            _say(INFO, f"game {game.id}: waiting, {len(game.seats)} of {game.seat_count} seated")
+    elif before is None or before.state is None:
+        rivals = ", ".join(repr(seat.player.name) for seat in game.seats if seat.seat != game.you)
+        _say(INFO, f"game {game.id}: playing {game.ruleset} in seat {game.you} against {rivals}")
+
+
+def slow(game_id: str, number: int, seconds: float) -> None:
+    hint = "a program must end each move with a newline, and flush its output"
+    _say(WARNING, f"game {game_id}, move {number}: no move from the bot in {seconds:g} s ({hint})")
+
+
+def failed(game_id: str, fault: BotFault, known: Knowledge) -> None:
+    line = f"game {game_id}, move {known.view.move_number}: the bot {fault}; steady moves instead"
+    _say(ERROR, line, *fault.trace.splitlines(), *position(known).splitlines())
+
+
+def refused(game_id: str, error: ClientError) -> None:
+    _say(ERROR, f"game {game_id}: {error}")
+
+
+def unreadable(game_id: str) -> None:
+    _say(WARNING, f"game {game_id}: this version cannot read it; upgrade Boardroom")
+
+
+def ended(outcome: Outcome) -> None:
+    if outcome.rank is None:
+        _say(INFO, f"game {outcome.game_id}: {_ENDINGS[outcome.ending]}")
+    else:
+        place = "won" if outcome.rank == 1 else f"finished in place {outcome.rank}"
+        _say(INFO, f"game {outcome.game_id}: {place} with ${outcome.cash:,}")
+
+
+def _say(level: int, *lines: str) -> None:
+    """Later lines are indented, so that no one's text can pass for an entry of its own."""
+    logger.log(level, "%s", "\n    ".join(map(printable, lines)))

@@ -1,0 +1,102 @@
+"""The games that a bot is playing, and those that it has done with."""
+
+import asyncio
+from collections.abc import Callable
+
+from boardroom.bots.house import Bot
+from boardroom.client.parsing import Unknown
+from boardroom.client.runner import log
+from boardroom.client.runner.connection import Connection
+from boardroom.client.runner.decider import decider_for
+from boardroom.client.runner.outcome import Outcome, is_in_play
+from boardroom.client.runner.seat import Seat
+from boardroom.client.socket import News
+from boardroom.hosting.exec_bot import Program
+from boardroom.wire.games import Game
+from boardroom.wire.messages import GameMessage, HelloMessage
+
+
+class Roster:
+    """With `takes_all`, it takes up by itself every game in which the player sits."""
+
+    def __init__(
+        self,
+        bot: Bot | Program,
+        connection: Connection,
+        tasks: asyncio.TaskGroup,
+        *,
+        takes_all: bool,
+    ) -> None:
+        self._bot, self._connection, self._tasks, self._takes_all = (
+            bot,
+            connection,
+            tasks,
+            takes_all,
+        )
+        self.seats: dict[str, Seat] = {}
+        self.outcomes: dict[str, Outcome] = {}
+        self._playing: dict[str, asyncio.Task[None]] = {}
+        self._announced: set[str] | None = None
+        """The games of the last `hello` that have yet to be shown. None before the first."""
+        self._changed = asyncio.Event()
+
+    @property
+    def waiting_matches(self) -> list[str]:
+        games = (seat.game for seat in self.seats.values() if seat.game)
+        return [game.id for game in games if game.matchmade and game.status == "waiting"]
+
+    async def until(self, holds: Callable[[], object]) -> None:
+        """Wait until something holds, with all of the player's games accounted for."""
+        while not (self._connection.is_up and self._announced == set() and holds()):
+            self._changed.clear()
+            await self._changed.wait()
+
+    def greet(self, hello: HelloMessage) -> None:
+        assert hello.player, "the client has a token"
+        log.connected(self._connection.client.url, hello.player)
+        self._announced = set(hello.games)
+        # A game that ended meanwhile is not in `hello`, and only its own stream says how it did.
+        for seat in self.seats.values():
+            seat.catch_up()
+        self._changed.set()
+
+    def hear(self, news: News) -> None:
+        match news:
+            case GameMessage(game, events):
+                if self._takes_all and is_in_play(game):
+                    self._open_seat(game.id)
+                if seat := self.seats.get(game.id):
+                    seat.hear(game, events)
+                self._account_for(game.id)
+            case Unknown("game", {"game": {"id": str(game_id)}}):
+                log.unreadable(game_id)
+                self._account_for(game_id)
+
+    def take_up(self, game: Game) -> None:
+        """A game in which the player has just been given a seat, over HTTP."""
+        self._open_seat(game.id)
+        if seat := self.seats.get(game.id):
+            seat.hear(game, ())
+
+    def stop(self) -> None:
+        for task in self._playing.values():
+            task.cancel()
+
+    def _open_seat(self, game_id: str) -> None:
+        outcome = self.outcomes.get(game_id)
+        # Matchmaking may lead back to a table that the player had left.
+        if game_id not in self.seats and (outcome is None or outcome.ending == "unseated"):
+            self.outcomes.pop(game_id, None)
+            self.seats[game_id] = Seat(game_id, self._connection, decider_for(self._bot))
+            self._playing[game_id] = self._tasks.create_task(self._play(game_id))
+
+    def _account_for(self, game_id: str) -> None:
+        if self._announced:
+            self._announced.discard(game_id)
+        self._changed.set()
+
+    async def _play(self, game_id: str) -> None:
+        outcome = self.outcomes[game_id] = await self.seats[game_id].play()
+        del self.seats[game_id], self._playing[game_id]
+        log.ended(outcome)
+        self._changed.set()
