@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from app.clock import millis
 from app.games.deadlines import Patience
 from app.games.feeds import Feed
 from app.games.following import Following
@@ -18,11 +17,13 @@ from app.games.searchers import Searchers
 from app.games.shelf import Shelf
 from app.games.tables import Tables
 from app.games.timekeeper import TICK_SECONDS, Timekeeper
-from app.limits import Limits
 from app.players.accounts import Accounts
 from app.players.freshness import Freshness
 from app.players.profiles import Profiles
 from app.players.tokens import Tokens
+from app.runtime.clock import millis
+from app.runtime.limits import Limits
+from app.runtime.tasks import Tasks
 from app.settings import Settings
 from app.store.address import Postgres, parse_address
 from app.store.database import Database, Unavailable
@@ -32,7 +33,6 @@ from app.store.notices import Notice
 from app.store.players import PlayerStore
 from app.store.timers import TimerStore
 from app.store.writer import Writer
-from app.tasks import Tasks
 
 _BOT_PATIENCE_SECONDS = 1.5
 

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from fastapi import Request, Response
 
-from app import metrics
+from app.runtime import metrics
 from boardroom.wire.problems import Problem
 from engine import to_json
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from fastapi import Request
 from starlette.requests import ClientDisconnect
 
-from app.limits import MAX_BODY_BYTES, SECONDS_TO_SEND
+from app.runtime.limits import MAX_BODY_BYTES, SECONDS_TO_SEND
 from boardroom.wire.problems import Refusal
 from engine import Malformed
 from engine.internal import Reader, read_json

@@ -6,7 +6,6 @@ from functools import partial
 
 from starlette.types import Message, Receive, Send
 
-from app import clock
 from app.api.messages import error_message, read_message
 from app.api.outbox import Outbox
 from app.api.transport import SocketProtocol
@@ -16,8 +15,9 @@ from app.games.presence import Visitor
 from app.games.showing import Update
 from app.players.tokens import Caller, token_ended
 from app.replica import Replica
+from app.runtime import clock
+from app.runtime.tasks import Tasks
 from app.store.database import Unavailable
-from app.tasks import Tasks
 from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
 from engine import to_json

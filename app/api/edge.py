@@ -8,11 +8,11 @@ import time
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app import logs, metrics
 from app.api.answers import refused
 from app.api.bodies import too_large
 from app.games.opening import GAME_ID
-from app.limits import MAX_BODY_BYTES
+from app.runtime import logs, metrics
+from app.runtime.limits import MAX_BODY_BYTES
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import logging
 
 from starlette.types import Message
 
-from app import metrics
 from app.api.errors import internal_error
+from app.runtime import metrics
 from boardroom.wire.messages import ClientMessage, ErrorMessage, is_request_id
 from boardroom.wire.problems import Refusal
 from engine import Malformed, to_json

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Query
 
-from app.limits import MAX_PAGE
+from app.runtime.limits import MAX_PAGE
 
 Limit = Annotated[int, Query(ge=1, le=MAX_PAGE, description="The most items in a page.")]
 Cursor = Annotated[str | None, Query(description="The `next_cursor` of the page before.")]

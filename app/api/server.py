@@ -13,9 +13,9 @@ import uvicorn
 
 from app.api.application import application
 from app.api.transport import HttpProtocol, SocketProtocol
-from app.limits import MAX_BODY_BYTES
-from app.logs import start_logging
 from app.replica import Replica
+from app.runtime.limits import MAX_BODY_BYTES
+from app.runtime.logs import start_logging
 from app.settings import Settings
 
 log = logging.getLogger(__name__)

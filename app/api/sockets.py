@@ -6,17 +6,17 @@ from contextlib import ExitStack, suppress
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app import metrics
 from app.api.answers import refused
 from app.api.callers import address_of, bearer_token, identify
 from app.api.conversation import POLICY_VIOLATION, TRY_AGAIN_LATER, Conversation, hang_up
 from app.api.edge import start_request
 from app.api.messages import read_message
 from app.api.transport import SocketProtocol
-from app.limits import SECONDS_TO_SEND
 from app.players.tokens import Caller
 from app.replica import Replica
-from app.tasks import Tasks
+from app.runtime import metrics
+from app.runtime.limits import SECONDS_TO_SEND
+from app.runtime.tasks import Tasks
 from boardroom.wire.messages import AuthMessage
 from boardroom.wire.problems import Refusal
 

@@ -11,7 +11,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
-from app.limits import SECONDS_TO_SEND
+from app.runtime.limits import SECONDS_TO_SEND
 from boardroom.wire.problems import Refusal
 from engine import to_json
 

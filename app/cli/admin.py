@@ -139,7 +139,7 @@ def reset_password(player: Who, database_url: DatabaseUrl = None) -> None:
 async def _search(
     replica: Replica, most: float, status: Status | None, player: str | None = None
 ) -> AsyncIterator[GameSummary]:
-    from app.limits import MAX_PAGE
+    from app.runtime.limits import MAX_PAGE
     from app.store.games import Search
 
     search = Search(MAX_PAGE, status, player=player, everything=True)

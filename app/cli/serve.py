@@ -35,7 +35,7 @@ def serve(
 ) -> None:
     """Run the server. Every flag is also a BOARDROOM_* variable."""
     from app.cli.workers import supervise
-    from app.logs import start_logging
+    from app.runtime.logs import start_logging
     from app.settings import load_settings
     from app.store.address import Sqlite, parse_address
     from app.store.migrate import prepare

@@ -10,7 +10,7 @@ import threading
 import time
 from multiprocessing.process import BaseProcess
 
-from app.children import stop_with_parent
+from app.runtime.subprocesses import stop_with_parent
 from app.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -22,7 +22,7 @@ def supervise(settings: Settings, listening: socket.socket) -> None:
     """Keep the workers running until told to stop. uvicorn's own cannot run our server class."""
     from prometheus_client.multiprocess import mark_process_dead
 
-    from app.metrics import SHARED_FOLDER
+    from app.runtime.metrics import SHARED_FOLDER
 
     stopping = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):

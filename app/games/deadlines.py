@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import engine
-from app.clock import Millis, as_datetime
 from app.games import play, seating
 from app.games.game import STAND_IN, Change, Countdown, Game, changed
+from app.runtime.clock import Millis, as_datetime
 from app.store.timers import Outage
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.wire.table_events import ClockExpired, ClockExtended

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from app.games.game import Game
 from app.games.shelf import Shelf
 from app.games.showing import Update
+from app.runtime.tasks import Tasks
 from app.store.database import Unavailable
-from app.tasks import Tasks
 
 MAX_PENDING = 32
 """A viewer who falls further behind is served from the database, and holds no memory."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from hmac import compare_digest
 from typing import Any, NamedTuple
 
-from app.clock import Millis
 from app.players.profiles import HOUSE, Person
+from app.runtime.clock import Millis
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.games import Status, Visibility
 from boardroom.wire.problems import Refusal

@@ -5,7 +5,7 @@ from app.games import play
 from app.games.game import STAND_IN, Game
 from app.games.path import Path
 from app.games.searchers import Searchers
-from app.tasks import Tasks
+from app.runtime.tasks import Tasks
 from boardroom.bots.house import HOUSE_BOTS
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from app import metrics
 from app.games.feeds import Feed
 from app.games.game import Game
 from app.games.shelf import Shelf
 from app.games.showing import Update
-from app.tasks import Tasks
+from app.runtime import metrics
+from app.runtime.tasks import Tasks
 
 
 @dataclass(slots=True)

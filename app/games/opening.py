@@ -7,11 +7,11 @@ import time
 from dataclasses import replace
 
 import engine
-from app.clock import Millis
 from app.games import seating
 from app.games.game import Change, Game, Seat, Setup, changed
 from app.players.profiles import Person
 from app.players.tokens import Caller
+from app.runtime.clock import Millis
 from boardroom.wire.games import NewGame, Visibility
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import GameCreated, RematchOffered

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import engine
-from app.clock import Millis, millis
 from app.games.game import Change, Countdown, Game, changed
+from app.runtime.clock import Millis, millis
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import AbortReason, Chat, GameAborted

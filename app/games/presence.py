@@ -8,8 +8,8 @@ from typing import TypeVar
 from app.games.following import Following
 from app.games.news import News
 from app.players.tokens import Caller, Tokens
+from app.runtime.tasks import Tasks
 from app.store.games import GameStore
-from app.tasks import Tasks
 
 T = TypeVar("T")
 

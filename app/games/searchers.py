@@ -7,8 +7,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Literal, TypeAlias
 
-from app import metrics
-from app.children import work_in_the_background
+from app.runtime import metrics
+from app.runtime.subprocesses import work_in_the_background
 from engine import Knowledge, Move
 
 Search: TypeAlias = Callable[[Knowledge, float], Move]

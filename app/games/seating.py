@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from app.clock import Millis
 from app.games import play
 from app.games.game import Change, Game, Seat, changed
 from app.players.profiles import HOUSE, Person, house_bot
 from app.players.tokens import Caller
+from app.runtime.clock import Millis
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.wire.events import By
 from boardroom.wire.problems import Refusal

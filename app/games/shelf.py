@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from app import metrics
 from app.games.game import Game, no_such_game
 from app.games.opening import GAME_ID
 from app.games.showing import Update
 from app.games.stored import Snapshot, load_entries, load_setup
 from app.players.freshness import Freshness
 from app.players.profiles import Profiles
+from app.runtime import metrics
 from app.store.database import Row
 from app.store.games import GameStore
 from boardroom.wire.events import Entry

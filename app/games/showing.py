@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Any
 
 import engine
-from app.clock import as_datetime
 from app.games.encoding import NULL, ViewEncoder, game_stencil, list_json
 from app.games.game import Game
+from app.runtime.clock import as_datetime
 from boardroom.wire import games as wire
 from boardroom.wire.events import AnyEvent, Entry
 from boardroom.wire.table_events import Chat, TableEvent

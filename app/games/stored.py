@@ -7,9 +7,9 @@ from typing import Any
 from pydantic_core import from_json
 
 import engine
-from app.clock import Millis, as_datetime
 from app.games.game import Change, Countdown, Game, Seat, Setup
 from app.players.profiles import Person
+from app.runtime.clock import Millis, as_datetime
 from app.store.commits import ChangeRow
 from app.store.database import Row
 from boardroom.wire.events import AnyEvent, By, Entry, Stamp, read_event

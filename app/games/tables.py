@@ -6,7 +6,6 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 import engine
-from app import clock
 from app.games import opening, play, seating
 from app.games.commits import pool_of
 from app.games.game import Change, Game
@@ -14,8 +13,9 @@ from app.games.path import DEADLINE_SECONDS, Path
 from app.games.shelf import Shelf
 from app.games.showing import Update
 from app.games.stored import load_entries, load_move
-from app.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
 from app.players.tokens import Caller
+from app.runtime import clock
+from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
 from app.store.database import Unavailable
 from app.store.games import GameStore
 from boardroom.wire.games import Clock, MatchRequest, NewGame

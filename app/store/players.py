@@ -6,7 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.clock import now
+from app.runtime.clock import now
 from app.store.database import Database, Row
 from app.store.notices import Notice
 from app.store.schema import OPEN, chat, games, players, seats, tokens

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.clock import Millis
+from app.runtime.clock import Millis
 from app.store.database import Database
 from app.store.schema import games, heartbeat, outages
 

@@ -4,7 +4,7 @@ import json
 import logging
 import re
 
-from app.logs import JsonFormatter
+from app.runtime.logs import JsonFormatter
 from tests.support.callers import eventually, refusal
 from tests.support.databases import run_sql
 from tests.support.metrics import figure

@@ -13,7 +13,7 @@ import typer
 from prometheus_client.metrics import MetricWrapperBase
 
 import engine
-from app import metrics
+from app.runtime import metrics
 from app.settings import PREFIX, Settings
 from boardroom import client
 from boardroom.bots import shark, steady

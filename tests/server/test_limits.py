@@ -7,7 +7,7 @@ from uvicorn.middleware.proxy_headers import _TrustedHosts
 from websockets.exceptions import InvalidStatus
 
 from app.api.server import _in_both_forms
-from app.limits import Limits, Rate
+from app.runtime.limits import Limits, Rate
 from boardroom.wire.problems import Refusal
 from tests.support.callers import PASSWORD, ok, refusal
 from tests.support.metrics import figure, until_sockets_are
@@ -148,7 +148,7 @@ async def test_the_cache_of_games_is_bounded_and_nothing_depends_on_it(serve, vi
 
 def test_a_rate_refills_while_its_caller_waits_as_told(monkeypatch):
     now = 0
-    monkeypatch.setattr("app.limits.time.monotonic", lambda: now)
+    monkeypatch.setattr("app.runtime.limits.time.monotonic", lambda: now)
     rate = Rate("tries", burst=2, per_minute=6)
     for _ in range(2):
         rate.spend("ada")

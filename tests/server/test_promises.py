@@ -1,6 +1,6 @@
 import asyncio
 
-from app.promises import Promises
+from app.runtime.timeouts import Promises
 
 
 async def test_each_promise_fails_in_its_turn_unless_it_is_settled():

@@ -6,10 +6,10 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from app import metrics
 from app.api.answers import answer
 from app.api.callers import Server
 from app.api.operations import schema_ref
+from app.runtime import metrics
 
 router = APIRouter(tags=["operations"])
 

@@ -11,7 +11,7 @@ from app.api.callers import Invite, Player, Server, Viewer, id_of
 from app.api.operations import operation
 from app.games.history import finished
 from app.games.showing import Update
-from app.limits import MAX_WAIT_SECONDS
+from app.runtime.limits import MAX_WAIT_SECONDS
 from boardroom.wire.events import EventPage
 from boardroom.wire.games import MAX_COUNT, Game, MoveRequest, MoveResult, NetWorth
 from engine import IllegalMoveCode

@@ -8,12 +8,12 @@ from typing import Any
 
 import engine
 from app.api.routes.health import Health
-from app.clock import as_datetime
 from app.games import opening, play, seating
 from app.games.game import Change
 from app.games.showing import Update
 from app.games.stored import entries_of
 from app.players.tokens import Caller
+from app.runtime.clock import as_datetime
 from boardroom.wire import games, messages, players, rulesets
 from boardroom.wire.games import NewGame
 from boardroom.wire.problems import Refusal

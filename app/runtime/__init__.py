@@ -1,0 +1,1 @@
+"""What every feature stands on: time, background tasks, limits, logs and metrics."""
