@@ -4,6 +4,10 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
+from app.db.database import Database, Unavailable
+from app.db.listener import listen
+from app.db.notices import Notice
+from app.db.url import Postgres, parse_address
 from app.games.deadlines import Patience
 from app.games.feeds import Feed
 from app.games.following import Following
@@ -15,24 +19,20 @@ from app.games.path import Path
 from app.games.presence import RECHECK_SECONDS, Presence
 from app.games.searchers import Searchers
 from app.games.shelf import Shelf
+from app.games.store.queries import GameStore
+from app.games.store.timers import TimerStore
+from app.games.store.writer import Writer
 from app.games.tables import Tables
 from app.games.timekeeper import TICK_SECONDS, Timekeeper
 from app.players.accounts import Accounts
-from app.players.freshness import Freshness
+from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
+from app.players.store import PlayerStore
 from app.players.tokens import Tokens
 from app.runtime.clock import millis
 from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
 from app.settings import Settings
-from app.store.address import Postgres, parse_address
-from app.store.database import Database, Unavailable
-from app.store.games import GameStore
-from app.store.listener import listen
-from app.store.notices import Notice
-from app.store.players import PlayerStore
-from app.store.timers import TimerStore
-from app.store.writer import Writer
 
 _BOT_PATIENCE_SECONDS = 1.5
 
@@ -49,8 +49,8 @@ class Replica:
         self._chores = Tasks()
         """Work that can be dropped at any moment."""
 
-        player_store, self._freshness = PlayerStore(self.database), Freshness()
-        self.tokens = Tokens(player_store, self._freshness)
+        player_store, self._validity = PlayerStore(self.database), CacheValidity()
+        self.tokens = Tokens(player_store, self._validity)
         self.profiles = Profiles(player_store)
         self.accounts = Accounts(player_store, self.limits, self._player_changed)
 
@@ -62,7 +62,7 @@ class Replica:
             bot=millis(_BOT_PATIENCE_SECONDS),
             searching_bot=millis(_BOT_PATIENCE_SECONDS + self._searchers.longest),
         )
-        shelf = self.shelf = Shelf(store, self.profiles, self._freshness, settings.cached_games)
+        shelf = self.shelf = Shelf(store, self.profiles, self._validity, settings.cached_games)
         news = self.news = News(shelf, self._chores)
         writer = Writer(self.database, self._changes)
         path = self.path = Path(
@@ -113,11 +113,11 @@ class Replica:
             self.lobby.may_have_changed()
 
     def _player_changed(self, player: str) -> None:
-        self._freshness.player_changed(player)
+        self._validity.player_changed(player)
         self.presence.player_changed(player)
 
     def _reconnected(self) -> None:
-        self._freshness.anyone_may_have_changed()
+        self._validity.anyone_may_have_changed()
         self._chores.spawn(self._recheck())
 
     async def _recheck(self) -> None:

@@ -1,8 +1,8 @@
-"""Alembic's entry point. `app.store.migrate` gives it a connection, already in a transaction."""
+"""Alembic's entry point. `app.db.migrate` gives it a connection, already in a transaction."""
 
 from alembic import context
 
-from app.store.schema import metadata
+from app.db.schema import metadata
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -9,6 +9,7 @@ from starlette.types import Message, Receive, Send
 from app.api.messages import error_message, read_message
 from app.api.outbox import Outbox
 from app.api.transport import SocketProtocol
+from app.db.database import Unavailable
 from app.games.encoding import stencil
 from app.games.game import Game
 from app.games.presence import Visitor
@@ -17,7 +18,6 @@ from app.players.tokens import Caller, token_ended
 from app.replica import Replica
 from app.runtime import clock
 from app.runtime.tasks import Tasks
-from app.store.database import Unavailable
 from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
 from engine import to_json

@@ -30,9 +30,9 @@ Who = Annotated[str, typer.Argument(metavar="PLAYER", help="A player's id or use
 
 def migrate(database_url: DatabaseUrl = None) -> None:
     """Bring the database to this version's schema."""
+    from app.db.migrate import prepare
+    from app.db.url import parse_address
     from app.settings import load_settings
-    from app.store.address import parse_address
-    from app.store.migrate import prepare
 
     address = parse_address(load_settings(database_url=database_url).database_url)
     revision = asyncio.run(prepare(address, migrate=True))
@@ -139,8 +139,8 @@ def reset_password(player: Who, database_url: DatabaseUrl = None) -> None:
 async def _search(
     replica: Replica, most: float, status: Status | None, player: str | None = None
 ) -> AsyncIterator[GameSummary]:
+    from app.games.store.queries import Search
     from app.runtime.limits import MAX_PAGE
-    from app.store.games import Search
 
     search = Search(MAX_PAGE, status, player=player, everything=True)
     while most > 0:
@@ -152,9 +152,9 @@ async def _search(
 
 
 def _on_database(url: str | None, work: Callable[[Replica], Awaitable[None]]) -> None:
+    from app.db.migrate import prepare
     from app.replica import Replica
     from app.settings import load_settings
-    from app.store.migrate import prepare
 
     async def run() -> None:
         replica = Replica(load_settings(database_url=url))

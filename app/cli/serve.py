@@ -35,10 +35,10 @@ def serve(
 ) -> None:
     """Run the server. Every flag is also a BOARDROOM_* variable."""
     from app.cli.workers import supervise
+    from app.db.migrate import prepare
+    from app.db.url import Sqlite, parse_address
     from app.runtime.logs import start_logging
     from app.settings import load_settings
-    from app.store.address import Sqlite, parse_address
-    from app.store.migrate import prepare
 
     settings = load_settings(
         host=host, port=port, database_url=database_url, workers=workers, migrate=migrate

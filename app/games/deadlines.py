@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import engine
 from app.games import play, seating
 from app.games.game import STAND_IN, Change, Countdown, Game, changed
+from app.games.store.timers import Outage
 from app.runtime.clock import Millis, as_datetime
-from app.store.timers import Outage
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.wire.table_events import ClockExpired, ClockExtended
 

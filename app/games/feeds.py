@@ -4,11 +4,11 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 
+from app.db.database import Unavailable
 from app.games.game import Game
 from app.games.shelf import Shelf
 from app.games.showing import Update
 from app.runtime.tasks import Tasks
-from app.store.database import Unavailable
 
 MAX_PENDING = 32
 """A viewer who falls further behind is served from the database, and holds no memory."""

@@ -8,7 +8,7 @@ from app.games.game import Game
 from app.games.news import News
 from app.games.shelf import Shelf
 from app.games.showing import Update
-from app.store.games import GameStore
+from app.games.store.queries import GameStore
 from boardroom.wire.problems import Refusal
 
 ENDED_GAMES_KEPT = 50

@@ -4,14 +4,14 @@ import asyncio
 from contextlib import suppress
 
 import engine
+from app.db.database import Row
 from app.games import play
 from app.games.game import Game
 from app.games.news import News
 from app.games.shelf import Shelf
 from app.games.showing import Update
-from app.games.stored import Snapshot, load_entries, load_move
-from app.store.database import Row
-from app.store.games import GameStore
+from app.games.store.format import Snapshot, load_entries, load_move
+from app.games.store.queries import GameStore
 from boardroom.wire.games import NetWorth, TurnWorth
 from boardroom.wire.problems import Refusal
 

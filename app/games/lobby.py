@@ -7,9 +7,9 @@ from dataclasses import replace
 from app.games.opening import GAME_ID
 from app.games.shelf import Shelf
 from app.games.showing import Update
+from app.games.store.queries import GameStore, Search
 from app.runtime.limits import MAX_PAGE
 from app.runtime.tasks import Tasks
-from app.store.games import GameStore, Search
 from boardroom.wire.games import GamePage
 from boardroom.wire.messages import LobbyMessage
 from boardroom.wire.problems import Refusal

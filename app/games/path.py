@@ -7,19 +7,19 @@ from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import TypeAlias
 
-from app.games.commits import commit_for
+from app.db.database import Unavailable
+from app.db.notices import Notice
 from app.games.deadlines import Patience, due_at
 from app.games.game import Change, Game
 from app.games.news import News
 from app.games.shelf import Shelf, Shelved
 from app.games.showing import Update
-from app.games.stored import entries_of
+from app.games.store.format import entries_of
+from app.games.store.plan_commit import commit_for
+from app.games.store.writer import Writer
 from app.runtime import clock, metrics
 from app.runtime.tasks import Tasks, report
 from app.runtime.timeouts import Promises
-from app.store.database import Unavailable
-from app.store.notices import Notice
-from app.store.writer import Writer
 from boardroom.wire.problems import Refusal
 
 Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]

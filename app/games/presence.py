@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from app.games.following import Following
 from app.games.news import News
+from app.games.store.queries import GameStore
 from app.players.tokens import Caller, Tokens
 from app.runtime.tasks import Tasks
-from app.store.games import GameStore
 
 T = TypeVar("T")
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
+from app.db.database import Row
 from app.games.game import Game, no_such_game
 from app.games.opening import GAME_ID
 from app.games.showing import Update
-from app.games.stored import Snapshot, load_entries, load_setup
-from app.players.freshness import Freshness
+from app.games.store.format import Snapshot, load_entries, load_setup
+from app.games.store.queries import GameStore
+from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
 from app.runtime import metrics
-from app.store.database import Row
-from app.store.games import GameStore
 from boardroom.wire.events import Entry
 from boardroom.wire.games import MAX_COUNT
 
@@ -29,14 +29,14 @@ class Shelved(NamedTuple):
 
 
 class Shelf:
-    def __init__(self, store: GameStore, profiles: Profiles, freshness: Freshness, size: int):
-        self._store, self._profiles, self._freshness = store, profiles, freshness
+    def __init__(self, store: GameStore, profiles: Profiles, validity: CacheValidity, size: int):
+        self._store, self._profiles, self._validity = store, profiles, validity
         self._games = LRUCache[str, Shelved](size)
 
     def cached(self, game_id: str) -> Shelved | None:
         """A game as it was last seen here. Another replica may have changed it since."""
         shelved = self._games.get(game_id)
-        usable = shelved and self._freshness.holds(shelved.game.people, shelved.read_at)
+        usable = shelved and self._validity.holds(shelved.game.people, shelved.read_at)
         return shelved if usable else None
 
     def put(self, shelved: Shelved) -> None:

@@ -6,18 +6,18 @@ from hashlib import sha256
 from weakref import WeakValueDictionary
 
 import engine
+from app.db.database import Unavailable
 from app.games import opening, play, seating
-from app.games.commits import pool_of
 from app.games.game import Change, Game
 from app.games.path import DEADLINE_SECONDS, Path
 from app.games.shelf import Shelf
 from app.games.showing import Update
-from app.games.stored import load_entries, load_move
+from app.games.store.format import load_entries, load_move
+from app.games.store.plan_commit import pool_of
+from app.games.store.queries import GameStore
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
-from app.store.database import Unavailable
-from app.store.games import GameStore
 from boardroom.wire.games import Clock, MatchRequest, NewGame
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import RematchOffered

@@ -5,9 +5,9 @@ from app.games.game import Game
 from app.games.house import House
 from app.games.path import Decide, Path
 from app.games.shelf import Shelf
+from app.games.store.queries import GameStore
+from app.games.store.timers import LEASE, MAX_CLAIMS, Claim, TimerStore
 from app.runtime.tasks import Tasks
-from app.store.games import GameStore
-from app.store.timers import LEASE, MAX_CLAIMS, Claim, TimerStore
 
 TICK_SECONDS = 0.25
 

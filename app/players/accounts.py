@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakValueDictionary
 
+from app.db.database import Row
 from app.players.passwords import hash_password, password_matches
 from app.players.profiles import PLAYER_ID, profile_fields
+from app.players.store import PlayerStore, UsernameTaken
 from app.players.tokens import Caller, new_token, token_ended
 from app.runtime.limits import Limits
-from app.store.database import Row
-from app.store.players import PlayerStore, UsernameTaken
 from boardroom.wire.players import LogIn, Me, MeUpdate, NewPlayer, SignedUp, Token
 from boardroom.wire.problems import Refusal
 from boardroom.wire.text import MAX_PASSWORD, skeleton

@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from app.db.database import Row
 from app.players.ratings import NEW_RATING
-from app.store.database import Row
-from app.store.players import PlayerStore
+from app.players.store import PlayerStore
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.wire.players import Kind, Leaderboard, Player, Profile
 from boardroom.wire.problems import Refusal

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from openskill.models import PlackettLuce
 
-from app.store.commits import Rating, Ratings
+from app.games.store.rows import Rating, Ratings
 
 NEW_RATING = 1000
 _POINTS_PER_MU = 40

@@ -8,8 +8,8 @@ from hashlib import sha256
 
 from cachetools import LRUCache
 
-from app.players.freshness import Freshness
-from app.store.players import PlayerStore
+from app.players.cache_validity import CacheValidity
+from app.players.store import PlayerStore
 from boardroom.wire.players import Player
 from boardroom.wire.problems import Refusal
 
@@ -48,15 +48,15 @@ def token_ended() -> Refusal:
 class Tokens:
     """Finds the caller behind a token, and trusts the answer for a moment."""
 
-    def __init__(self, store: PlayerStore, freshness: Freshness) -> None:
-        self._store, self._freshness = store, freshness
+    def __init__(self, store: PlayerStore, validity: CacheValidity) -> None:
+        self._store, self._validity = store, validity
         self._callers = LRUCache[str, Caller](20_000)
 
     async def caller(self, token: str) -> Caller:
         return await self._by_hash(_hashed(token))
 
     def trusts(self, caller: Caller) -> bool:
-        return self._freshness.holds((caller.id,), caller.checked_at, TRUST_SECONDS)
+        return self._validity.holds((caller.id,), caller.checked_at, TRUST_SECONDS)
 
     async def confirm(self, caller: Caller) -> Caller:
         """The caller as they are now. Refuses one whose token has ended."""
@@ -68,7 +68,7 @@ class Tokens:
         live = await self._store.live_tokens([caller.token_hash for caller in callers])
         for caller in callers:
             # A caller whose name has changed is left to age, and so to be read again.
-            if caller.token_hash in live and self._freshness.holds((caller.id,), caller.checked_at):
+            if caller.token_hash in live and self._validity.holds((caller.id,), caller.checked_at):
                 caller.checked_at = asked_at
         return [caller for caller in callers if caller.token_hash not in live]
 

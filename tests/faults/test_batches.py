@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 import pytest
 import sqlalchemy as sa
 
+from app.db.database import Database
+from app.db.migrate import prepare
+from app.db.schema.games import changes, games
+from app.db.url import parse_address
+from app.games.store.rows import ChangeRow, Commit
+from app.games.store.writer import MAX_BATCH, Writer
 from app.runtime.tasks import Tasks
-from app.store.address import parse_address
-from app.store.commits import ChangeRow, Commit
-from app.store.database import Database
-from app.store.migrate import prepare
-from app.store.schema import changes, games
-from app.store.writer import MAX_BATCH, Writer
 
 
 @asynccontextmanager

@@ -7,10 +7,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from app.store.address import parse_address
-from app.store.engines import open_engine
-from app.store.migrate import prepare
-from app.store.schema import metadata
+from app.db.migrate import prepare
+from app.db.pools import open_engine
+from app.db.schema import metadata
+from app.db.url import parse_address
 from tests.operating.keepsake import RECORD, in_mid_merger
 from tests.support.callers import PASSWORD, ok
 from tests.support.databases import dump, run_sql

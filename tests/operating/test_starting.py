@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
+from app.db.url import parse_address
 from app.settings import Settings, load_settings
-from app.store.address import parse_address
 from boardroom.errors import CannotRun
 from tests.support.postgres import free_port
 from tests.support.servers import ROOT, boardroom

@@ -5,7 +5,7 @@ import pytest
 import engine
 from app.games import opening, play, seating
 from app.games.showing import Update
-from app.games.stored import entries_of
+from app.games.store.format import entries_of
 from app.players.tokens import Caller
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Clock, NewGame

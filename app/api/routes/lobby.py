@@ -10,8 +10,8 @@ from app.api.bodies import body_of
 from app.api.callers import Player, Server, Viewer, id_of
 from app.api.operations import operation
 from app.api.parameters import DEFAULT_PAGE, Cursor, Limit
+from app.games.store.queries import Search
 from app.players.profiles import PLAYER_ID
-from app.store.games import Search
 from boardroom.wire.games import Game, GamePage, MatchRequest, NewGame, Status
 from boardroom.wire.problems import Refusal
 from engine.internal import RulesetId, tidy

@@ -11,7 +11,7 @@ from app.api.bodies import body_of
 from app.api.callers import Address, Player, Server, Viewer
 from app.api.operations import operation
 from app.api.parameters import DEFAULT_PAGE, Cursor, Limit
-from app.store.database import Unavailable
+from app.db.database import Unavailable
 from boardroom.wire import players as wire
 from engine.internal import tidy
 

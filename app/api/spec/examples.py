@@ -11,7 +11,7 @@ from app.api.routes.health import Health
 from app.games import opening, play, seating
 from app.games.game import Change
 from app.games.showing import Update
-from app.games.stored import entries_of
+from app.games.store.format import entries_of
 from app.players.tokens import Caller
 from app.runtime.clock import as_datetime
 from boardroom.wire import games, messages, players, rulesets

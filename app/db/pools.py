@@ -7,7 +7,7 @@ import asyncpg
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from app.store.address import Address, Postgres, Sqlite
+from app.db.url import Address, Postgres, Sqlite
 
 CONNECT_SECONDS = 3
 

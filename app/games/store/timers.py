@@ -6,9 +6,10 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.db.database import Database
+from app.db.schema.games import games
+from app.db.schema.timers import heartbeat, outages
 from app.runtime.clock import Millis
-from app.store.database import Database
-from app.store.schema import games, heartbeat, outages
 
 OUTAGE: Millis = 2500
 """A silence this long from every replica counts as an outage."""

@@ -12,8 +12,8 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from app.store.address import Address, Sqlite
-from app.store.engines import CONNECT_SECONDS, open_engine
+from app.db.pools import CONNECT_SECONDS, open_engine
+from app.db.url import Address, Sqlite
 from boardroom.errors import CannotRun
 
 _LOCK = int.from_bytes(b"boardrm")

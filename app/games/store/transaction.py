@@ -9,9 +9,10 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.store.commits import Commit, Effects, Outcome, Rating
-from app.store.database import Database, Row
-from app.store.schema import OPEN, changes, chat, games, players, seats
+from app.db.database import Database, Row
+from app.db.schema.games import OPEN, changes, chat, games, seats
+from app.db.schema.players import players
+from app.games.store.rows import Commit, Effects, Outcome, Rating
 from boardroom.wire.problems import Refusal
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from app.store.address import Postgres
-from app.store.database import PATIENCE_SECONDS, is_outage
-from app.store.engines import connect_to_postgres
-from app.store.notices import CHANNEL, Notice
+from app.db.database import PATIENCE_SECONDS, is_outage
+from app.db.notices import CHANNEL, Notice
+from app.db.pools import connect_to_postgres
+from app.db.url import Postgres
 
 log = logging.getLogger(__name__)
 

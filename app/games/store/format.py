@@ -7,11 +7,11 @@ from typing import Any
 from pydantic_core import from_json
 
 import engine
+from app.db.database import Row
 from app.games.game import Change, Countdown, Game, Seat, Setup
+from app.games.store.rows import ChangeRow
 from app.players.profiles import Person
 from app.runtime.clock import Millis, as_datetime
-from app.store.commits import ChangeRow
-from app.store.database import Row
 from boardroom.wire.events import AnyEvent, By, Entry, Stamp, read_event
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_snapshot, load_snapshot

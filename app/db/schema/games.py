@@ -1,49 +1,8 @@
-"""The tables. Times are milliseconds since 1970, and JSON is stored as text, unparsed."""
+"""Games, their changes, seats and chat."""
 
 import sqlalchemy as sa
 
-metadata = sa.MetaData(
-    naming_convention={"pk": "%(table_name)s_pkey", "fk": "%(table_name)s_%(column_0_name)s_fkey"}
-)
-
-# Ids sort by their bytes: that is quicker than any locale's order, and the same everywhere.
-Id = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
-
-
-def _index(name: str, *columns: str, where: str, unique: bool = False) -> sa.Index:
-    only = sa.text(where)
-    return sa.Index(name, *columns, unique=unique, postgresql_where=only, sqlite_where=only)
-
-
-players = sa.Table(
-    "players",
-    metadata,
-    sa.Column("id", Id, primary_key=True),
-    sa.Column("name", sa.Text, nullable=False),
-    sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("standing", sa.Text, nullable=False),  # active, banned or deleted
-    sa.Column("created_at", sa.BigInteger, nullable=False),
-    sa.Column("username", sa.Text),
-    sa.Column("username_key", Id),
-    sa.Column("password_hash", sa.Text),
-    sa.Column("mu", sa.Double),
-    sa.Column("sigma", sa.Double),
-    sa.Column("rating", sa.Integer),
-    sa.Column("rated_games", sa.Integer, nullable=False),
-    sa.Column("games_played", sa.Integer, nullable=False),
-    sa.Column("games_won", sa.Integer, nullable=False),
-    _index("players_by_username", "username_key", where="username_key IS NOT NULL", unique=True),
-    _index("players_by_rating", "kind", "rating", "id", where="rating IS NOT NULL"),
-)
-
-tokens = sa.Table(
-    "tokens",
-    metadata,
-    sa.Column("hash", Id, primary_key=True),
-    sa.Column("player_id", Id, sa.ForeignKey("players.id"), nullable=False),
-    sa.Column("created_at", sa.BigInteger, nullable=False),
-    sa.Index("tokens_by_player", "player_id"),
-)
+from app.db.schema.base import Id, metadata, partial_index
 
 # Every move changes `seq` and `to_act`, so neither is indexed. Ids sort by age.
 games = sa.Table(
@@ -64,9 +23,11 @@ games = sa.Table(
     sa.Index("games_by_status", "visibility", "status", "id"),
     sa.Index("games_by_ruleset", "visibility", "ruleset", "id"),
     sa.Index("games_by_status_and_ruleset", "visibility", "status", "ruleset", "id"),
-    _index("games_by_due_at", "due_at", where="due_at IS NOT NULL"),
-    _index("games_by_pool", "pool", where="pool IS NOT NULL", unique=True),
-    _index("games_by_request_key", "request_key", where="request_key IS NOT NULL", unique=True),
+    partial_index("games_by_due_at", "due_at", where="due_at IS NOT NULL"),
+    partial_index("games_by_pool", "pool", where="pool IS NOT NULL", unique=True),
+    partial_index(
+        "games_by_request_key", "request_key", where="request_key IS NOT NULL", unique=True
+    ),
 )
 
 # Append-only. It has no foreign key, which would cost every move a look-up and a lock.
@@ -106,19 +67,5 @@ chat = sa.Table(
     sa.Index("chat_by_player", "player_id"),
 )
 
-# One row: the last time that any replica reached the database, by the database's clock.
-heartbeat = sa.Table(
-    "heartbeat",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("at", sa.BigInteger),
-)
-
-outages = sa.Table(
-    "outages",
-    metadata,
-    sa.Column("ended_at", sa.BigInteger, primary_key=True, autoincrement=False),
-    sa.Column("started_at", sa.BigInteger, nullable=False),
-)
 
 OPEN = ("waiting", "playing")

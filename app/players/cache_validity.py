@@ -8,7 +8,7 @@ HORIZON_SECONDS = 600
 """Nothing is trusted for longer, so no change need be remembered for longer."""
 
 
-class Freshness:
+class CacheValidity:
     """Remembers when players changed, so that no cache has to be searched for them.
 
     A reader notes `time.monotonic()` before it reads, and asks here before it reuses the answer.

@@ -12,11 +12,11 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.store.address import Address, Postgres
-from app.store.batches import PostgresBatches, commit_on_sqlite
-from app.store.commits import Commit
-from app.store.engines import open_engine
-from app.store.notices import CHANNEL, Notice
+from app.db.notices import CHANNEL, Notice
+from app.db.pools import open_engine
+from app.db.url import Address, Postgres
+from app.games.store.batch import PostgresBatches, commit_on_sqlite
+from app.games.store.rows import Commit
 from boardroom.wire.problems import Refusal
 
 T = TypeVar("T")

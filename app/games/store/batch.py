@@ -6,11 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.store.address import Postgres
-from app.store.commits import Commit
-from app.store.engines import open_session
-from app.store.notices import CHANNEL
-from app.store.schema import changes, games
+from app.db.notices import CHANNEL
+from app.db.pools import open_session
+from app.db.schema.games import changes, games
+from app.db.url import Postgres
+from app.games.store.rows import Commit
 
 # Rows are locked in id order before any is changed. Left to itself, the update would take them
 # in the order of its plan, and two replicas with overlapping batches could deadlock.

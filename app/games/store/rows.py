@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from app.store.notices import Notice
+from app.db.notices import Notice
 
 
 class ChangeRow(NamedTuple):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from app.store.database import Database, Row
-from app.store.schema import OPEN, changes, chat, games, seats
+from app.db.database import Database, Row
+from app.db.schema.games import OPEN, changes, chat, games, seats
 
 _game = sa.bindparam("game", type_=sa.Text)
 _of_game = changes.c.game_id == _game

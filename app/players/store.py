@@ -6,10 +6,11 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.db.database import Database, Row
+from app.db.notices import Notice
+from app.db.schema.games import OPEN, chat, games, seats
+from app.db.schema.players import players, tokens
 from app.runtime.clock import now
-from app.store.database import Database, Row
-from app.store.notices import Notice
-from app.store.schema import OPEN, chat, games, players, seats, tokens
 
 MAX_TOKENS = 50
 

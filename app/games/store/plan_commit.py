@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from app.db.notices import Notice
 from app.games.game import Change, Game
-from app.games.stored import change_row, setup_json
+from app.games.store.format import change_row, setup_json
+from app.games.store.rows import Commit, Effects, Opening, Outcome
 from app.players.ratings import rate
 from app.runtime.clock import Millis
-from app.store.commits import Commit, Effects, Opening, Outcome
-from app.store.notices import Notice
 from boardroom.wire.table_events import Chat
 
 

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
+from app.db.database import Database, Unavailable
+from app.games.store.rows import Commit
+from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
 from app.runtime.tasks import Tasks
-from app.store.commits import Commit
-from app.store.database import Database, Unavailable
-from app.store.effects import commit_with_effects
 
 MAX_BATCH = 128
 """Keeps a batch's notice well under the 8,000 bytes that Postgres allows."""

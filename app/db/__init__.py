@@ -1,0 +1,1 @@
+"""The database: its URL, connections, schema and notices. Each feature's queries are its own."""

@@ -1,1 +1,0 @@
-"""Tables and queries, the batching writer and the listener: the only SQL."""
