@@ -8,22 +8,22 @@ from app.db.database import Database, Unavailable
 from app.db.listener import listen
 from app.db.notices import Notice
 from app.db.url import Postgres, parse_address
-from app.games.deadlines import Patience
-from app.games.feeds import Feed
-from app.games.following import Following
+from app.games.background.house_bots import HouseBots
+from app.games.background.search_pool import SearchPool
+from app.games.background.timekeeper import TICK_SECONDS, Timekeeper
+from app.games.commands.deadlines import Patience
 from app.games.history import History
-from app.games.house import House
+from app.games.live.feed import Feed
+from app.games.live.hub import Hub
+from app.games.live.subscriptions import Subscriptions
+from app.games.live.visitors import RECHECK_SECONDS, Visitors
+from app.games.loader import GameLoader
 from app.games.lobby import Lobby
-from app.games.news import News
-from app.games.path import Path
-from app.games.presence import RECHECK_SECONDS, Presence
-from app.games.searchers import Searchers
-from app.games.shelf import Shelf
+from app.games.pipeline import Pipeline
+from app.games.service import GameService
 from app.games.store.queries import GameStore
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
-from app.games.tables import Tables
-from app.games.timekeeper import TICK_SECONDS, Timekeeper
 from app.players.accounts import Accounts
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
@@ -55,33 +55,37 @@ class Replica:
         self.accounts = Accounts(player_store, self.limits, self._player_changed)
 
         store = self._store = GameStore(self.database)
-        self._searchers = Searchers(settings.shark_workers, settings.shark_seconds)
+        self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
         patience = Patience(
             waiting=millis(settings.waiting_expiry_seconds),
             abandoned=millis(settings.abandoned_expiry_seconds),
             bot=millis(_BOT_PATIENCE_SECONDS),
-            searching_bot=millis(_BOT_PATIENCE_SECONDS + self._searchers.longest),
+            searching_bot=millis(_BOT_PATIENCE_SECONDS + self._search_pool.longest),
         )
-        shelf = self.shelf = Shelf(store, self.profiles, self._validity, settings.cached_games)
-        news = self.news = News(shelf, self._chores)
+        loader = self.loader = GameLoader(
+            store, self.profiles, self._validity, settings.cached_games
+        )
+        hub = self.hub = Hub(loader, self._chores)
         writer = Writer(self.database, self._changes)
-        path = self.path = Path(
-            shelf, writer, news, self._changes, patience, self.limits.open_games
+        pipeline = self.pipeline = Pipeline(
+            loader, writer, hub, self._changes, patience, self.limits.open_games
         )
-        self.tables = Tables(path, shelf, store, self.limits, settings.matchmaking_move_seconds)
-        self.history = History(shelf, news, store)
-        self.lobby = Lobby(shelf, store, self._chores)
-        self.presence = Presence(news, store, self.tokens, self._chores)
-        self._house = House(path, self._searchers, self._chores)
+        self.tables = GameService(
+            pipeline, loader, store, self.limits, settings.matchmaking_move_seconds
+        )
+        self.history = History(loader, hub, store)
+        self.lobby = Lobby(loader, store, self._chores)
+        self.presence = Visitors(hub, store, self.tokens, self._chores)
+        self._house = HouseBots(pipeline, self._search_pool, self._chores)
         timers = TimerStore(self.database)
-        self.timekeeper = Timekeeper(timers, store, shelf, path, self._house, patience)
+        self.timekeeper = Timekeeper(timers, store, loader, pipeline, self._house, patience)
 
-    def following(self, player: str | None, wake: Callable[[Feed], None]) -> Following:
-        return Following(player, wake, self.news, self.shelf, self._store, self.limits.watches)
+    def following(self, player: str | None, wake: Callable[[Feed], None]) -> Subscriptions:
+        return Subscriptions(player, wake, self.hub, self.loader, self._store, self.limits.watches)
 
     async def start(self) -> None:
-        self.path.on_notice = self._hear
-        self.path.on_bots_turn = self._house.take_turn
+        self.pipeline.on_notice = self._hear
+        self.pipeline.on_bots_turn = self._house.take_turn
         if isinstance(address := self.database.address, Postgres):
             self._chores.spawn(listen(address, self.database.origin, self._hear, self._reconnected))
         # Clocks that an outage has run down are put right before anyone can see them.
@@ -98,13 +102,13 @@ class Replica:
     async def stop(self) -> None:
         self._chores.cancel()
         self.timekeeper.waking.cancel()
-        self._searchers.close()
+        self._search_pool.close()
         await self._changes.wait(1)
         await self.database.close()
 
     def _hear(self, notice: Notice) -> None:
         for game_id, seq in notice.games:
-            self.news.hear(game_id, seq)
+            self.hub.hear(game_id, seq)
         for game_id, player in notice.seated:
             self.presence.seated(game_id, player)
         for player in notice.players:

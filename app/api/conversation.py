@@ -10,10 +10,10 @@ from app.api.messages import error_message, read_message
 from app.api.outbox import Outbox
 from app.api.transport import SocketProtocol
 from app.db.database import Unavailable
-from app.games.encoding import stencil
 from app.games.game import Game
-from app.games.presence import Visitor
-from app.games.showing import Update
+from app.games.live.visitors import Visitor
+from app.games.output.fast_json import stencil
+from app.games.output.update import Update
 from app.players.tokens import Caller, token_ended
 from app.replica import Replica
 from app.runtime import clock
@@ -39,9 +39,9 @@ class Conversation:
     ) -> None:
         self._replica, self._address, self._send, self._tasks = replica, address, send, tasks
         self.outbox = Outbox(line, self._end)
-        self._following = replica.following(caller.id if caller else None, self.outbox.announce)
-        self.outbox.following = self._following
-        self._visitor = Visitor(caller, self._following, self._expel) if caller else None
+        self._subscriptions = replica.following(caller.id if caller else None, self.outbox.announce)
+        self.outbox.following = self._subscriptions
+        self._visitor = Visitor(caller, self._subscriptions, self._expel) if caller else None
         self._watching_lobby = False
         self.winding_down = False
 
@@ -50,7 +50,7 @@ class Conversation:
         if self._visitor:
             presence.arrive(self._visitor)
         try:
-            await self._following.start(self._greet)
+            await self._subscriptions.start(self._greet)
             if self._visitor:
                 presence.greeted(self._visitor)
             while (frame := await receive())["type"] == "websocket.receive":
@@ -62,7 +62,7 @@ class Conversation:
             if self._visitor:
                 presence.leave(self._visitor)
                 self._visitor = None
-            self._following.close()
+            self._subscriptions.close()
             self._replica.lobby.unwatch(self._lobby_changed)
 
     def _greet(self, games: tuple[str, ...]) -> None:
@@ -109,9 +109,11 @@ class Conversation:
                 )
                 moving.add_done_callback(partial(self._moved, message.id, ack))
             case messages.WatchMessage(game=game, after=after, invite=invite):
-                await self._following.watch(game, after, invite, lambda: self.outbox.answer(ack))
+                await self._subscriptions.watch(
+                    game, after, invite, lambda: self.outbox.answer(ack)
+                )
             case messages.UnwatchMessage(game=game):
-                self._following.unwatch(game)
+                self._subscriptions.unwatch(game)
                 self.outbox.release(game)
                 self.outbox.answer(ack)
             case messages.WatchLobbyMessage():
@@ -130,13 +132,13 @@ class Conversation:
         if error := moving.exception():
             return self.outbox.answer(error_message(request_id, error))
         game = moving.result().game
-        if self._following.lacks(game.id) and game.is_open:  # Word of the seat is on its way.
-            following = self._tasks.spawn(self._following.take_seat(game.id, just_now=False))
+        if self._subscriptions.lacks(game.id) and game.is_open:  # Word of the seat is on its way.
+            following = self._tasks.spawn(self._subscriptions.take_seat(game.id, just_now=False))
             return following.add_done_callback(lambda _: self._acknowledge(game, ack))
         return self._acknowledge(game, ack)
 
     def _acknowledge(self, game: Game, ack: bytes) -> None:
-        self._replica.news.hear(game.id, game.seq)
+        self._replica.hub.hear(game.id, game.seq)
         self.outbox.answer_after(game.id, game.seq, ack)
 
     async def _confirm(self, visitor: Visitor) -> None:

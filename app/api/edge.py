@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.answers import refused
 from app.api.bodies import too_large
-from app.games.opening import GAME_ID
+from app.games.commands.create import GAME_ID
 from app.runtime import logs, metrics
 from app.runtime.limits import MAX_BODY_BYTES
 

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable
 
 from app.api.transport import SocketProtocol
-from app.games.feeds import Feed
-from app.games.following import Following
+from app.games.live.feed import Feed
+from app.games.live.subscriptions import Subscriptions
 
 MAX_UNANSWERED = 100
 """Requests that are in hand, or whose answers are unsent. Past it, the socket is not read."""
@@ -21,7 +21,7 @@ class Outbox:
     """News is queued as its feed, not as text. So it takes no room however much comes, and when
     its turn comes, one message covers all of it."""
 
-    following: Following
+    following: Subscriptions
 
     def __init__(self, line: SocketProtocol, failed: Callable[[Exception], None]) -> None:
         self._line, self._failed = line, failed

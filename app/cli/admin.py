@@ -70,7 +70,7 @@ def export(
     """
 
     async def print_record(replica: Replica, game_id: str) -> None:
-        game, _ = await replica.shelf.load(game_id)
+        game, _ = await replica.loader.load(game_id)
         if game.state is None:
             raise CannotRun(f"game {game_id} never started, so it has no record")
         print(json.dumps({"id": game_id, **engine.dump_record(await replica.history.record(game))}))
@@ -88,10 +88,12 @@ def export(
 @games.command()
 def abort(game: str, database_url: DatabaseUrl = None) -> None:
     """End an unfinished game, with no result."""
-    from app.games import play
+    from app.games.commands import play
 
     async def work(replica: Replica) -> None:
-        await replica.path.change(game, lambda g, now: play.abort(g, now, "operator", "operator"))
+        await replica.pipeline.change(
+            game, lambda g, now: play.abort(g, now, "operator", "operator")
+        )
         print(f"aborted {game}")
 
     _on_database(database_url, work)

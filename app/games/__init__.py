@@ -1,1 +1,1 @@
-"""What happens at a table: seating, play, deadlines and news."""
+"""Games. `service.py` has what can be done to one, and `pipeline.py` carries out each change."""

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import engine
 from app.db.database import Row
-from app.games import play
+from app.games.commands import play
 from app.games.game import Game
-from app.games.news import News
-from app.games.shelf import Shelf
-from app.games.showing import Update
+from app.games.live.hub import Hub
+from app.games.loader import GameLoader
+from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_entries, load_move
 from app.games.store.queries import GameStore
 from boardroom.wire.games import NetWorth, TurnWorth
@@ -17,8 +17,8 @@ from boardroom.wire.problems import Refusal
 
 
 class History:
-    def __init__(self, shelf: Shelf, news: News, store: GameStore) -> None:
-        self._shelf, self._news, self._store = shelf, news, store
+    def __init__(self, loader: GameLoader, hub: Hub, store: GameStore) -> None:
+        self._loader, self._hub, self._store = loader, hub, store
         self._polls: set[asyncio.Event] = set()
         self._closing = False
 
@@ -27,13 +27,13 @@ class History:
     ) -> tuple[list[Update], bool]:
         """The events after `after`, waiting for some if there are none; and whether more follow."""
         woken = asyncio.Event()
-        feed = self._news.follow(game_id, lambda _: woken.set())
+        feed = self._hub.follow(game_id, lambda _: woken.set())
         self._polls.add(woken)
         try:
-            game = await self._shelf.load_visible(game_id, player, invite)
-            if after < game.seq and (page := await self._shelf.page(game, after, game.seq)):
+            game = await self._loader.load_visible(game_id, player, invite)
+            if after < game.seq and (page := await self._loader.page(game, after, game.seq)):
                 return [Update(page.game, page.entries, game)], page.game.seq < game.seq
-            self._news.open(feed, game, after)
+            self._hub.open(feed, game, after)
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
                     while wait and not self._closing:
@@ -44,7 +44,7 @@ class History:
             return [], False
         finally:
             self._polls.discard(woken)
-            self._news.unfollow(feed)
+            self._hub.unfollow(feed)
 
     def end_long_polls(self) -> None:
         self._closing = True
@@ -59,7 +59,7 @@ class History:
         row = await self._store.position(game.id, move_number) if move_number <= played else None
         if row is None:
             raise Refusal.invalid("at", f"must be from 0 to {played} in this game")
-        return Update(await self._shelf.as_of(game, row), latest=game)
+        return Update(await self._loader.as_of(game, row), latest=game)
 
     async def record(self, game: Game) -> engine.Record:
         """It holds the deck: anyone but an operator must get it through `finished`."""

@@ -4,9 +4,9 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from app.games.opening import GAME_ID
-from app.games.shelf import Shelf
-from app.games.showing import Update
+from app.games.commands.create import GAME_ID
+from app.games.loader import GameLoader
+from app.games.output.update import Update
 from app.games.store.queries import GameStore, Search
 from app.runtime.limits import MAX_PAGE
 from app.runtime.tasks import Tasks
@@ -20,8 +20,8 @@ _PAUSE_SECONDS = 0.1
 
 
 class Lobby:
-    def __init__(self, shelf: Shelf, store: GameStore, tasks: Tasks) -> None:
-        self._shelf, self._store, self._tasks = shelf, store, tasks
+    def __init__(self, loader: GameLoader, store: GameStore, tasks: Tasks) -> None:
+        self._loader, self._store, self._tasks = loader, store, tasks
         self._watchers: set[Callable[[], None]] = set()
         self._stale = self._reading = False
         self.message: bytes | None = None
@@ -31,7 +31,7 @@ class Lobby:
         if search.before and not GAME_ID.fullmatch(search.before):
             raise Refusal.invalid("cursor", "must be the next_cursor of an earlier page")
         rows = await self._store.search(replace(search, limit=search.limit + 1))
-        games = await self._shelf.games_in(rows[: search.limit])
+        games = await self._loader.games_in(rows[: search.limit])
         items = tuple(Update(game).summary_for(search.viewer) for game in games)
         return GamePage(items, items[-1].id if rows[search.limit :] else None)
 

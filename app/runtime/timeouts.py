@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 
-class Promises:
+class Timeouts:
     """All have the same time, so they fall due in order, and one timer serves them all."""
 
     def __init__(self, seconds: float, failure: Callable[[], Exception]) -> None:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from app.db.database import PATIENCE_SECONDS
-from app.games.path import DEADLINE_SECONDS
+from app.games.pipeline import DEADLINE_SECONDS
 from tests.faults.crowd import Crowd
 from tests.support.callers import eventually, ok, refusal
 from tests.support.tables import Table

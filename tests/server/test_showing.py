@@ -3,8 +3,8 @@
 import pytest
 
 import engine
-from app.games import opening, play, seating
-from app.games.showing import Update
+from app.games.commands import create, play, seating
+from app.games.output.update import Update
 from app.games.store.format import entries_of
 from app.players.tokens import Caller
 from boardroom.wire.events import Entry
@@ -29,7 +29,7 @@ def changes_of(record, **settings):
         first_seat=record.first_seat,
         **settings,
     )
-    yield (change := opening.new_game(request, callers[0], 0))
+    yield (change := create.new_game(request, callers[0], 0))
     for caller in callers[1:]:
         yield (change := seating.join(change.game, 0, caller, change.game.setup.invite))
     for number, move in enumerate(record.moves):

@@ -10,7 +10,7 @@ from app.api.bodies import body_of
 from app.api.callers import Invite, Player, Server, Viewer, id_of
 from app.api.operations import operation
 from app.games.history import finished
-from app.games.showing import Update
+from app.games.output.update import Update
 from app.runtime.limits import MAX_WAIT_SECONDS
 from boardroom.wire.events import EventPage
 from boardroom.wire.games import MAX_COUNT, Game, MoveRequest, MoveResult, NetWorth
@@ -51,7 +51,7 @@ async def read_a_game(
     previews: Previews = False,
 ) -> Response:
     """The game as the caller may see it. Without a token, that is as a spectator."""
-    game = await server.shelf.load_visible(game_id, id_of(viewer), invite)
+    game = await server.loader.load_visible(game_id, id_of(viewer), invite)
     update = Update(game) if at is None else await server.history.position(game, at)
     shown = update.shown_to(id_of(viewer), previews=previews)
     return unless_unchanged(request, engine.to_json(shown))
@@ -101,7 +101,7 @@ async def read_the_record(
     game_id: str, server: Server, viewer: Viewer, invite: Invite = None
 ) -> Response:
     """A finished game's deck and moves, which `boardroom replay` can check."""
-    game = finished(await server.shelf.load_visible(game_id, id_of(viewer), invite))
+    game = finished(await server.loader.load_visible(game_id, id_of(viewer), invite))
     return answer(engine.dump_record(await server.history.record(game)))
 
 
@@ -112,5 +112,5 @@ async def read_net_worth(
     game_id: str, server: Server, viewer: Viewer, invite: Invite = None
 ) -> Response:
     """Each seat's net worth, turn by turn, in a finished game."""
-    game = finished(await server.shelf.load_visible(game_id, id_of(viewer), invite))
+    game = finished(await server.loader.load_visible(game_id, id_of(viewer), invite))
     return answer(await server.history.net_worth(game))

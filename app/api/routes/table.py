@@ -9,7 +9,7 @@ from app.api.answers import answer
 from app.api.bodies import body_of
 from app.api.callers import Invite, Player, Server
 from app.api.operations import operation
-from app.games import play, seating
+from app.games.commands import play, seating
 from boardroom.wire.games import Game, NewBot, NewChat
 
 router = APIRouter(prefix="/v1/games/{game_id}", tags=["table"])
@@ -44,21 +44,21 @@ async def leave(
 ) -> Response:
     """Free a waiting seat or decline a held one. Once the game has started, this resigns."""
     decide = partial(seating.leave, player=caller.id, invite=invite, resign=resign)
-    return answer((await server.path.change(game_id, decide)).game_json(caller.id))
+    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
 
 
 @router.post("/start", **operation("startGame", Game, problems=[*_HOSTING, "not_enough_players"]))
 async def start(game_id: str, server: Server, caller: Player, invite: Invite = None) -> Response:
     """As the host, start with the two or more who are there."""
     decide = partial(seating.start_early, player=caller.id, invite=invite)
-    return answer((await server.path.change(game_id, decide)).game_json(caller.id))
+    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
 
 
 @router.post("/cancel", **operation("cancelGame", Game, problems=_HOSTING))
 async def cancel(game_id: str, server: Server, caller: Player, invite: Invite = None) -> Response:
     """As the host, abort a game that has not started."""
     decide = partial(seating.cancel, player=caller.id, invite=invite)
-    return answer((await server.path.change(game_id, decide)).game_json(caller.id))
+    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
 
 
 @router.post(
@@ -71,7 +71,7 @@ async def add_a_house_bot(
     """As the host, give the next free seat to a house bot."""
     bot = await body_of(request, NewBot)
     decide = partial(seating.add_bot, player=caller.id, name=bot.name, invite=invite)
-    return answer((await server.path.change(game_id, decide)).game_json(caller.id))
+    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
 
 
 @router.delete(
@@ -83,7 +83,7 @@ async def remove_a_player(
 ) -> Response:
     """As the host, remove a house bot or a player before the start. A player cannot come back."""
     decide = partial(seating.remove, player=caller.id, target=player_id, invite=invite)
-    return answer((await server.path.change(game_id, decide)).game_json(caller.id))
+    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
 
 
 @router.post("/chat", **operation("chat", "Chat", status=201, body=NewChat, problems=_SEATED))
@@ -94,7 +94,7 @@ async def chat(
     line = await body_of(request, NewChat)
     server.limits.player_chat.spend(caller.id)
     decide = partial(play.say, player=caller.id, text=line.text, invite=invite)
-    return answer((await server.path.change(game_id, decide)).events_json(caller.id), 201)
+    return answer((await server.pipeline.change(game_id, decide)).events_json(caller.id), 201)
 
 
 @router.post(

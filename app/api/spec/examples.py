@@ -8,9 +8,9 @@ from typing import Any
 
 import engine
 from app.api.routes.health import Health
-from app.games import opening, play, seating
+from app.games.commands import create, play, seating
 from app.games.game import Change
-from app.games.showing import Update
+from app.games.output.update import Update
 from app.games.store.format import entries_of
 from app.players.tokens import Caller
 from app.runtime.clock import as_datetime
@@ -85,7 +85,7 @@ def _about_a_game() -> dict[str, Any]:
     chance = Random(3)
     deck, salt = engine.shuffled_deck(chance), "0123456789abcdef" * 2
     ada, bot = (Caller(player, False, "", 0) for player in (_ADA, _BOT))
-    created = opening.new_game(NewGame(2, deck=deck), ada, _NOW).game
+    created = create.new_game(NewGame(2, deck=deck), ada, _NOW).game
     setup = replace(created.setup, deck_salt=salt, deck_hash=engine.deck_hash(deck, salt))
     waiting = created._replace(id=_GAME, setup=replace(setup, fixed_deck=False))
 

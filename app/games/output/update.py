@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any
 
 import engine
-from app.games.encoding import NULL, ViewEncoder, game_stencil, list_json
 from app.games.game import Game
+from app.games.output.fast_json import NULL, ViewEncoder, game_stencil, list_json
 from app.runtime.clock import as_datetime
 from boardroom.wire import games as wire
 from boardroom.wire.events import AnyEvent, Entry

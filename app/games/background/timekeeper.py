@@ -1,10 +1,10 @@
 """Waking the games that are due. Every timer is a row, so any replica can serve it."""
 
-from app.games import deadlines
+from app.games.background.house_bots import HouseBots
+from app.games.commands import deadlines
 from app.games.game import Game
-from app.games.house import House
-from app.games.path import Decide, Path
-from app.games.shelf import Shelf
+from app.games.loader import GameLoader
+from app.games.pipeline import Decide, Pipeline
 from app.games.store.queries import GameStore
 from app.games.store.timers import LEASE, MAX_CLAIMS, Claim, TimerStore
 from app.runtime.tasks import Tasks
@@ -17,14 +17,14 @@ class Timekeeper:
         self,
         timers: TimerStore,
         store: GameStore,
-        shelf: Shelf,
-        path: Path,
-        house: House,
+        loader: GameLoader,
+        pipeline: Pipeline,
+        house: HouseBots,
         patience: deadlines.Patience,
     ) -> None:
         self.waking = Tasks()
-        self._timers, self._store, self._shelf = timers, store, shelf
-        self._path, self._house, self._patience = path, house, patience
+        self._timers, self._store, self._loader = timers, store, loader
+        self._pipeline, self._house, self._patience = pipeline, house, patience
 
     async def tick(self) -> None:
         while True:
@@ -56,7 +56,7 @@ class Timekeeper:
 
     async def _settle(self, game_id: str, decide: Decide) -> Game:
         """Make changes until there are none to make, starting from the database's own word."""
-        self._shelf.drop(game_id)
-        while (update := await self._path.change(game_id, decide)).entries:
+        self._loader.drop(game_id)
+        while (update := await self._pipeline.change(game_id, decide)).entries:
             pass
         return update.game

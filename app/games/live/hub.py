@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 
-from app.games.feeds import Feed
 from app.games.game import Game
-from app.games.shelf import Shelf
-from app.games.showing import Update
+from app.games.live.feed import Feed
+from app.games.loader import GameLoader
+from app.games.output.update import Update
 from app.runtime import metrics
 from app.runtime.tasks import Tasks
 
@@ -21,9 +21,9 @@ class _Audience:
     catching_up: bool = False
 
 
-class News:
-    def __init__(self, shelf: Shelf, tasks: Tasks) -> None:
-        self._shelf, self._tasks = shelf, tasks
+class Hub:
+    def __init__(self, loader: GameLoader, tasks: Tasks) -> None:
+        self._loader, self._tasks = loader, tasks
         self._audiences: dict[str, _Audience] = {}
 
     @property
@@ -32,7 +32,7 @@ class News:
 
     def follow(self, game_id: str, wake: Callable[[Feed], None]) -> Feed:
         """A feed, for the caller to `open` once it has loaded the game, and to `unfollow`."""
-        feed = Feed(game_id, self._shelf, self._tasks, wake)
+        feed = Feed(game_id, self._loader, self._tasks, wake)
         self._audiences.setdefault(game_id, _Audience()).feeds[feed] = None
         metrics.games_followed.set(len(self._audiences))
         return feed
@@ -67,7 +67,7 @@ class News:
     def hear(self, game_id: str, seq: int) -> None:
         """Learn that a game has reached `seq`, perhaps on another replica."""
         if (audience := self._audiences.get(game_id)) is None:
-            self._shelf.drop(game_id, unless_at=seq)
+            self._loader.drop(game_id, unless_at=seq)
             return
         audience.heard = max(audience.heard, seq)
         if audience.seq is not None and audience.seq < audience.heard and not audience.catching_up:
@@ -78,7 +78,7 @@ class News:
         """One read serves the whole audience. If it fails, the next recheck starts another."""
         try:
             while audience.feeds and audience.seq is not None and audience.seq < audience.heard:
-                if (update := await self._shelf.news(game_id, audience.seq)) is None:
+                if (update := await self._loader.news(game_id, audience.seq)) is None:
                     return
                 self.publish(update)
         finally:

@@ -21,7 +21,7 @@ _GRACE_SECONDS = 3
 """Beyond the budget. A process that has only just started needs most of it."""
 
 
-class Searchers:
+class SearchPool:
     """The processes start when they are first needed, and again after one dies."""
 
     def __init__(self, workers: int, seconds: float) -> None:

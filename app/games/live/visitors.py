@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
-from app.games.following import Following
-from app.games.news import News
+from app.games.live.hub import Hub
+from app.games.live.subscriptions import Subscriptions
 from app.games.store.queries import GameStore
 from app.players.tokens import Caller, Tokens
 from app.runtime.tasks import Tasks
@@ -23,16 +23,16 @@ class Visitor:
     """A socket with a player behind it."""
 
     caller: Caller
-    following: Following
+    following: Subscriptions
     expel: Callable[[], None]
     """Closes the socket, because its token has ended."""
     seated_meanwhile: list[str] | None = field(default_factory=list)
     """Games joined before the socket has been greeted; None afterwards."""
 
 
-class Presence:
-    def __init__(self, news: News, store: GameStore, tokens: Tokens, tasks: Tasks) -> None:
-        self._news, self._store, self._tokens, self._tasks = news, store, tokens, tasks
+class Visitors:
+    def __init__(self, hub: Hub, store: GameStore, tokens: Tokens, tasks: Tasks) -> None:
+        self._hub, self._store, self._tokens, self._tasks = hub, store, tokens, tasks
         self._visitors: dict[str, list[Visitor]] = {}
 
     def arrive(self, visitor: Visitor) -> None:
@@ -58,9 +58,9 @@ class Presence:
             self._tasks.spawn(self._recheck_tokens([player]))
 
     async def recheck(self) -> None:
-        for ids in _in_chunks(self._news.followed):
+        for ids in _in_chunks(self._hub.followed):
             for game_id, seq in await self._store.versions(ids):
-                self._news.hear(game_id, seq)
+                self._hub.hear(game_id, seq)
         for players in _in_chunks(self._visitors):
             await self._recheck_tokens(players)
             await self._recheck_seats(players)

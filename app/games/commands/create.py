@@ -7,7 +7,7 @@ import time
 from dataclasses import replace
 
 import engine
-from app.games import seating
+from app.games.commands import seating
 from app.games.game import Change, Game, Seat, Setup, changed
 from app.players.profiles import Person
 from app.players.tokens import Caller

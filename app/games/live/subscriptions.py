@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from app.games.feeds import Feed
 from app.games.game import Game
-from app.games.news import News
-from app.games.shelf import Shelf
-from app.games.showing import Update
+from app.games.live.feed import Feed
+from app.games.live.hub import Hub
+from app.games.loader import GameLoader
+from app.games.output.update import Update
 from app.games.store.queries import GameStore
 from boardroom.wire.problems import Refusal
 
@@ -15,26 +15,26 @@ ENDED_GAMES_KEPT = 50
 """A game that is over still has chat and a rematch to tell of. Older ones are let go."""
 
 
-class _Followed(NamedTuple):
+class _Subscription(NamedTuple):
     feed: Feed
     asked_for: bool = False
     invite: str | None = None
 
 
-class Following:
+class Subscriptions:
     def __init__(
         self,
         player: str | None,
         wake: Callable[[Feed], None],
-        news: News,
-        shelf: Shelf,
+        hub: Hub,
+        loader: GameLoader,
         store: GameStore,
         most: float,
     ) -> None:
         self.player = player
         self._wake, self._most = wake, most
-        self._news, self._shelf, self._store = news, shelf, store
-        self._games: dict[str, _Followed] = {}
+        self._hub, self._loader, self._store = hub, loader, store
+        self._games: dict[str, _Subscription] = {}
         self._started: set[str] = set()
         self._ended: dict[str, None] = {}
         self._unwatched: set[str] = set()
@@ -49,11 +49,11 @@ class Following:
         """Follow the player's unfinished games. `greet` gets their ids, before any update."""
         seats = await self._store.open_seats([self.player]) if self.player else ()
         feeds = {seat.game_id: self._follow(seat.game_id) for seat in seats}
-        games = sorted(await self._shelf.load_all(feeds), key=lambda game: game.id)
+        games = sorted(await self._loader.load_all(feeds), key=lambda game: game.id)
         games = [game for game in games if self._keeps(game)]
         greet(tuple(game.id for game in games))
         for game in games:
-            self._news.open(feeds[game.id], game, game.seq)
+            self._hub.open(feeds[game.id], game, game.seq)
 
     def lacks(self, game_id: str) -> bool:
         return not (self._closed or game_id in self._games or game_id in self._unwatched)
@@ -66,12 +66,12 @@ class Following:
             return
         feed = self._follow(game_id)
         try:
-            game, _ = await self._shelf.load(game_id)
+            game, _ = await self._loader.load(game_id)
         except BaseException:
             self._drop(feed)
             raise
         if self.feed(game_id) is feed and self._keeps(game):
-            self._news.open(feed, game, self._dropped_at.pop(game_id, 0))
+            self._hub.open(feed, game, self._dropped_at.pop(game_id, 0))
 
     async def watch(
         self, game_id: str, after: int, invite: str | None, acknowledge: Callable[[], None]
@@ -80,20 +80,20 @@ class Following:
         if game_id not in self._games and len(self._games) - len(self._ended) >= self._most:
             detail = f"one socket follows at most {self._most} unfinished games; unwatch one"
             raise Refusal("too_many_watches", detail)
-        feed = self._news.follow(game_id, self._wake)
+        feed = self._hub.follow(game_id, self._wake)
         try:
-            game = await self._shelf.load_visible(game_id, self.player, invite)
+            game = await self._loader.load_visible(game_id, self.player, invite)
             if after > game.seq:
                 raise Refusal.invalid("after", f"must be at most {game.seq}, the game's last event")
         except BaseException:
-            self._news.unfollow(feed)
+            self._hub.unfollow(feed)
             raise
         if old := self.feed(game_id):
             self._drop(old)
         self._unwatched.discard(game_id)
-        self._games[game_id] = _Followed(feed, True, invite)
+        self._games[game_id] = _Subscription(feed, True, invite)
         acknowledge()
-        self._news.open(feed, game, after)
+        self._hub.open(feed, game, after)
 
     def unwatch(self, game_id: str) -> None:
         if feed := self.feed(game_id):
@@ -136,12 +136,12 @@ class Following:
         return False
 
     def _follow(self, game_id: str) -> Feed:
-        feed = self._news.follow(game_id, self._wake)
-        self._games[game_id] = _Followed(feed)
+        feed = self._hub.follow(game_id, self._wake)
+        self._games[game_id] = _Subscription(feed)
         return feed
 
     def _drop(self, feed: Feed) -> None:
-        self._news.unfollow(feed)
+        self._hub.unfollow(feed)
         if self.feed(feed.game_id) is feed:
             del self._games[feed.game_id]
             self._started.discard(feed.game_id)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from app.db.database import Row
+from app.games.commands.create import GAME_ID
 from app.games.game import Game, no_such_game
-from app.games.opening import GAME_ID
-from app.games.showing import Update
+from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_entries, load_setup
 from app.games.store.queries import GameStore
 from app.players.cache_validity import CacheValidity
@@ -22,43 +22,43 @@ PAGE_CHANGES = 400
 PAGE_BYTES = 256 * 1024
 
 
-class Shelved(NamedTuple):
+class Loaded(NamedTuple):
     game: Game
     read_at: float
     """When its players' names were read."""
 
 
-class Shelf:
+class GameLoader:
     def __init__(self, store: GameStore, profiles: Profiles, validity: CacheValidity, size: int):
         self._store, self._profiles, self._validity = store, profiles, validity
-        self._games = LRUCache[str, Shelved](size)
+        self._games = LRUCache[str, Loaded](size)
 
-    def cached(self, game_id: str) -> Shelved | None:
+    def cached(self, game_id: str) -> Loaded | None:
         """A game as it was last seen here. Another replica may have changed it since."""
-        shelved = self._games.get(game_id)
-        usable = shelved and self._validity.holds(shelved.game.people, shelved.read_at)
-        return shelved if usable else None
+        loaded = self._games.get(game_id)
+        usable = loaded and self._validity.holds(loaded.game.people, loaded.read_at)
+        return loaded if usable else None
 
-    def put(self, shelved: Shelved) -> None:
-        old = self._games.get(shelved.game.id)
-        if old is None or old.game.seq <= shelved.game.seq:
-            self._games[shelved.game.id] = shelved
+    def put(self, loaded: Loaded) -> None:
+        old = self._games.get(loaded.game.id)
+        if old is None or old.game.seq <= loaded.game.seq:
+            self._games[loaded.game.id] = loaded
         if old is None:
             metrics.games_cached.set(len(self._games))
 
     def drop(self, game_id: str, unless_at: int = MAX_COUNT) -> None:
-        if (shelved := self._games.get(game_id)) and shelved.game.seq < unless_at:
+        if (loaded := self._games.get(game_id)) and loaded.game.seq < unless_at:
             del self._games[game_id]
 
-    async def load(self, game_id: str) -> Shelved:
+    async def load(self, game_id: str) -> Loaded:
         """A game as the database has it now."""
         read_at = time.monotonic()
         row = await self._store.latest(game_id) if GAME_ID.fullmatch(game_id) else None
         if row is None:
             raise no_such_game()
-        shelved = Shelved((await self.games_in([row]))[0], read_at)
-        self.put(shelved)
-        return shelved
+        loaded = Loaded((await self.games_in([row]))[0], read_at)
+        self.put(loaded)
+        return loaded
 
     async def load_visible(self, game_id: str, player: str | None, invite: str | None) -> Game:
         game, _ = await self.load(game_id)
@@ -69,7 +69,7 @@ class Shelf:
         read_at = time.monotonic()
         games = await self.games_in(await self._store.latest_of(ids)) if ids else []
         for game in games:
-            self.put(Shelved(game, read_at))
+            self.put(Loaded(game, read_at))
         return games
 
     async def games_in(self, rows: Sequence[Row]) -> list[Game]:
@@ -103,5 +103,5 @@ class Shelf:
         game, read_at = self.cached(game_id) or await self.load(game_id)
         if (update := await self.page(game, after)) is None:
             return None
-        self.put(Shelved(update.game, read_at))
+        self.put(Loaded(update.game, read_at))
         return Update(update.game, update.entries, game) if update.game.seq < game.seq else update

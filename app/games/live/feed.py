@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from app.db.database import Unavailable
 from app.games.game import Game
-from app.games.shelf import Shelf
-from app.games.showing import Update
+from app.games.loader import GameLoader
+from app.games.output.update import Update
 from app.runtime.tasks import Tasks
 
 MAX_PENDING = 32
@@ -27,8 +27,8 @@ class Feed:
         "_filling",
         "_first",
         "_known",
+        "_loader",
         "_pending",
-        "_shelf",
         "_tasks",
         "_wake",
         "game_id",
@@ -37,7 +37,9 @@ class Feed:
         "seq",
     )
 
-    def __init__(self, game_id: str, shelf: Shelf, tasks: Tasks, wake: Callable[["Feed"], None]):
+    def __init__(
+        self, game_id: str, loader: GameLoader, tasks: Tasks, wake: Callable[["Feed"], None]
+    ):
         """`wake` is called whenever `take` may have something to give."""
         self.game_id = game_id
         self.is_open = False
@@ -45,7 +47,7 @@ class Feed:
         """The last event handed out."""
         self.opened_at = 0
         """The game's last event when it was opened. Anything up to there is catching up."""
-        self._shelf, self._tasks, self._wake = shelf, tasks, wake
+        self._loader, self._tasks, self._wake = loader, tasks, wake
         self._known = 0
         self._first: Update | None = None
         self._pending = deque[Update]()
@@ -97,7 +99,7 @@ class Feed:
         try:
             while self.is_open:
                 try:
-                    update = await self._shelf.news(self.game_id, self.seq)
+                    update = await self._loader.news(self.game_id, self.seq)
                 except Unavailable:
                     await asyncio.sleep(_RETRY_SECONDS)
                     continue

@@ -1,4 +1,4 @@
-"""The one path that every change takes: load, decide, commit, publish."""
+"""The pipeline that every change goes through: load, decide, commit, publish."""
 
 import asyncio
 import time
@@ -9,17 +9,17 @@ from typing import TypeAlias
 
 from app.db.database import Unavailable
 from app.db.notices import Notice
-from app.games.deadlines import Patience, due_at
+from app.games.commands.deadlines import Patience, due_at
 from app.games.game import Change, Game
-from app.games.news import News
-from app.games.shelf import Shelf, Shelved
-from app.games.showing import Update
+from app.games.live.hub import Hub
+from app.games.loader import GameLoader, Loaded
+from app.games.output.update import Update
 from app.games.store.format import entries_of
 from app.games.store.plan_commit import commit_for
 from app.games.store.writer import Writer
 from app.runtime import clock, metrics
 from app.runtime.tasks import Tasks, report
-from app.runtime.timeouts import Promises
+from app.runtime.timeouts import Timeouts
 from boardroom.wire.problems import Refusal
 
 Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
@@ -35,19 +35,19 @@ DEADLINE_SECONDS = 4
 _moves_by = cache(metrics.moves.labels)
 
 
-class Path:
+class Pipeline:
     def __init__(
         self,
-        shelf: Shelf,
+        loader: GameLoader,
         writer: Writer,
-        news: News,
+        hub: Hub,
         tasks: Tasks,
         patience: Patience,
         most_open_games: float,
     ) -> None:
-        self._shelf, self._writer, self._news, self._tasks = shelf, writer, news, tasks
+        self._loader, self._writer, self._hub, self._tasks = loader, writer, hub, tasks
         self._patience, self._most_open_games = patience, most_open_games
-        self._promises = Promises(DEADLINE_SECONDS, Unavailable)
+        self._timeouts = Timeouts(DEADLINE_SECONDS, Unavailable)
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that a task is working on, the changes that wait their turn."""
         self.on_notice: Callable[[Notice], None] = lambda _: None
@@ -62,7 +62,7 @@ class Path:
         The work runs in its own task. A caller who gives up ends only their own wait, so a commit
         is never parted from its publication.
         """
-        answer: asyncio.Future[Update] = self._promises.make()
+        answer: asyncio.Future[Update] = self._timeouts.make()
         if (queue := self._queues.get(game_id)) is None:
             queue = self._queues[game_id] = deque()
             self._tasks.spawn(self._work_through(game_id, queue))
@@ -95,8 +95,8 @@ class Path:
         self, game_id: str, decide: Decide, instead: Instead | None
     ) -> Update | None:
         """None means that the game was out of date, and is no longer cached."""
-        cached = self._shelf.cached(game_id)
-        game, read_at = cached or await self._shelf.load(game_id)
+        cached = self._loader.cached(game_id)
+        game, read_at = cached or await self._loader.load(game_id)
         try:
             change = decide(game, clock.now())
         except Refusal as refusal:
@@ -110,7 +110,7 @@ class Path:
         if not cached:
             return Update(game)
         # A commit checks the version itself. Any other answer needs the database's word.
-        self._shelf.drop(game_id)
+        self._loader.drop(game_id)
         return None
 
     async def _commit(
@@ -125,13 +125,13 @@ class Path:
             # A commit that lost its connection may have happened all the same. Whatever became of
             # it, the next load and the next recheck will find out.
             if not stored:
-                self._shelf.drop(game.id)
+                self._loader.drop(game.id)
         if not stored:
             return None
 
-        self._shelf.put(Shelved(game, read_at))
+        self._loader.put(Loaded(game, read_at))
         update = Update(game, entries_of(change))
-        self._news.publish(update)
+        self._hub.publish(update)
         if commit.effects:
             self.on_notice(commit.effects.notice)
         if game.bot_to_act and (before is None or before.state is not game.state):

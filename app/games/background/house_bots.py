@@ -1,17 +1,17 @@
 """Making the house bots' moves."""
 
 import engine
-from app.games import play
+from app.games.background.search_pool import SearchPool
+from app.games.commands import play
 from app.games.game import STAND_IN, Game
-from app.games.path import Path
-from app.games.searchers import Searchers
+from app.games.pipeline import Pipeline
 from app.runtime.tasks import Tasks
 from boardroom.bots.house import HOUSE_BOTS
 
 
-class House:
-    def __init__(self, path: Path, searchers: Searchers, tasks: Tasks) -> None:
-        self._path, self._searchers, self._tasks = path, searchers, tasks
+class HouseBots:
+    def __init__(self, pipeline: Pipeline, search_pool: SearchPool, tasks: Tasks) -> None:
+        self._pipeline, self._search_pool, self._tasks = pipeline, search_pool, tasks
         self._thinking: set[tuple[str, int]] = set()
         self._closed = False
 
@@ -32,7 +32,7 @@ class House:
         assert game.bot_to_act is not None
         assert state.to_act is not None
         move = await self._choose(game.bot_to_act, engine.knowledge(state, state.to_act))
-        await self._path.change(
+        await self._pipeline.change(
             game.id, lambda latest, now: play.bots_move(latest, now, state.move_number, move)
         )
 
@@ -42,4 +42,4 @@ class House:
             return bot.choose(known)
         if len(known.legal_moves) == 1:
             return known.legal_moves[0]
-        return await self._searchers.move(bot.search, known) or HOUSE_BOTS[STAND_IN].choose(known)
+        return await self._search_pool.move(bot.search, known) or HOUSE_BOTS[STAND_IN].choose(known)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.games import play
+from app.games.commands import play
 from app.games.game import Change, Game, Seat, changed
 from app.players.profiles import HOUSE, Person, house_bot
 from app.players.tokens import Caller

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import engine
-from app.games import play, seating
+from app.games.commands import play, seating
 from app.games.game import STAND_IN, Change, Countdown, Game, changed
 from app.games.store.timers import Outage
 from app.runtime.clock import Millis, as_datetime

@@ -7,11 +7,11 @@ from weakref import WeakValueDictionary
 
 import engine
 from app.db.database import Unavailable
-from app.games import opening, play, seating
+from app.games.commands import create, play, seating
 from app.games.game import Change, Game
-from app.games.path import DEADLINE_SECONDS, Path
-from app.games.shelf import Shelf
-from app.games.showing import Update
+from app.games.loader import GameLoader
+from app.games.output.update import Update
+from app.games.pipeline import DEADLINE_SECONDS, Pipeline
 from app.games.store.format import load_entries, load_move
 from app.games.store.plan_commit import pool_of
 from app.games.store.queries import GameStore
@@ -23,11 +23,16 @@ from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import RematchOffered
 
 
-class Tables:
+class GameService:
     def __init__(
-        self, path: Path, shelf: Shelf, store: GameStore, limits: Limits, match_seconds: int
+        self,
+        pipeline: Pipeline,
+        loader: GameLoader,
+        store: GameStore,
+        limits: Limits,
+        match_seconds: int,
     ) -> None:
-        self._path, self._shelf, self._store, self._limits = path, shelf, store, limits
+        self._pipeline, self._loader, self._store, self._limits = pipeline, loader, store, limits
         self._match_clock = Clock(match_seconds)
         self._queues = WeakValueDictionary[str, asyncio.Lock]()
 
@@ -36,8 +41,8 @@ class Tables:
         self._limits.player_games.spend(caller.id)
         digest = key and _digest(engine.to_json(request))
         request_key = key and _digest(f"{caller.id}:{key}".encode())
-        change = opening.new_game(request, caller, clock.now(), request_digest=digest)
-        if update := await self._path.open(change, request_key):
+        change = create.new_game(request, caller, clock.now(), request_digest=digest)
+        if update := await self._pipeline.open(change, request_key):
             return update
         game = await self._made_for(request_key)
         if game.setup.request_digest != digest:
@@ -69,26 +74,30 @@ class Tables:
                     return None
                 raise
         table = NewGame(request.seats, request.ruleset, clock=self._match_clock)
-        return await self._path.open(opening.new_game(table, caller, clock.now(), matchmade=True))
+        return await self._pipeline.open(
+            create.new_game(table, caller, clock.now(), matchmade=True)
+        )
 
     async def join(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
-        return await self._path.change(game_id, lambda g, now: seating.join(g, now, caller, invite))
+        return await self._pipeline.change(
+            game_id, lambda g, now: seating.join(g, now, caller, invite)
+        )
 
     async def rematch(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
         """Each step can be repeated, so a request that dies half-way is finished by the next."""
-        old, _ = await self._shelf.load(game_id)
+        old, _ = await self._loader.load(game_id)
         seat = old.own_seat(caller.id, invite)
         if old.is_open:
             raise Refusal("game_not_finished", "ask for a rematch once this game is over")
         self._limits.player_games.spend(caller.id)
-        new = (await self._shelf.load(old.rematch)).game if old.rematch else None
+        new = (await self._loader.load(old.rematch)).game if old.rematch else None
         if new is None or (new.status == "aborted" and new.state is None):  # It was withdrawn.
             key = f"rematch:{old.id}:{old.rematch}"
-            update = await self._path.open(opening.rematch_of(old, caller, clock.now()), key)
+            update = await self._pipeline.open(create.rematch_of(old, caller, clock.now()), key)
             new = update.game if update else await self._made_for(key)
             offer = RematchOffered(seat, new.id)
-            announce = partial(opening.announce_rematch, offer=offer, replacing=old.rematch)
-            await self._path.change(old.id, announce)
+            announce = partial(create.announce_rematch, offer=offer, replacing=old.rematch)
+            await self._pipeline.change(old.id, announce)
         return await self.join(caller, new.id, new.setup.invite)
 
     def move(
@@ -121,12 +130,12 @@ class Tables:
             )
             return Update(game, load_entries(row)) if same else None
 
-        return self._path.change(game_id, decide, made_before)
+        return self._pipeline.change(game_id, decide, made_before)
 
     async def _made_for(self, request_key: str | None) -> Game:
         game_id = request_key and await self._store.id_for_request(request_key)
         assert game_id, "a new game can lose only to one with its request key"
-        return (await self._shelf.load(game_id)).game
+        return (await self._loader.load(game_id)).game
 
 
 def _digest(data: bytes) -> str:

@@ -1,0 +1,1 @@
+"""Decisions. Each is a pure function from a game to a `Change`, or it raises `Refusal`."""
