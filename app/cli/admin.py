@@ -20,7 +20,7 @@ from boardroom.wire.games import GameSummary, Status
 from boardroom.wire.problems import Refusal
 
 if TYPE_CHECKING:
-    from app.replica import Replica
+    from app.server.replica import Replica
 
 games = typer.Typer(help="List, export or abort games.", no_args_is_help=True)
 players = typer.Typer(help="Ban a player, or reset a password.", no_args_is_help=True)
@@ -155,7 +155,7 @@ async def _search(
 
 def _on_database(url: str | None, work: Callable[[Replica], Awaitable[None]]) -> None:
     from app.db.migrate import prepare
-    from app.replica import Replica
+    from app.server.replica import Replica
     from app.settings import load_settings
 
     async def run() -> None:

@@ -34,10 +34,10 @@ def serve(
     ] = None,
 ) -> None:
     """Run the server. Every flag is also a BOARDROOM_* variable."""
-    from app.cli.workers import supervise
     from app.db.migrate import prepare
     from app.db.url import Sqlite, parse_address
     from app.runtime.logs import start_logging
+    from app.server.workers import supervise
     from app.settings import load_settings
 
     settings = load_settings(
@@ -58,7 +58,7 @@ def serve(
         if settings.workers > 1:
             supervise(settings, listening)
         else:
-            from app.api.server import run
+            from app.server.uvicorn_server import run
 
             run(settings, listening)
 

@@ -12,7 +12,7 @@ UNCOLLECTED = """
 import gc, json, signal
 from boardroom.cli.main import main
 
-PARTS = {"SocketProtocol", "ServerProtocol", "Conversation", "Outbox", "Following", "Feed"}
+PARTS = {"SocketProtocol", "ServerProtocol", "Session", "SendQueue", "Subscriptions", "Feed"}
 
 def report(*_):
     gc.collect(1)

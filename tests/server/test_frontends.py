@@ -64,7 +64,7 @@ async def test_the_interactive_docs_need_no_other_host(visitor):
 
 
 async def test_the_files_in_openapi_are_what_the_server_describes(visitor):
-    fix = "run `python -m app.api.spec openapi`"
+    fix = "run `python -m app.server.spec openapi`"
     assert ok(await visitor.get("/openapi.json")) == OPENAPI, fix
     assert ok(await visitor.get("/asyncapi.json")) == ASYNCAPI, fix
 

@@ -6,8 +6,8 @@ import pytest
 from uvicorn.middleware.proxy_headers import _TrustedHosts
 from websockets.exceptions import InvalidStatus
 
-from app.api.server import _in_both_forms
 from app.runtime.limits import Limits, Rate
+from app.server.uvicorn_server import _in_both_forms
 from boardroom.wire.problems import Refusal
 from tests.support.callers import PASSWORD, ok, refusal
 from tests.support.metrics import figure, until_sockets_are

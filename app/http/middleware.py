@@ -8,9 +8,9 @@ import time
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.api.answers import refused
-from app.api.bodies import too_large
 from app.games.commands.create import GAME_ID
+from app.http.body import too_large
+from app.http.responses import refused
 from app.runtime import logs, metrics
 from app.runtime.limits import MAX_BODY_BYTES
 
@@ -20,7 +20,7 @@ _GIVEN_ID = re.compile(r"(?!br_)[\w.-]{1,64}", re.ASCII)  # anything that is not
 _ROUTINE = ("checkHealth", "checkReadiness", "getMetrics")
 
 
-class Edge:
+class RequestMiddleware:
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 

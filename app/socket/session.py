@@ -6,18 +6,18 @@ from functools import partial
 
 from starlette.types import Message, Receive, Send
 
-from app.api.messages import error_message, read_message
-from app.api.outbox import Outbox
-from app.api.transport import SocketProtocol
 from app.db.database import Unavailable
 from app.games.game import Game
 from app.games.live.visitors import Visitor
 from app.games.output.fast_json import stencil
 from app.games.output.update import Update
 from app.players.tokens import Caller, token_ended
-from app.replica import Replica
 from app.runtime import clock
 from app.runtime.tasks import Tasks
+from app.server.replica import Replica
+from app.server.uvicorn_protocols import SocketProtocol
+from app.socket.frames import error_message, read_message
+from app.socket.send_queue import SendQueue
 from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
 from engine import to_json
@@ -27,7 +27,7 @@ POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
 _ACK = stencil(messages.AckMessage, {"type": "ack"})
 
 
-class Conversation:
+class Session:
     def __init__(
         self,
         replica: Replica,
@@ -38,9 +38,11 @@ class Conversation:
         tasks: Tasks,
     ) -> None:
         self._replica, self._address, self._send, self._tasks = replica, address, send, tasks
-        self.outbox = Outbox(line, self._end)
-        self._subscriptions = replica.following(caller.id if caller else None, self.outbox.announce)
-        self.outbox.following = self._subscriptions
+        self.send_queue = SendQueue(line, self._end)
+        self._subscriptions = replica.following(
+            caller.id if caller else None, self.send_queue.announce
+        )
+        self.send_queue.following = self._subscriptions
         self._visitor = Visitor(caller, self._subscriptions, self._expel) if caller else None
         self._watching_lobby = False
         self.winding_down = False
@@ -54,11 +56,11 @@ class Conversation:
             if self._visitor:
                 presence.greeted(self._visitor)
             while (frame := await receive())["type"] == "websocket.receive":
-                await self.outbox.make_room()
-                if not self.outbox.closed:
+                await self.send_queue.make_room()
+                if not self.send_queue.closed:
                     await self._take(frame)
         finally:
-            self.outbox.close()
+            self.send_queue.close()
             if self._visitor:
                 presence.leave(self._visitor)
                 self._visitor = None
@@ -67,7 +69,7 @@ class Conversation:
 
     def _greet(self, games: tuple[str, ...]) -> None:
         player = self._visitor.caller.player if self._visitor else None
-        self.outbox.announce(lambda: to_json(messages.HelloMessage(player, games)))
+        self.send_queue.announce(lambda: to_json(messages.HelloMessage(player, games)))
 
     async def _take(self, frame: Message) -> None:
         request_id, message = read_message(frame)
@@ -77,7 +79,7 @@ class Conversation:
                 raise message
             await self._handle(message)
         except Exception as error:
-            self.outbox.answer(error_message(request_id, error))
+            self.send_queue.answer(error_message(request_id, error))
 
     def _count_request(self) -> None:
         limits = self._replica.limits
@@ -89,7 +91,9 @@ class Conversation:
     async def _handle(self, message: messages.ClientMessage) -> None:
         """Each message gets exactly one answer: here, later, or by raising."""
         if isinstance(message, messages.PingMessage):
-            return self.outbox.answer(to_json(messages.PongMessage(clock.as_datetime(clock.now()))))
+            return self.send_queue.answer(
+                to_json(messages.PongMessage(clock.as_datetime(clock.now())))
+            )
         if self.winding_down:
             raise Unavailable("this server is restarting; reconnect and send it again")
         visitor, tokens = self._visitor, self._replica.tokens
@@ -110,27 +114,27 @@ class Conversation:
                 moving.add_done_callback(partial(self._moved, message.id, ack))
             case messages.WatchMessage(game=game, after=after, invite=invite):
                 await self._subscriptions.watch(
-                    game, after, invite, lambda: self.outbox.answer(ack)
+                    game, after, invite, lambda: self.send_queue.answer(ack)
                 )
             case messages.UnwatchMessage(game=game):
                 self._subscriptions.unwatch(game)
-                self.outbox.release(game)
-                self.outbox.answer(ack)
+                self.send_queue.release(game)
+                self.send_queue.answer(ack)
             case messages.WatchLobbyMessage():
-                self.outbox.answer(ack)
+                self.send_queue.answer(ack)
                 self._watching_lobby = True
                 self._replica.lobby.watch(self._lobby_changed)
             case messages.UnwatchLobbyMessage():
                 self._watching_lobby = False
                 self._replica.lobby.unwatch(self._lobby_changed)
-                self.outbox.answer(ack)
+                self.send_queue.answer(ack)
             case messages.AuthMessage():
                 raise Refusal.invalid("type", "this socket is authenticated already")
         return None
 
     def _moved(self, request_id: messages.RequestId, ack: bytes, moving: Future[Update]) -> None:
         if error := moving.exception():
-            return self.outbox.answer(error_message(request_id, error))
+            return self.send_queue.answer(error_message(request_id, error))
         game = moving.result().game
         if self._subscriptions.lacks(game.id) and game.is_open:  # Word of the seat is on its way.
             following = self._tasks.spawn(self._subscriptions.take_seat(game.id, just_now=False))
@@ -139,7 +143,7 @@ class Conversation:
 
     def _acknowledge(self, game: Game, ack: bytes) -> None:
         self._replica.hub.hear(game.id, game.seq)
-        self.outbox.answer_after(game.id, game.seq, ack)
+        self.send_queue.answer_after(game.id, game.seq, ack)
 
     async def _confirm(self, visitor: Visitor) -> None:
         try:
@@ -150,7 +154,7 @@ class Conversation:
             raise
 
     def _lobby_changed(self) -> None:
-        self.outbox.announce(self._lobby_message)
+        self.send_queue.announce(self._lobby_message)
 
     def _lobby_message(self) -> bytes | None:
         return self._replica.lobby.message if self._watching_lobby else None
@@ -159,8 +163,8 @@ class Conversation:
         self._end(token_ended(), POLICY_VIOLATION)
 
     def _end(self, error: Exception, code: int = INTERNAL_ERROR) -> None:
-        if not self.outbox.closed:
-            self.outbox.close()
+        if not self.send_queue.closed:
+            self.send_queue.close()
             self._tasks.spawn(hang_up(self._send, error, code))
 
 

@@ -7,7 +7,7 @@ from fastapi import Depends, Query, Request
 from starlette.requests import HTTPConnection
 
 from app.players.tokens import Caller
-from app.replica import Replica
+from app.server.replica import Replica
 from boardroom.wire.problems import Refusal
 
 

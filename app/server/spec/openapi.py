@@ -6,10 +6,10 @@ from itertools import groupby
 
 from fastapi import FastAPI
 
-from app.api.operations import header_ref, schema_ref
-from app.api.routes import ROUTERS
-from app.api.spec.examples import examples
-from app.api.spec.schemas import Json, schemas_for
+from app.games.examples import examples
+from app.http.routing import header_ref, schema_ref
+from app.server.features import ROUTERS
+from app.server.spec.schemas import Json, schemas_for
 from boardroom.wire.problems import PROBLEMS, Refusal
 from engine import dump
 

@@ -1,12 +1,12 @@
-"""What one socket has to send, in order. A slow reader holds up only its own outbox."""
+"""What one socket has to send, in order. A slow reader holds up only its own send_queue."""
 
 import asyncio
 from collections import deque
 from collections.abc import Callable
 
-from app.api.transport import SocketProtocol
 from app.games.live.feed import Feed
 from app.games.live.subscriptions import Subscriptions
+from app.server.uvicorn_protocols import SocketProtocol
 
 MAX_UNANSWERED = 100
 """Requests that are in hand, or whose answers are unsent. Past it, the socket is not read."""
@@ -17,7 +17,7 @@ Source = Feed | Callable[[], bytes | None]
 """A feed with news, or a function that gives the latest of some message."""
 
 
-class Outbox:
+class SendQueue:
     """News is queued as its feed, not as text. So it takes no room however much comes, and when
     its turn comes, one message covers all of it."""
 

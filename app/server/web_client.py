@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import RedirectResponse
 
-from app.api.answers import etag_of
+from app.http.responses import etag_of
 
 # Not `mimetypes`: on Windows it asks the registry, which may call a script plain text.
 _MEDIA_TYPES = {

@@ -6,29 +6,29 @@ from contextlib import ExitStack, suppress
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.api.answers import refused
-from app.api.callers import address_of, bearer_token, identify
-from app.api.conversation import POLICY_VIOLATION, TRY_AGAIN_LATER, Conversation, hang_up
-from app.api.edge import start_request
-from app.api.messages import read_message
-from app.api.transport import SocketProtocol
+from app.http.middleware import start_request
+from app.http.responses import refused
+from app.players.auth import address_of, bearer_token, identify
 from app.players.tokens import Caller
-from app.replica import Replica
 from app.runtime import metrics
 from app.runtime.limits import SECONDS_TO_SEND
 from app.runtime.tasks import Tasks
+from app.server.replica import Replica
+from app.server.uvicorn_protocols import SocketProtocol
+from app.socket.frames import read_message
+from app.socket.session import POLICY_VIOLATION, TRY_AGAIN_LATER, Session, hang_up
 from boardroom.wire.messages import AuthMessage
 from boardroom.wire.problems import Refusal
 
 PATH = "/v1/ws"
 
 
-class Sockets:
+class SocketEndpoint:
     """Sits in front of the HTTP application, whose layers would tax every frame and socket."""
 
     def __init__(self, app: ASGIApp, replica: Replica) -> None:
         self._app, self._replica = app, replica
-        self._conversations: set[Conversation] = set()
+        self._sessions: set[Session] = set()
         self._tasks = Tasks()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -36,28 +36,28 @@ class Sockets:
             return await self._app(scope, receive, send)
         await receive()
         with ExitStack() as held, suppress(OSError):
-            if conversation := await self._admit(scope, receive, send, held):
+            if session := await self._admit(scope, receive, send, held):
                 held.enter_context(metrics.sockets.track_inprogress())
-                held.callback(self._conversations.discard, conversation)
-                self._conversations.add(conversation)
+                held.callback(self._sessions.discard, session)
+                self._sessions.add(session)
                 try:
-                    await conversation.run(receive)
+                    await session.run(receive)
                 except Exception as error:
                     await hang_up(send, error, TRY_AGAIN_LATER)
         return None
 
     async def wind_down(self, seconds: float) -> None:
         """Take no more requests, and give those in hand time to be answered."""
-        for conversation in self._conversations:
-            conversation.winding_down = True
+        for session in self._sessions:
+            session.winding_down = True
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                for conversation in list(self._conversations):
-                    await conversation.outbox.settle()
+                for session in list(self._sessions):
+                    await session.send_queue.settle()
 
     async def _admit(
         self, scope: Scope, receive: Receive, send: Send, held: ExitStack
-    ) -> Conversation | None:
+    ) -> Session | None:
         """A refusal is an HTTP answer if it comes before the handshake, and a message after it."""
         connection, accepted = HTTPConnection(scope), False
         address, limits = address_of(connection), self._replica.limits
@@ -83,7 +83,7 @@ class Sockets:
         if not accepted:
             await send({"type": "websocket.accept"})
         line = SocketProtocol.of(scope)
-        return Conversation(self._replica, caller, address, line, send, self._tasks)
+        return Session(self._replica, caller, address, line, send, self._tasks)
 
     async def _await_auth(self, receive: Receive, address: str) -> Caller | None:
         try:

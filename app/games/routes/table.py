@@ -5,11 +5,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.api.answers import answer
-from app.api.bodies import body_of
-from app.api.callers import Invite, Player, Server
-from app.api.operations import operation
 from app.games.commands import play, seating
+from app.http.body import body_of
+from app.http.responses import answer
+from app.http.routing import operation
+from app.players.auth import Invite, Player, Server
 from boardroom.wire.games import Game, NewBot, NewChat
 
 router = APIRouter(prefix="/v1/games/{game_id}", tags=["table"])

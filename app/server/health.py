@@ -6,9 +6,9 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from app.api.answers import answer
-from app.api.callers import Server
-from app.api.operations import schema_ref
+from app.http.responses import answer
+from app.http.routing import schema_ref
+from app.players.auth import Server
 from app.runtime import metrics
 
 router = APIRouter(tags=["operations"])

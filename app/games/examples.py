@@ -7,13 +7,13 @@ from random import Random
 from typing import Any
 
 import engine
-from app.api.routes.health import Health
 from app.games.commands import create, play, seating
 from app.games.game import Change
 from app.games.output.update import Update
 from app.games.store.format import entries_of
 from app.players.tokens import Caller
 from app.runtime.clock import as_datetime
+from app.server.health import Health
 from boardroom.wire import games, messages, players, rulesets
 from boardroom.wire.games import NewGame
 from boardroom.wire.problems import Refusal

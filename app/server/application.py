@@ -7,18 +7,18 @@ from fastapi import FastAPI, Response
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
 
-from app.api.answers import answer
-from app.api.edge import Edge
-from app.api.errors import handle_errors
-from app.api.pages import serve_pages
-from app.api.routes import ROUTERS
-from app.api.sockets import Sockets
-from app.api.spec.asyncapi import asyncapi_document
-from app.api.spec.openapi import openapi_document
-from app.replica import Replica
+from app.http.error_handlers import handle_errors
+from app.http.middleware import RequestMiddleware
+from app.http.responses import answer
+from app.server.features import ROUTERS
+from app.server.replica import Replica
+from app.server.spec.asyncapi import asyncapi_document
+from app.server.spec.openapi import openapi_document
+from app.server.web_client import serve_pages
+from app.socket.handshake import SocketEndpoint
 
 
-def application(replica: Replica) -> Sockets:
+def application(replica: Replica) -> SocketEndpoint:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         await replica.start()
@@ -47,11 +47,11 @@ def application(replica: Replica) -> Sockets:
 
     # No cookie is ever used, so a page on another origin can do only what its own token allows.
     open_to_pages = CORSMiddleware(
-        Edge(api),
+        RequestMiddleware(api),
         allow_origins=replica.settings.cors_origins,
         allow_methods=["GET", "HEAD", "POST", "PATCH", "DELETE"],
         allow_headers=["*"],
         expose_headers=["ETag", "Location", "Retry-After", "X-Request-Id"],
         max_age=7200,
     )
-    return Sockets(open_to_pages, replica)
+    return SocketEndpoint(open_to_pages, replica)

@@ -4,7 +4,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from app.api.answers import refused
+from app.http.responses import refused
 from boardroom.wire.problems import Refusal
 from engine.internal import explain
 

@@ -5,12 +5,12 @@ from typing import Annotated, get_args
 from fastapi import APIRouter, Query, Request, Response
 
 import engine
-from app.api.answers import answer, unless_unchanged
-from app.api.bodies import body_of
-from app.api.callers import Invite, Player, Server, Viewer, id_of
-from app.api.operations import operation
 from app.games.history import finished
 from app.games.output.update import Update
+from app.http.body import body_of
+from app.http.responses import answer, unless_unchanged
+from app.http.routing import operation
+from app.players.auth import Invite, Player, Server, Viewer, id_of
 from app.runtime.limits import MAX_WAIT_SECONDS
 from boardroom.wire.events import EventPage
 from boardroom.wire.games import MAX_COUNT, Game, MoveRequest, MoveResult, NetWorth

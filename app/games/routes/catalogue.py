@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Response
 
-from app.api.answers import answer
-from app.api.callers import Address
-from app.api.operations import operation
+from app.http.responses import answer
+from app.http.routing import operation
+from app.players.auth import Address
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.wire.players import HouseBot, HouseBots
 from boardroom.wire.problems import Refusal

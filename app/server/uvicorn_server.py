@@ -11,11 +11,11 @@ from contextlib import suppress
 
 import uvicorn
 
-from app.api.application import application
-from app.api.transport import HttpProtocol, SocketProtocol
-from app.replica import Replica
 from app.runtime.limits import MAX_BODY_BYTES
 from app.runtime.logs import start_logging
+from app.server.application import application
+from app.server.replica import Replica
+from app.server.uvicorn_protocols import HttpProtocol, SocketProtocol
 from app.settings import Settings
 
 log = logging.getLogger(__name__)

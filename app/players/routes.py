@@ -6,12 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BeforeValidator
 
-from app.api.answers import answer, secret
-from app.api.bodies import body_of
-from app.api.callers import Address, Player, Server, Viewer
-from app.api.operations import operation
-from app.api.parameters import DEFAULT_PAGE, Cursor, Limit
 from app.db.database import Unavailable
+from app.http.body import body_of
+from app.http.paging import DEFAULT_PAGE, Cursor, Limit
+from app.http.responses import answer, secret
+from app.http.routing import operation
+from app.players.auth import Address, Player, Server, Viewer
 from boardroom.wire import players as wire
 from engine.internal import tidy
 

@@ -5,12 +5,12 @@ from typing import Annotated
 from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BeforeValidator
 
-from app.api.answers import answer, created
-from app.api.bodies import body_of
-from app.api.callers import Player, Server, Viewer, id_of
-from app.api.operations import operation
-from app.api.parameters import DEFAULT_PAGE, Cursor, Limit
 from app.games.store.queries import Search
+from app.http.body import body_of
+from app.http.paging import DEFAULT_PAGE, Cursor, Limit
+from app.http.responses import answer, created
+from app.http.routing import operation
+from app.players.auth import Player, Server, Viewer, id_of
 from app.players.profiles import PLAYER_ID
 from boardroom.wire.games import Game, GamePage, MatchRequest, NewGame, Status
 from boardroom.wire.problems import Refusal

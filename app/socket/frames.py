@@ -4,7 +4,7 @@ import logging
 
 from starlette.types import Message
 
-from app.api.errors import internal_error
+from app.http.error_handlers import internal_error
 from app.runtime import metrics
 from boardroom.wire.messages import ClientMessage, ErrorMessage, is_request_id
 from boardroom.wire.problems import Refusal

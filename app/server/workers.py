@@ -53,7 +53,7 @@ def supervise(settings: Settings, listening: socket.socket) -> None:
 
 
 def _work(settings: Settings, listening: socket.socket) -> None:
-    from app.api.server import run
+    from app.server.uvicorn_server import run
 
     stop_with_parent()
     run(settings, listening)

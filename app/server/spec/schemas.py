@@ -7,8 +7,8 @@ from typing import Annotated, Any, get_args
 from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from app.api.operations import schema_ref
-from app.api.routes.health import Health
+from app.http.routing import schema_ref
+from app.server.health import Health
 from boardroom.wire import events, games, messages, players, rulesets
 from boardroom.wire.problems import Problem
 from engine import Move, Options, Tile

@@ -4,11 +4,11 @@ import inspect
 from functools import cache
 from typing import Any, get_args
 
-from app.api.operations import schema_ref
-from app.api.sockets import PATH
-from app.api.spec.examples import examples
-from app.api.spec.openapi import VERSION
-from app.api.spec.schemas import Json, schemas_for
+from app.games.examples import examples
+from app.http.routing import schema_ref
+from app.server.spec.openapi import VERSION
+from app.server.spec.schemas import Json, schemas_for
+from app.socket.handshake import PATH
 from boardroom.wire.messages import ClientMessage, ServerMessage
 from boardroom.wire.problems import PROBLEMS
 

@@ -1,1 +1,0 @@
-"""HTTP routes and the socket. They translate, and decide nothing."""

@@ -1,0 +1,1 @@
+"""What every route shares: how it is declared, and its body, answer and errors."""
