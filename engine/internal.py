@@ -6,7 +6,7 @@ the engine can break. None of it is public.
 
 from engine.codec.input_types import Keyword, OptionOverrides, RulesetId, Tagged, Whole
 from engine.codec.json_text import BadJson, decode_text, read_json, read_value
-from engine.codec.records import RECORD_FORMAT
+from engine.codec.records import RECORD_FORMAT, dump_options
 from engine.codec.validation import Reader, explain, tidy
 from engine.errors import quoted
 from engine.rules.bonuses import bonuses_at, payouts
@@ -65,6 +65,7 @@ __all__ = [
     "check_seats",
     "connected",
     "decode_text",
+    "dump_options",
     "dump_snapshot",
     "explain",
     "load_snapshot",

@@ -2,6 +2,7 @@
 
 A snapshot leaves out the rules and the deck, which never change, and everything that follows
 from the rest. A server keeps one for every move, so it is a bare list rather than an object.
+A reader ignores items that a later release has added at the end of a list of fields.
 """
 
 from collections.abc import Sequence
@@ -16,6 +17,8 @@ from engine.state import Merger, State
 from engine.tiles import Tile
 
 FORMAT = 1
+
+_MERGER_FIELDS = ("chains", "survivor", "settled", "defunct", "holdings", "bonuses", "to_dispose")
 
 
 def dump_snapshot(state: State) -> list[Any]:
@@ -32,7 +35,7 @@ def dump_snapshot(state: State) -> list[Any]:
         state.last_tile,
         state.cash,
         state.shares,
-        state.merger and list(state.merger),
+        state.merger and [getattr(state.merger, name) for name in _MERGER_FIELDS],
         state.resigned,
         result,
     ]
@@ -42,8 +45,10 @@ def load_snapshot(snapshot: Sequence[Any], rules: Rules, deck: tuple[Tile, ...])
     """The state that `dump_snapshot` was given. No rule is run, so old games stay as they were."""
     if snapshot[0] != FORMAT:
         raise Malformed(f"snapshot format {quoted(snapshot[0])} is not known to this version")
-    _, progress, turn_order, tile_sets, last_tile, cash, shares, merger, resigned, result = snapshot
-    move_number, turn, to_act, phase, drawn, idle_turns = progress
+    progress, turn_order, tile_sets, last_tile, cash, shares, merger, resigned, result = snapshot[
+        1:10
+    ]
+    move_number, turn, to_act, phase, drawn, idle_turns, *_ = progress
     loose, discarded, *chains_and_hands = [int(tiles, 16) for tiles in tile_sets]
     return State(
         rules=rules,
@@ -62,8 +67,13 @@ def load_snapshot(snapshot: Sequence[Any], rules: Rules, deck: tuple[Tile, ...])
         cash=tuple(cash),
         shares=tuple(map(tuple, shares)),
         bank=tuple([SHARES_PER_CHAIN - sum(held) for held in zip(*shares, strict=True)]),
-        merger=merger and Merger._make(tuple(v) if isinstance(v, list) else v for v in merger),
+        merger=merger and _load_merger(merger),
         idle_turns=idle_turns,
         resigned=tuple(resigned),
-        result=result and Result(result[0], tuple(Standing(*row) for row in result[1])),
+        result=result and Result(result[0], tuple(Standing(*row[:5]) for row in result[1])),
     )
+
+
+def _load_merger(values: Sequence[Any]) -> Merger:
+    frozen: list[Any] = [tuple(value) if isinstance(value, list) else value for value in values]
+    return Merger(**dict(zip(_MERGER_FIELDS, frozen, strict=False)))

@@ -1,13 +1,11 @@
-"""Operators' commands. They work on a live database, by the same path as the server's changes."""
+"""Operators' commands. They work on a live database, through the same services as the server."""
 
 from __future__ import annotations
 
 import asyncio
 import json
-import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -16,11 +14,13 @@ from app.cli.options import DatabaseUrl
 from boardroom.cli.terminal import AsJson
 from boardroom.errors import CannotRun
 from boardroom.safe_text import printable
-from boardroom.wire.games import GameSummary, Status
+from boardroom.wire.games import Status
 from boardroom.wire.problems import Refusal
 
 if TYPE_CHECKING:
-    from app.server.replica import Replica
+    from app.moderation.service import Moderation
+
+T = TypeVar("T")
 
 games = typer.Typer(help="List, export or abort games.", no_args_is_help=True)
 players = typer.Typer(help="Ban a player, or reset a password.", no_args_is_help=True)
@@ -49,14 +49,13 @@ def list_games(
 ) -> None:
     """List games, private ones too, newest first."""
 
-    async def work(replica: Replica) -> None:
-        player_id = (await replica.accounts.find(player)).id if player else None
-        async for game in _search(replica, limit, status, player_id):
+    async def work(moderation: Moderation) -> None:
+        async for game in moderation.games(status, player, limit):
             names = ", ".join(f"{seat.player.name} ({seat.player.id})" for seat in game.seats)
             line = f"{game.id}  {game.status:<8}  {game.visibility:<7}  {game.ruleset:<15}  {names}"
             print(json.dumps(engine.dump(game)) if as_json else printable(line))
 
-    _on_database(database_url, work)
+    _moderate(database_url, work)
 
 
 @games.command()
@@ -69,103 +68,59 @@ def export(
     The record of a game in play gives away its deck.
     """
 
-    async def print_record(replica: Replica, game_id: str) -> None:
-        game, _ = await replica.loader.load(game_id)
-        if game.state is None:
-            raise CannotRun(f"game {game_id} never started, so it has no record")
-        print(json.dumps({"id": game_id, **engine.dump_record(await replica.history.record(game))}))
+    async def print_record(moderation: Moderation, game_id: str) -> None:
+        print(json.dumps({"id": game_id, **engine.dump_record(await moderation.record(game_id))}))
 
-    async def work(replica: Replica) -> None:
+    async def work(moderation: Moderation) -> None:
         for game_id in ids or ():
-            await print_record(replica, game_id)
+            await print_record(moderation, game_id)
         if not ids:
-            async for game in _search(replica, float("inf"), "finished"):
-                await print_record(replica, game.id)
+            async for game in moderation.games("finished"):
+                await print_record(moderation, game.id)
 
-    _on_database(database_url, work)
+    _moderate(database_url, work)
 
 
 @games.command()
 def abort(game: str, database_url: DatabaseUrl = None) -> None:
     """End an unfinished game, with no result."""
-    from app.games.commands import play
-
-    async def work(replica: Replica) -> None:
-        await replica.pipeline.change(
-            game, lambda g, now: play.abort(g, now, "operator", "operator")
-        )
-        print(f"aborted {game}")
-
-    _on_database(database_url, work)
+    _moderate(database_url, lambda moderation: moderation.abort(game))
+    print(f"aborted {game}")
 
 
 @players.command()
 def ban(player: Who, database_url: DatabaseUrl = None) -> None:
     """End a player's tokens, resign their games, and refuse their log-ins."""
-
-    async def work(replica: Replica) -> None:
-        found = await replica.accounts.find(player)
-        await replica.accounts.set_banned(found.id, banned=True)
-        await replica.timekeeper.unseat(found.id)
-        print(printable(f"banned {found.name} ({found.id})"))
-
-    _on_database(database_url, work)
+    found = _moderate(database_url, lambda moderation: moderation.ban(player))
+    print(printable(f"banned {found.name} ({found.id})"))
 
 
 @players.command()
 def unban(player: Who, database_url: DatabaseUrl = None) -> None:
     """Let a banned account log in again."""
-
-    async def work(replica: Replica) -> None:
-        found = await replica.accounts.find(player)
-        await replica.accounts.set_banned(found.id, banned=False)
-        print(printable(f"unbanned {found.name} ({found.id})"))
-
-    _on_database(database_url, work)
+    found = _moderate(database_url, lambda moderation: moderation.unban(player))
+    print(printable(f"unbanned {found.name} ({found.id})"))
 
 
 @players.command()
 def reset_password(player: Who, database_url: DatabaseUrl = None) -> None:
     """Give an account a new random password, print it, and end the account's tokens."""
-
-    async def work(replica: Replica) -> None:
-        found, password = await replica.accounts.find(player), secrets.token_urlsafe(12)
-        if found.username is None:
-            raise CannotRun(f"{found.id} is a guest, and has no password")
-        await replica.accounts.reset_password(found.id, password)
-        print(password)
-
-    _on_database(database_url, work)
+    print(_moderate(database_url, lambda moderation: moderation.reset_password(player)))
 
 
-async def _search(
-    replica: Replica, most: float, status: Status | None, player: str | None = None
-) -> AsyncIterator[GameSummary]:
-    from app.games.store.queries import Search
-    from app.runtime.limits import MAX_PAGE
-
-    search = Search(MAX_PAGE, status, player=player, everything=True)
-    while most > 0:
-        page = await replica.lobby.page(replace(search, limit=int(min(most, MAX_PAGE))))
-        for game in page.items:
-            yield game
-        most = most - len(page.items) if page.next_cursor else 0
-        search = replace(search, before=page.next_cursor)
-
-
-def _on_database(url: str | None, work: Callable[[Replica], Awaitable[None]]) -> None:
+def _moderate(url: str | None, work: Callable[[Moderation], Awaitable[T]]) -> T:
     from app.db.migrate import prepare
     from app.server.replica import Replica
     from app.settings import load_settings
 
-    async def run() -> None:
+    async def run() -> T:
         replica = Replica(load_settings(database_url=url))
         await prepare(replica.database.address, migrate=False)
         try:
-            await work(replica)
+            return await work(replica.moderation)
         except Refusal as refusal:
             raise CannotRun(refusal) from None
         finally:
             await replica.stop()
 
-    asyncio.run(run())
+    return asyncio.run(run())

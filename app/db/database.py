@@ -1,4 +1,4 @@
-"""The way in to the database, which answers in time or not at all."""
+"""Running queries and transactions, with a deadline and one error for every outage."""
 
 import asyncio
 import json
@@ -12,11 +12,9 @@ import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.notices import CHANNEL, Notice
+from app.db.notices import CHANNEL, Notice, to_payload
 from app.db.pools import open_engine
 from app.db.url import Address, Postgres
-from app.games.store.batch import PostgresBatches, commit_on_sqlite
-from app.games.store.rows import Commit
 from boardroom.wire.problems import Refusal
 
 T = TypeVar("T")
@@ -46,52 +44,26 @@ class Database:
         self._answering = True
         self._reads = open_engine(address, pool_size, transactions=False)
         self._writes = open_engine(address, pool_size if self.is_postgres else 1, transactions=True)
-        self._batches = (
-            PostgresBatches(address, self.origin) if isinstance(address, Postgres) else None
-        )
 
     async def read(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
-        return await self._in_time(_use(self._reads.connect(), work))
+        return await self.in_time(_use(self._reads.connect(), work))
 
     async def rows(self, query: sa.Executable, **values: object) -> Sequence[Row]:
         return (await self.read(lambda connection: connection.execute(query, values))).all()
 
+    async def row(self, query: sa.Executable, **values: object) -> Row | None:
+        """The first row, if there is one."""
+        return next(iter(await self.rows(query, **values)), None)
+
     async def transact(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
         """Run one transaction. After `Unavailable`, it may or may not have been committed."""
-        return await self._in_time(_use(self._writes.begin(), work))
+        return await self.in_time(_use(self._writes.begin(), work))
 
-    async def commit_batch(self, batch: Sequence[Commit]) -> Collection[str]:
-        """Commit plain changes together, and return the games whose change was stored."""
-        if self._batches:
-            return await self._in_time(self._batches.commit(batch))
-        return await self.transact(lambda connection: commit_on_sqlite(connection, batch))
+    async def in_time(self, work: Coroutine[Any, Any, T]) -> T:
+        """Do some work on the database, or raise `Unavailable`.
 
-    async def notify(self, connection: AsyncConnection, notice: Notice) -> None:
-        """Tell the other replicas, when the transaction commits."""
-        if self.is_postgres:
-            await connection.execute(
-                sa.select(sa.func.pg_notify(CHANNEL, notice.text(self.origin)))
-            )
-
-    def among(self, column: sa.ColumnElement[str], ids: Collection[str]) -> sa.ColumnElement[bool]:
-        """`column IN ids` with one parameter, so that one statement serves any number of them."""
-        if self.is_postgres:
-            return column == sa.any_(sa.literal(list(ids), _TEXTS))
-        listed = sa.func.json_each(json.dumps(list(ids))).table_valued("value")
-        return column.in_(sa.select(listed.c.value))
-
-    async def ping(self) -> None:
-        await self.rows(sa.select(1))
-
-    async def close(self) -> None:
-        """Close the pools, without waiting long for a database that has frozen."""
-        if self._batches:
-            self._batches.close()
-        engines = (self._reads, self._writes)
-        await asyncio.wait([asyncio.create_task(engine.dispose()) for engine in engines], timeout=1)
-
-    async def _in_time(self, work: Coroutine[Any, Any, T]) -> T:
-        """Wait on a separate task, because cancelling a query hangs too when Postgres is frozen."""
+        It runs in its own task, because cancelling a query hangs too when Postgres is frozen.
+        """
         task = asyncio.create_task(work)
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
@@ -111,6 +83,28 @@ class Database:
             self._answering = True
             log.warning("the database is answering again")
         return answer
+
+    async def notify(self, connection: AsyncConnection, *notices: Notice) -> None:
+        """Tell the other replicas, when the transaction commits."""
+        if self.is_postgres:
+            await connection.execute(
+                sa.select(sa.func.pg_notify(CHANNEL, to_payload(self.origin, notices)))
+            )
+
+    def among(self, column: sa.ColumnElement[str], ids: Collection[str]) -> sa.ColumnElement[bool]:
+        """`column IN ids` with one parameter, so that one statement serves any number of them."""
+        if self.is_postgres:
+            return column == sa.any_(sa.literal(list(ids), _TEXTS))
+        listed = sa.func.json_each(json.dumps(list(ids))).table_valued("value")
+        return column.in_(sa.select(listed.c.value))
+
+    async def ping(self) -> None:
+        await self.rows(sa.select(1))
+
+    async def close(self) -> None:
+        """Close the pools, without waiting long for a database that has frozen."""
+        engines = (self._reads, self._writes)
+        await asyncio.wait([asyncio.create_task(engine.dispose()) for engine in engines], timeout=1)
 
 
 async def _use(opened: Any, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from app.db.database import PATIENCE_SECONDS, is_outage
-from app.db.notices import CHANNEL, Notice
+from app.db.notices import CHANNEL, Notices, from_payload
 from app.db.pools import connect_to_postgres
 from app.db.url import Postgres
 
@@ -18,13 +18,13 @@ _RECONNECT_SECONDS = 0.25
 
 
 async def listen(
-    address: Postgres, origin: str, hear: Callable[[Notice], None], connected: Callable[[], None]
+    address: Postgres, origin: str, notices: Notices, connected: Callable[[], None]
 ) -> NoReturn:
     """Listen for ever. `connected` is called after each gap, in which notices may be lost."""
 
     def on_notify(_connection: object, _pid: int, _channel: str, text: str) -> None:
         if not text.startswith(origin):
-            hear(Notice.parse(text))
+            notices.deliver(from_payload(text))
 
     while True:
         try:

@@ -1,38 +1,36 @@
 """What replicas tell each other. A notice is only a hint: the tables are the truth."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 CHANNEL = "boardroom"
 
+Notice: TypeAlias = tuple[str, ...]
+"""A kind, and then its parts, as in `("player", id)`. None may hold a space or a colon."""
 
-@dataclass(frozen=True, slots=True)
-class Notice:
-    games: tuple[tuple[str, int], ...] = ()
-    """Games that changed, each with its new `seq`."""
-    seated: tuple[tuple[str, str], ...] = ()
-    """A game, and a player who has just taken a seat in it."""
-    players: tuple[str, ...] = ()
-    """Players whose name, standing or tokens changed."""
-    lobby: bool = False
 
-    def text(self, origin: str) -> str:
-        """The payload of a `NOTIFY`. The batch statement writes the same form, in SQL."""
-        words = [
-            origin,
-            *(f"game:{game}:{seq}" for game, seq in self.games),
-            *(f"seat:{game}:{player}" for game, player in self.seated),
-            *(f"player:{player}" for player in self.players),
-            *["lobby"] * self.lobby,
-        ]
-        return " ".join(words)
+class Notices:
+    """Passes each notice, from this process or another, to those who asked for its kind."""
 
-    @classmethod
-    def parse(cls, text: str) -> "Notice":
-        """Words of other kinds are skipped, so that a newer replica can add some."""
-        words = [word.split(":") for word in text.split()[1:]]
-        return cls(
-            games=tuple((word[1], int(word[2])) for word in words if word[0] == "game"),
-            seated=tuple((word[1], word[2]) for word in words if word[0] == "seat"),
-            players=tuple(word[1] for word in words if word[0] == "player"),
-            lobby=["lobby"] in words,
-        )
+    def __init__(self) -> None:
+        self._subscribers = defaultdict[str, list[Callable[..., None]]](list)
+
+    def subscribe(self, kind: str, hear: Callable[..., None]) -> None:
+        """`hear` is called with the notice's parts."""
+        self._subscribers[kind].append(hear)
+
+    def deliver(self, notices: Iterable[Notice]) -> None:
+        """A kind that no one asked for is skipped, so that a newer replica can add kinds."""
+        for kind, *parts in notices:
+            for hear in self._subscribers.get(kind, ()):
+                hear(*parts)
+
+
+def to_payload(origin: str, notices: Iterable[Notice]) -> str:
+    """The text of a `NOTIFY`. The statement that commits a batch writes the same form, in SQL."""
+    return " ".join([origin, *map(":".join, notices)])
+
+
+def from_payload(text: str) -> list[Notice]:
+    return [tuple(word.split(":")) for word in text.split()[1:]]

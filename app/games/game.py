@@ -1,16 +1,19 @@
 """A game with all its secrets, and a change to one. Both are immutable."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hmac import compare_digest
 from typing import Any, NamedTuple
 
 from app.players.profiles import HOUSE, Person
-from app.runtime.clock import Millis
-from boardroom.wire.events import AnyEvent, By
+from app.runtime.clock import Millis, as_datetime
+from boardroom.wire.events import AnyEvent, By, Entry, Stamp
 from boardroom.wire.games import Status, Visibility
 from boardroom.wire.problems import Refusal
 from engine import Move, Rules, State, Tile
+
+GAME_ID = re.compile("[0-9a-f]{24}")
 
 STAND_IN = "steady"
 """The house bot that plays for a seat that has resigned or run out of time."""
@@ -55,7 +58,7 @@ class Countdown(NamedTuple):
     """The clock of the seat to act."""
 
     since: Millis
-    """Time lost to outages before this has been given back already."""
+    """When it was last set or extended. Only outages after that are still owed to the seat."""
     deadline: Millis
 
 
@@ -105,10 +108,9 @@ class Game(NamedTuple):
         return None
 
     def seat_of(self, player: str | None) -> int | None:
-        for number, seat in enumerate(self.seats):
-            if seat.player == player and not seat.held:
-                return number
-        return None
+        """The seat that a player has taken."""
+        place = self.place_of(player)
+        return None if place is None or self.seats[place].held else place
 
     def visible_to(self, player: str | None, invite: str | None = None) -> bool:
         if self.setup.invite is None or self.place_of(player) is not None:
@@ -140,6 +142,13 @@ class Change(NamedTuple):
     move: Move | None = None
     mover: int | None = None
 
+    def entries(self) -> list[Entry]:
+        """Its events, each stamped with its place in the game's stream."""
+        game = self.game
+        played = game.state.move_number if game.state else 0
+        number = played - 1 if self.move else played
+        return stamped(self.events, game.seq, game.changed_at, number, self.by)
+
     def then(self, following: "Change") -> "Change":
         """This change and one that follows from it, as one."""
         return self._replace(game=following.game, events=self.events + following.events)
@@ -148,3 +157,10 @@ class Change(NamedTuple):
 def changed(game: Game, now: Millis, events: Sequence[AnyEvent], by: By, **fields: Any) -> Change:
     after = game._replace(seq=game.seq + len(events), changed_at=now, **fields)
     return Change(after, tuple(events), by)
+
+
+def stamped(
+    events: tuple[AnyEvent, ...], last_seq: int, at: Millis, move_number: int, by: By
+) -> list[Entry]:
+    moment, first = as_datetime(at), last_seq - len(events) + 1
+    return [Entry(Stamp(seq, moment, move_number, by), e) for seq, e in enumerate(events, first)]

@@ -1,4 +1,8 @@
-"""A game's past, read from what was stored. No rule is run again."""
+"""Reading a game, as it is and as it was.
+
+Past positions and events are read as they were stored, and no move is made again. What follows
+from a position, such as its prices, legal moves and net worth, is worked out by today's rules.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -9,23 +13,74 @@ from app.games.commands import play
 from app.games.game import Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader
+from app.games.output.secret_filter import check_has_no_secrets
 from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_entries, load_move
 from app.games.store.queries import GameStore
+from app.players.tokens import Caller, Tokens, id_of
 from boardroom.wire.games import NetWorth, TurnWorth
 from boardroom.wire.problems import Refusal
 
 
 class History:
-    def __init__(self, loader: GameLoader, hub: Hub, store: GameStore) -> None:
-        self._loader, self._hub, self._store = loader, hub, store
+    def __init__(self, loader: GameLoader, hub: Hub, store: GameStore, tokens: Tokens) -> None:
+        self._loader, self._hub, self._store, self._tokens = loader, hub, store, tokens
         self._polls: set[asyncio.Event] = set()
         self._closing = False
 
+    async def game(
+        self, game_id: str, viewer: Caller | None, invite: str | None, at: int | None
+    ) -> Update:
+        """The game now or, with `at`, as it stood when it awaited that move."""
+        game = await self._loader.load_visible(game_id, id_of(viewer), invite)
+        return Update(game) if at is None else await self._position(game, at)
+
     async def events(
-        self, game_id: str, player: str | None, invite: str | None, after: int, wait: float
+        self, game_id: str, viewer: Caller | None, invite: str | None, after: int, wait: float
     ) -> tuple[list[Update], bool]:
         """The events after `after`, waiting for some if there are none; and whether more follow."""
+        updates, has_more = await self._events(game_id, id_of(viewer), invite, after, wait)
+        if viewer and updates:
+            await self._tokens.confirm(viewer)  # It may have ended during the wait.
+        return updates, has_more
+
+    async def record(
+        self, game_id: str, viewer: Caller | None, invite: str | None
+    ) -> engine.Record:
+        return await self._record(await self._finished(game_id, viewer, invite))
+
+    async def record_so_far(self, game_id: str) -> engine.Record | None:
+        """For an operator alone, since it gives away the deck. None if the game never started."""
+        game, _ = await self._loader.load(game_id)
+        return await self._record(game) if game.state else None
+
+    async def net_worth(self, game_id: str, viewer: Caller | None, invite: str | None) -> NetWorth:
+        game = await self._finished(game_id, viewer, invite)
+        moves = await self._store.moves(game.id, game.seq)
+        rows = [await self._store.position(game.id, 0), *filter(_starts_a_turn, moves)]
+        games = [Snapshot(row).game(game.id, game.setup, game.people) for row in rows if row]
+        points = [
+            TurnWorth(state.move_number, state.turn, engine.net_worth(state))
+            for state in (each.state for each in games)
+            if state and not state.result
+        ]
+        assert game.state is not None
+        end = TurnWorth(game.state.move_number, None, engine.net_worth(game.state))
+        return NetWorth((*points, end))
+
+    def end_long_polls(self) -> None:
+        self._closing = True
+        for woken in self._polls:
+            woken.set()
+
+    async def _finished(self, game_id: str, viewer: Caller | None, invite: str | None) -> Game:
+        game = await self._loader.load_visible(game_id, id_of(viewer), invite)
+        check_has_no_secrets(game)
+        return game
+
+    async def _events(
+        self, game_id: str, player: str | None, invite: str | None, after: int, wait: float
+    ) -> tuple[list[Update], bool]:
         woken = asyncio.Event()
         feed = self._hub.follow(game_id, lambda _: woken.set())
         self._polls.add(woken)
@@ -46,13 +101,7 @@ class History:
             self._polls.discard(woken)
             self._hub.unfollow(feed)
 
-    def end_long_polls(self) -> None:
-        self._closing = True
-        for woken in self._polls:
-            woken.set()
-
-    async def position(self, game: Game, move_number: int) -> Update:
-        """The game as it stood when it awaited this move."""
+    async def _position(self, game: Game, move_number: int) -> Update:
         if game.state is None:
             raise Refusal.invalid("at", "this game has not started, so it has no positions")
         played = game.state.move_number
@@ -61,8 +110,7 @@ class History:
             raise Refusal.invalid("at", f"must be from 0 to {played} in this game")
         return Update(await self._loader.as_of(game, row), latest=game)
 
-    async def record(self, game: Game) -> engine.Record:
-        """It holds the deck: anyone but an operator must get it through `finished`."""
+    async def _record(self, game: Game) -> engine.Record:
         rows, setup = await self._store.moves(game.id, game.seq), game.setup
         return engine.Record(
             rules=setup.rules,
@@ -76,27 +124,6 @@ class History:
             deck_hash=setup.deck_hash,
         )
 
-    async def net_worth(self, game: Game) -> NetWorth:
-        moves = await self._store.moves(game.id, game.seq)
-        rows = [await self._store.position(game.id, 0), *filter(_starts_a_turn, moves)]
-        games = [Snapshot(row).game(game.id, game.setup, game.people) for row in rows if row]
-        points = [
-            TurnWorth(state.move_number, state.turn, engine.net_worth(state))
-            for state in (each.state for each in games)
-            if state and not state.result
-        ]
-        assert game.state is not None
-        end = TurnWorth(game.state.move_number, None, engine.net_worth(game.state))
-        return NetWorth((*points, end))
-
 
 def _starts_a_turn(row: Row) -> bool:
     return any(type(entry.event) is engine.events.TurnStarted for entry in load_entries(row))
-
-
-def finished(game: Game) -> Game:
-    """The game, if it has no secrets left to keep."""
-    if game.status != "finished":
-        detail = f"this game is {game.status}; ask again once it is finished"
-        raise Refusal("game_not_finished", detail)
-    return game

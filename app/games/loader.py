@@ -7,8 +7,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from app.db.database import Row
-from app.games.commands.create import GAME_ID
-from app.games.game import Game, no_such_game
+from app.games.game import GAME_ID, Game, no_such_game
 from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_entries, load_setup
 from app.games.store.queries import GameStore

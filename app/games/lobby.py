@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 
-from app.games.commands.create import GAME_ID
+from app.games.game import GAME_ID
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.store.queries import GameStore, Search

@@ -8,13 +8,12 @@ from functools import cache
 from typing import TypeAlias
 
 from app.db.database import Unavailable
-from app.db.notices import Notice
+from app.db.notices import Notices
 from app.games.commands.deadlines import Patience, due_at
 from app.games.game import Change, Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
-from app.games.store.format import entries_of
 from app.games.store.plan_commit import commit_for
 from app.games.store.writer import Writer
 from app.runtime import clock, metrics
@@ -41,17 +40,16 @@ class Pipeline:
         loader: GameLoader,
         writer: Writer,
         hub: Hub,
+        notices: Notices,
         tasks: Tasks,
         patience: Patience,
         most_open_games: float,
     ) -> None:
         self._loader, self._writer, self._hub, self._tasks = loader, writer, hub, tasks
-        self._patience, self._most_open_games = patience, most_open_games
+        self._notices, self._patience, self._most_open_games = notices, patience, most_open_games
         self._timeouts = Timeouts(DEADLINE_SECONDS, Unavailable)
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that a task is working on, the changes that wait their turn."""
-        self.on_notice: Callable[[Notice], None] = lambda _: None
-        """Is told here what the other replicas are told by the database."""
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
 
     def change(
@@ -68,6 +66,13 @@ class Pipeline:
             self._tasks.spawn(self._work_through(game_id, queue))
         queue.append((decide, instead, answer))
         return answer
+
+    async def settle(self, game_id: str, decide: Decide) -> Game:
+        """Make changes until there are none to make, starting from the game in the database."""
+        self._loader.drop(game_id)
+        while (update := await self.change(game_id, decide)).entries:
+            pass
+        return update.game
 
     async def open(self, change: Change, request_key: str | None = None) -> Update | None:
         """Store a new game. None if another already has its request key or its pool."""
@@ -109,7 +114,8 @@ class Pipeline:
             return await self._commit(game, change, read_at)
         if not cached:
             return Update(game)
-        # A commit checks the version itself. Any other answer needs the database's word.
+        # The cached game may be out of date. A commit would have found that out, but a refusal
+        # or "no change" must be decided again, on the game as the database has it.
         self._loader.drop(game_id)
         return None
 
@@ -130,10 +136,10 @@ class Pipeline:
             return None
 
         self._loader.put(Loaded(game, read_at))
-        update = Update(game, entries_of(change))
+        update = Update(game, change.entries())
         self._hub.publish(update)
         if commit.effects:
-            self.on_notice(commit.effects.notice)
+            self._notices.deliver(commit.effects.notices)
         if game.bot_to_act and (before is None or before.state is not game.state):
             self.on_bots_turn(game)
         _count(before, change)

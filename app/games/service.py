@@ -1,40 +1,33 @@
-"""What players do that takes more than one decision: creating, matching, rematching and moving."""
+"""What can be done to a game, a method for each. Routes, the socket and commands all call these."""
 
 import asyncio
-from functools import partial
+from collections.abc import Callable
 from hashlib import sha256
-from weakref import WeakValueDictionary
+from typing import Concatenate, ParamSpec
 
 import engine
-from app.db.database import Unavailable
-from app.games.commands import create, play, seating
+from app.games.commands import create, deadlines, play, seating
 from app.games.game import Change, Game
 from app.games.loader import GameLoader
 from app.games.output.update import Update
-from app.games.pipeline import DEADLINE_SECONDS, Pipeline
+from app.games.pipeline import Pipeline
 from app.games.store.format import load_entries, load_move
-from app.games.store.plan_commit import pool_of
 from app.games.store.queries import GameStore
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
-from boardroom.wire.games import Clock, MatchRequest, NewGame
+from boardroom.wire.games import NewGame
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import RematchOffered
+
+P = ParamSpec("P")
 
 
 class GameService:
     def __init__(
-        self,
-        pipeline: Pipeline,
-        loader: GameLoader,
-        store: GameStore,
-        limits: Limits,
-        match_seconds: int,
+        self, pipeline: Pipeline, loader: GameLoader, store: GameStore, limits: Limits
     ) -> None:
         self._pipeline, self._loader, self._store, self._limits = pipeline, loader, store, limits
-        self._match_clock = Clock(match_seconds)
-        self._queues = WeakValueDictionary[str, asyncio.Lock]()
 
     async def create(self, caller: Caller, request: NewGame, key: str | None = None) -> Update:
         """With an idempotency key, a repeated request finds the game that the first one made."""
@@ -51,37 +44,38 @@ class GameService:
         game.check_visible(caller.id)
         return Update(game)
 
-    async def match(self, caller: Caller, request: MatchRequest) -> Update:
-        """A seat at the one waiting table of this kind. The database lets there be no second."""
-        self._limits.player_games.spend(caller.id)
-        pool = pool_of(request.ruleset, request.seats)
-        try:
-            # Callers in one process take turns, or all of them would race for each next table.
-            async with asyncio.timeout(DEADLINE_SECONDS):
-                async with self._queues.setdefault(pool, asyncio.Lock()):
-                    while not (update := await self._try_match(caller, request, pool)):
-                        pass
-        except TimeoutError:
-            raise Unavailable from None
-        return update
-
-    async def _try_match(self, caller: Caller, request: MatchRequest, pool: str) -> Update | None:
-        if game_id := await self._store.id_in_pool(pool):
-            try:
-                return await self.join(caller, game_id)
-            except Refusal as refusal:
-                if refusal.code in ("game_full", "game_not_playing"):
-                    return None
-                raise
-        table = NewGame(request.seats, request.ruleset, clock=self._match_clock)
-        return await self._pipeline.open(
-            create.new_game(table, caller, clock.now(), matchmade=True)
-        )
-
     async def join(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
-        return await self._pipeline.change(
-            game_id, lambda g, now: seating.join(g, now, caller, invite)
-        )
+        return await self._change(game_id, seating.join, caller, invite)
+
+    async def leave(
+        self, caller: Caller, game_id: str, invite: str | None, *, resign: bool
+    ) -> Update:
+        return await self._change(game_id, seating.leave, caller.id, invite, resign=resign)
+
+    async def start(self, caller: Caller, game_id: str, invite: str | None) -> Update:
+        return await self._change(game_id, seating.start_early, caller.id, invite)
+
+    async def cancel(self, caller: Caller, game_id: str, invite: str | None) -> Update:
+        return await self._change(game_id, seating.cancel, caller.id, invite)
+
+    async def add_bot(self, caller: Caller, game_id: str, name: str, invite: str | None) -> Update:
+        return await self._change(game_id, seating.add_bot, caller.id, name, invite)
+
+    async def remove(self, caller: Caller, game_id: str, player: str, invite: str | None) -> Update:
+        return await self._change(game_id, seating.remove, caller.id, player, invite)
+
+    async def chat(self, caller: Caller, game_id: str, text: str, invite: str | None) -> Update:
+        self._limits.player_chat.spend(caller.id)
+        return await self._change(game_id, play.say, caller.id, text, invite)
+
+    async def abort(self, game_id: str) -> Update:
+        """For an operator."""
+        return await self._change(game_id, play.abort, "operator", "operator")
+
+    async def unseat(self, player: str) -> None:
+        """Give up the seats of a deleted or banned player. Should this fail, the timers do it."""
+        for seat in await self._store.open_seats([player]):
+            await self._pipeline.settle(seat.game_id, deadlines.unseat_the_departed)
 
     async def rematch(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
         """Each step can be repeated, so a request that dies half-way is finished by the next."""
@@ -96,8 +90,7 @@ class GameService:
             update = await self._pipeline.open(create.rematch_of(old, caller, clock.now()), key)
             new = update.game if update else await self._made_for(key)
             offer = RematchOffered(seat, new.id)
-            announce = partial(create.announce_rematch, offer=offer, replacing=old.rematch)
-            await self._pipeline.change(old.id, announce)
+            await self._change(old.id, create.announce_rematch, offer, replacing=old.rematch)
         return await self.join(caller, new.id, new.setup.invite)
 
     def move(
@@ -132,9 +125,20 @@ class GameService:
 
         return self._pipeline.change(game_id, decide, made_before)
 
+    def _change(
+        self,
+        game_id: str,
+        command: Callable[Concatenate[Game, clock.Millis, P], Change | None],
+        *arguments: P.args,
+        **keywords: P.kwargs,
+    ) -> asyncio.Future[Update]:
+        return self._pipeline.change(
+            game_id, lambda game, now: command(game, now, *arguments, **keywords)
+        )
+
     async def _made_for(self, request_key: str | None) -> Game:
         game_id = request_key and await self._store.id_for_request(request_key)
-        assert game_id, "a new game can lose only to one with its request key"
+        assert game_id, "a new game fails to be stored only if another has its request key"
         return (await self._loader.load(game_id)).game
 
 

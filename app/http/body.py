@@ -1,47 +1,54 @@
-"""Reading a request's body. It is JSON whatever its content type says."""
+"""Reading a request's body.
+
+FastAPI's own reading would go by the content type, take only UTF-8, and not bound the nesting.
+"""
 
 import asyncio
-from functools import cache
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, TypeAlias, TypeVar
 
-from fastapi import Request
+from fastapi import Depends, Request
 from starlette.requests import ClientDisconnect
 
-from app.runtime.limits import MAX_BODY_BYTES, SECONDS_TO_SEND
+from app.runtime.limits import SECONDS_TO_SEND
 from boardroom.wire.problems import Refusal
 from engine import Malformed
 from engine.internal import Reader, read_json
 
 T = TypeVar("T")
 
-_reader_for: Any = cache(Reader)
+
+class BodyReader(Generic[T]):
+    def __init__(self, shape: type[T]) -> None:
+        self.shape = shape
+        self._read: Reader[T] = Reader(shape)
+
+    async def __call__(self, request: Request) -> T:
+        data = await _receive(request)
+        try:
+            if not data.strip():
+                raise Malformed("send a JSON object as the body")
+            if not isinstance(value := read_json(data), dict):
+                raise Malformed("the body must be a JSON object")
+            return self._read(value)
+        except Malformed as error:
+            raise Refusal.of(error) from None
 
 
-def too_large() -> Refusal:
-    return Refusal("too_large", f"a body may have at most {MAX_BODY_BYTES:,} bytes")
-
-
-async def body_of(request: Request, shape: type[T]) -> T:
-    data = await _read(request)
-    try:
-        if not data.strip():
-            raise Malformed("send a JSON object as the body")
-        if not isinstance(value := read_json(data), dict):
-            raise Malformed("the body must be a JSON object")
-        read: Reader[T] = _reader_for(shape)
-        return read(value)
-    except Malformed as error:
-        raise Refusal.of(error) from None
-
-
-async def _read(request: Request) -> bytes:
-    data = bytearray()
+async def _receive(request: Request) -> bytes:
     try:
         async with asyncio.timeout(SECONDS_TO_SEND):
-            async for chunk in request.stream():
-                data += chunk
-                if len(data) > MAX_BODY_BYTES:
-                    raise too_large()
+            return await request.body()
     except (TimeoutError, ClientDisconnect):
         raise Refusal("too_slow", f"send the whole body within {SECONDS_TO_SEND} seconds") from None
-    return bytes(data)
+
+
+if TYPE_CHECKING:
+    Body: TypeAlias = Annotated[T, ...]
+else:
+
+    class Body:
+        """A parameter `line: Body[NewChat]` gets the body. Put it after the caller's parameter,
+        so that someone who is refused anyway is not waited for."""
+
+        def __class_getitem__(cls, shape: type) -> Any:
+            return Annotated[shape, Depends(BodyReader(shape))]

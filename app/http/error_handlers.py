@@ -5,6 +5,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from app.http.responses import refused
+from app.runtime.limits import MAX_BODY_BYTES
 from boardroom.wire.problems import Refusal
 from engine.internal import explain
 
@@ -13,6 +14,10 @@ _METHODS = ("GET", "POST", "PATCH", "DELETE")
 
 def internal_error() -> Refusal:
     return Refusal("internal_error", "the server failed; its operator can find why in the log")
+
+
+def too_large() -> Refusal:
+    return Refusal("too_large", f"a body may have at most {MAX_BODY_BYTES:,} bytes")
 
 
 def handle_errors(app: FastAPI) -> None:
@@ -25,17 +30,23 @@ def handle_errors(app: FastAPI) -> None:
         fault = error.errors()[0]
         return refused(Refusal.of(explain(fault, list(fault["loc"][1:2]))).problem)
 
+    @app.exception_handler(413)
+    async def body_too_large(_: Request, error: HTTPException) -> Response:
+        return refused(too_large().problem)
+
+    @app.exception_handler(405)
+    async def wrong_method(request: Request, error: HTTPException) -> Response:
+        allowed = ", ".join(_methods_for(request) or ["GET"])
+        wrong = Refusal("method_not_allowed", f"this route takes {allowed}")
+        return refused(wrong.problem, {"Allow": allowed})
+
     @app.exception_handler(HTTPException)
-    async def no_route(request: Request, error: HTTPException) -> Response:
-        if error.status_code == 405:
-            allowed = ", ".join(_methods_for(request) or ["GET"])
-            wrong = Refusal("method_not_allowed", f"this route takes {allowed}")
-            return refused(wrong.problem, {"Allow": allowed})
+    async def no_route(_: Request, error: HTTPException) -> Response:
         return refused(Refusal("not_found", "there is no such route; see /docs").problem)
 
     @app.exception_handler(Exception)
     async def fault(_: Request, error: Exception) -> Response:
-        """The framework raises it again afterwards, and the edge logs it."""
+        """The framework raises it again afterwards, and our middleware logs it."""
         return refused(internal_error().problem)
 
 

@@ -8,8 +8,7 @@ import time
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.games.commands.create import GAME_ID
-from app.http.body import too_large
+from app.http.error_handlers import too_large
 from app.http.responses import refused
 from app.runtime import logs, metrics
 from app.runtime.limits import MAX_BODY_BYTES
@@ -21,8 +20,9 @@ _ROUTINE = ("checkHealth", "checkReadiness", "getMetrics")
 
 
 class RequestMiddleware:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, game_id: re.Pattern[str]) -> None:
+        """A path's game is logged only if it has the form of a game's id."""
+        self._app, self._game_id = app, game_id
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -45,6 +45,7 @@ class RequestMiddleware:
                 ]
             await send(message)
 
+        # Starlette would run a route that reads no body, and only then refuse the request.
         oversized = int(headers.get("content-length", 0)) > MAX_BODY_BYTES
         try:
             app = refused(too_large().problem) if oversized else self._app
@@ -52,7 +53,7 @@ class RequestMiddleware:
         except Exception:
             log.exception("request failed")
         finally:
-            _record(scope, method, status, time.perf_counter() - began)
+            _record(scope, method, status, time.perf_counter() - began, self._game_id)
 
 
 def _without_blanks(query: bytes) -> bytes:
@@ -68,7 +69,9 @@ def start_request(headers: Headers) -> str:
     return request_id
 
 
-def _record(scope: Scope, method: str, status: int, seconds: float) -> None:
+def _record(
+    scope: Scope, method: str, status: int, seconds: float, game_id: re.Pattern[str]
+) -> None:
     """The route is logged rather than the URL, which may hold an invite or a misplaced token."""
     route = scope.get("route")
     operation = getattr(route, "operation_id", None) or "other"
@@ -79,7 +82,7 @@ def _record(scope: Scope, method: str, status: int, seconds: float) -> None:
         facts = {
             "method": method[:10],
             "route": getattr(route, "path", None),
-            "game": game if GAME_ID.fullmatch(game) else None,
+            "game": game if game_id.fullmatch(game) else None,
             "status": status,
             "ms": round(1000 * seconds, 1),
         }

@@ -1,4 +1,4 @@
-"""Query parameters that several routes take."""
+"""The query parameters of a route that gives a list in pages."""
 
 from typing import Annotated
 

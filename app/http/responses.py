@@ -30,13 +30,17 @@ def etag_of(body: bytes) -> str:
     return f'"{blake2b(body, digest_size=16).hexdigest()}"'
 
 
+def is_unchanged(request: Request, etag: str) -> bool:
+    sent = ",".join(request.headers.getlist("if-none-match"))
+    # A proxy that compresses an answer makes its tag weak.
+    return not {etag, "*"}.isdisjoint(tag.strip().removeprefix("W/") for tag in sent.split(","))
+
+
 def unless_unchanged(request: Request, body: bytes) -> Response:
     """The body with an `ETag` of all of it, or 304 if the caller has that already."""
     etag = etag_of(body)
     headers = {"ETag": etag, "Cache-Control": "private", "Vary": "Authorization"}
-    sent = ",".join(request.headers.getlist("if-none-match"))
-    # A proxy that compresses an answer makes its tag weak.
-    if {etag, "*"} & {tag.strip().removeprefix("W/") for tag in sent.split(",")}:
+    if is_unchanged(request, etag):
         return Response(status_code=304, headers=headers)
     return answer(body, headers=headers)
 

@@ -1,57 +1,89 @@
-"""Describing a route once, for both the router and the OpenAPI file."""
+"""Declaring a route once. The router and the OpenAPI file are both made from the declaration."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypeVar
 
-from boardroom.wire.problems import PROBLEMS
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi.routing import APIRoute
 
-Token = Literal["required", "optional", "none"]
-
-_SECURITY: dict[Token, list[dict[str, list[str]]]] = {
-    "required": [{"token": []}],
-    "optional": [{"token": []}, {}],
-    "none": [],
-}
+T = TypeVar("T")
+Endpoint: TypeAlias = Callable[..., Awaitable[Response]]
 
 
-def schema_ref(name: str) -> dict[str, str]:
-    return {"$ref": f"#/components/schemas/{name}"}
+@dataclass(frozen=True)
+class Answer:
+    """What a route gives when it succeeds."""
+
+    shape: type | None
+    """A wire type, `str` for plain text, or None for no body."""
+    example: Callable[[], object] | None = None
+    status: int = 200
+    headers: tuple[str, ...] = ()
+    description: str = "Done."
 
 
-def operation(
-    operation_id: str,
-    answer: type | str | None,
-    *,
-    status: int = 200,
-    body: type | None = None,
-    token: Token = "required",
-    problems: Iterable[str] = (),
-    headers: Iterable[str] = (),
-) -> dict[str, Any]:
-    """The arguments for a route's decorator. `problems` are its own, beyond the usual ones."""
-    codes = {"rate_limited", "internal_error", "unavailable", *problems}
-    extra: dict[str, Any] = {"security": _SECURITY[token]}
-    if token != "none":
-        codes.add("unauthenticated")
-    if body:
-        codes |= {"too_slow", "too_large", "invalid_request"}
-        extra["requestBody"] = {"required": True, "content": _json(body.__name__)}
-    success: dict[str, Any] = {"description": "Done."}
-    if answer:
-        success["content"] = _json(answer if isinstance(answer, str) else answer.__name__)
-    if headers:
-        success["headers"] = {name: header_ref(name) for name in headers}
-    return {
-        "operation_id": operation_id,
-        "status_code": status,
-        "responses": {status: success},
-        "openapi_extra": extra | {"x-problems": [code for code in PROBLEMS if code in codes]},
-    }
+NO_CONTENT = Answer(None, status=204)
 
 
-def header_ref(name: str) -> dict[str, str]:
-    return {"$ref": f"#/components/headers/{name}"}
+@dataclass(frozen=True)
+class Operation:
+    """A route, and what its function's signature does not say about it."""
+
+    method: str
+    route: APIRoute
+    answer: Answer
+    problems: frozenset[str]
+    """Its own codes, beyond those that follow from taking a token, a body or a parameter."""
+    example: object
+    """Of its body."""
 
 
-def _json(schema: str) -> dict[str, Any]:
-    return {"application/json": {"schema": schema_ref(schema)}}
+class Routes:
+    """The routes that the API's docs list under one tag."""
+
+    def __init__(self, tag: str, description: str, prefix: str = "") -> None:
+        self.tag, self.description = tag, description
+        self.router = APIRouter(prefix=prefix, tags=[tag])
+        self.operations: list[Operation] = []
+        self.get, self.post = partial(self._add, "GET"), partial(self._add, "POST")
+        self.patch, self.delete = partial(self._add, "PATCH"), partial(self._add, "DELETE")
+
+    def _add(
+        self,
+        method: str,
+        path: str,
+        operation_id: str,
+        answer: Answer,
+        *,
+        problems: Iterable[str] = (),
+        example: object = None,
+    ) -> Callable[[Endpoint], Endpoint]:
+        def declare(endpoint: Endpoint) -> Endpoint:
+            self.router.add_api_route(path, endpoint, methods=[method], operation_id=operation_id)
+            route = self.router.routes[-1]
+            assert isinstance(route, APIRoute)
+            self.operations.append(Operation(method, route, answer, frozenset(problems), example))
+            return endpoint
+
+        return declare
+
+
+def service_of(request: Request, kind: type[T]) -> T:
+    service: T = request.app.state.services[kind]
+    return service
+
+
+if TYPE_CHECKING:
+    Service: TypeAlias = Annotated[T, ...]
+else:
+
+    class Service:
+        """A parameter `accounts: Service[Accounts]` gets this process's `Accounts`."""
+
+        def __class_getitem__(cls, kind: type) -> Any:
+            async def find(request: Request) -> object:
+                return service_of(request, kind)
+
+            return Annotated[kind, Depends(find)]

@@ -2,14 +2,16 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
 
-from app.db.database import Row
+from app.db.database import Row, Unavailable
+from app.db.notices import Notices
 from app.players.passwords import hash_password, password_matches
 from app.players.profiles import PLAYER_ID, profile_fields
-from app.players.store import PlayerStore, UsernameTaken
+from app.players.store import PLAYER_CHANGED, PlayerStore, UsernameTaken
 from app.players.tokens import Caller, new_token, token_ended
 from app.runtime.limits import Limits
 from boardroom.wire.players import LogIn, Me, MeUpdate, NewPlayer, SignedUp, Token
@@ -20,9 +22,15 @@ DELETED_NAME = "Deleted player"
 
 
 class Accounts:
-    def __init__(self, store: PlayerStore, limits: Limits, changed: Callable[[str], None]) -> None:
-        """`changed` is told of each player whose name, standing or tokens may have changed."""
-        self._store, self._limits, self._changed = store, limits, changed
+    def __init__(
+        self,
+        store: PlayerStore,
+        limits: Limits,
+        notices: Notices,
+        unseat: Callable[[str], Awaitable[None]],
+    ) -> None:
+        """`unseat` gives up the seats of a player who has been deleted or banned."""
+        self._store, self._limits, self._notices, self._unseat = store, limits, notices, unseat
         self._log_ins = WeakValueDictionary[str, asyncio.Lock]()
 
     async def sign_up(self, request: NewPlayer, address: str) -> SignedUp:
@@ -57,7 +65,7 @@ class Accounts:
     async def log_in(self, request: LogIn, address: str) -> Token:
         key = skeleton(request.username)
         self._limits.address_log_ins.spend(address)
-        # They take turns, so that a try counts as failed only once it has.
+        # Log-ins for one username take turns, so that only those that failed use up its rate.
         async with self._log_ins.setdefault(key, asyncio.Lock()):
             self._limits.username_log_ins.spend(key)
             token = await self._try_password(key, request.password[: MAX_PASSWORD + 1])
@@ -86,9 +94,15 @@ class Accounts:
         values = erased | {"name": DELETED_NAME, "standing": "deleted"}
         if await self._update(caller.id, values, caller.token_hash) is None:
             raise token_ended()
+        with suppress(Unavailable):  # The deletion is committed, and the timers see to the rest.
+            await self._unseat(caller.id)
 
-    async def set_banned(self, player_id: str, *, banned: bool) -> None:
-        await self._update(player_id, {"standing": "banned" if banned else "active"})
+    async def ban(self, player_id: str) -> None:
+        await self._update(player_id, {"standing": "banned"})
+        await self._unseat(player_id)
+
+    async def unban(self, player_id: str) -> None:
+        await self._update(player_id, {"standing": "active"})
 
     async def reset_password(self, player_id: str, password: str) -> None:
         await self._update(player_id, {"password_hash": await hash_password(password)})
@@ -113,6 +127,10 @@ class Accounts:
             )
         finally:
             self._changed(player_id)
+
+    def _changed(self, player_id: str) -> None:
+        """Tell this process, even if it is unknown whether the change was committed."""
+        self._notices.deliver([(PLAYER_CHANGED, player_id)])
 
 
 def _me(row: Row | None) -> Me:

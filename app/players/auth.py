@@ -1,26 +1,39 @@
-"""Who is asking, and whether they have asked too often."""
+"""Who is asking, and whether they have asked too often.
 
-import ipaddress
+A route says whom it serves by the type of a parameter: `Player`, `Viewer` or `Address`.
+"""
+
 from typing import Annotated
 
-from fastapi import Depends, Query, Request
+from fastapi import Depends, Request
 from starlette.requests import HTTPConnection
 
-from app.players.tokens import Caller
-from app.server.replica import Replica
+from app.http.client_address import address_of
+from app.http.routing import service_of
+from app.players.tokens import Caller, Tokens
+from app.runtime.limits import Limits
 from boardroom.wire.problems import Refusal
 
 
-def address_of(connection: HTTPConnection) -> str:
-    """The client's address. One IPv6 customer has a whole /64, so that counts as one."""
-    host = connection.client.host if connection.client else ""
-    if ":" not in host:
-        return host
-    try:
-        address = ipaddress.IPv6Address(host)
-    except ValueError:
-        return host
-    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+class Auth:
+    def __init__(self, tokens: Tokens, limits: Limits) -> None:
+        self._tokens, self._limits = tokens, limits
+
+    async def identify(self, token: str | None, address: str) -> Caller | None:
+        """The caller behind a token. The request is counted, even if the token is refused."""
+        caller = None
+        try:
+            if token is not None:
+                caller = await self._tokens.caller(token)
+        finally:
+            self.count_request(caller, address)
+        return caller
+
+    def count_request(self, caller: Caller | None, address: str) -> None:
+        if caller:
+            self._limits.player_requests.spend(caller.id)
+        else:
+            self._limits.address_requests.spend(address)
 
 
 def bearer_token(connection: HTTPConnection) -> str | None:
@@ -32,49 +45,24 @@ def bearer_token(connection: HTTPConnection) -> str | None:
     return rest[0]
 
 
-async def identify(replica: Replica, token: str | None, address: str) -> Caller | None:
-    """A request counts against its player if it has one, and otherwise against its address."""
-    caller = None
-    try:
-        if token is not None:
-            caller = await replica.tokens.caller(token)
-    finally:
-        if caller:
-            replica.limits.player_requests.spend(caller.id)
-        else:
-            replica.limits.address_requests.spend(address)
-    return caller
+async def token_optional(request: Request) -> Caller | None:
+    return await service_of(request, Auth).identify(bearer_token(request), address_of(request))
 
 
-async def _replica(request: Request) -> Replica:
-    replica: Replica = request.app.state.replica
-    return replica
-
-
-async def _viewer(request: Request) -> Caller | None:
-    return await identify(await _replica(request), bearer_token(request), address_of(request))
-
-
-async def _player(request: Request) -> Caller:
-    if (caller := await _viewer(request)) is None:
+async def token_required(request: Request) -> Caller:
+    if (caller := await token_optional(request)) is None:
         detail = "send `Authorization: Bearer TOKEN`; POST /v1/players gives a token"
         raise Refusal("unauthenticated", detail)
     return caller
 
 
-async def _address(request: Request) -> str:
-    """For routes that take no token, and so ignore one that has ended."""
+async def token_ignored(request: Request) -> str:
+    """For routes such as logging in, which must work for someone whose token has ended."""
     address = address_of(request)
-    await identify(await _replica(request), None, address)
+    service_of(request, Auth).count_request(None, address)
     return address
 
 
-Server = Annotated[Replica, Depends(_replica)]
-Viewer = Annotated[Caller | None, Depends(_viewer)]
-Player = Annotated[Caller, Depends(_player)]
-Address = Annotated[str, Depends(_address)]
-Invite = Annotated[str | None, Query(description="Lets someone without a seat see a private game.")]
-
-
-def id_of(viewer: Caller | None) -> str | None:
-    return viewer.id if viewer else None
+Player = Annotated[Caller, Depends(token_required)]
+Viewer = Annotated[Caller | None, Depends(token_optional)]
+Address = Annotated[str, Depends(token_ignored)]

@@ -1,15 +1,23 @@
 """Ratings, by OpenSkill's Plackett-Luce model."""
 
 from collections.abc import Mapping
+from typing import NamedTuple, TypeAlias
 
 from openskill.models import PlackettLuce
-
-from app.games.store.rows import Rating, Ratings
 
 NEW_RATING = 1000
 _POINTS_PER_MU = 40
 
 _model = PlackettLuce()
+
+
+class Rating(NamedTuple):
+    mu: float
+    sigma: float
+    rating: int
+
+
+Ratings: TypeAlias = Mapping[str, Rating | None]
 
 
 def rate(ranks: Mapping[str, int], before: Ratings) -> Ratings:

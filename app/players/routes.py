@@ -1,98 +1,103 @@
 """Guests, accounts, profiles and the leaderboard."""
 
-from contextlib import suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Response
 from pydantic import BeforeValidator
 
-from app.db.database import Unavailable
-from app.http.body import body_of
+from app.http.body import Body
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
 from app.http.responses import answer, secret
-from app.http.routing import operation
-from app.players.auth import Address, Player, Server, Viewer
+from app.http.routing import NO_CONTENT, Answer, Routes, Service
+from app.players import examples
+from app.players.accounts import Accounts
+from app.players.auth import Address, Player, Viewer
+from app.players.profiles import Profiles
 from boardroom.wire import players as wire
 from engine.internal import tidy
 
-router = APIRouter(prefix="/v1", tags=["players"])
+routes = Routes("players", "Guests, accounts and ratings.", "/v1")
 
 Kind = Annotated[
     wire.Kind, BeforeValidator(tidy), Query(description="Humans and bots are ranked apart.")
 ]
 
+_ME = Answer(wire.Me, examples.me)
 
-@router.post(
-    "/players", **operation("signUp", wire.SignedUp, status=201, body=wire.NewPlayer, token="none")
+
+@routes.post(
+    "/players",
+    "signUp",
+    Answer(wire.SignedUp, examples.signed_up, status=201),
+    example={"name": "ada"},
 )
-async def sign_up(request: Request, server: Server, address: Address) -> Response:
+async def sign_up(
+    accounts: Service[Accounts], address: Address, guest: Body[wire.NewPlayer]
+) -> Response:
     """Create a guest, and get its token."""
-    player = await server.accounts.sign_up(await body_of(request, wire.NewPlayer), address)
-    return secret(player, 201)
+    return secret(await accounts.sign_up(guest, address), 201)
 
 
-@router.get(
+@routes.get(
     "/players/{player_id}",
-    **operation("getPlayer", wire.Profile, token="optional", problems=["player_not_found"]),
+    "getPlayer",
+    Answer(wire.Profile, examples.profile),
+    problems=["player_not_found"],
 )
-async def read_a_profile(player_id: str, server: Server, _: Viewer) -> Response:
+async def read_a_profile(player_id: str, profiles: Service[Profiles], _: Viewer) -> Response:
     """Anyone's name, kind, rating and record."""
-    return answer(await server.profiles.profile(player_id))
+    return answer(await profiles.profile(player_id))
 
 
-@router.get("/me", **operation("getMe", wire.Me))
-async def read_yourself(server: Server, caller: Player) -> Response:
+@routes.get("/me", "getMe", _ME)
+async def read_yourself(accounts: Service[Accounts], caller: Player) -> Response:
     """The caller's profile and username."""
-    return answer(await server.accounts.me(caller))
+    return answer(await accounts.me(caller))
 
 
-@router.patch(
-    "/me", **operation("updateMe", wire.Me, body=wire.MeUpdate, problems=["username_taken"])
-)
-async def change_yourself(request: Request, server: Server, caller: Player) -> Response:
+@routes.patch("/me", "updateMe", _ME, problems=["username_taken"], example=examples.LOG_IN)
+async def change_yourself(
+    accounts: Service[Accounts], caller: Player, changes: Body[wire.MeUpdate]
+) -> Response:
     """Change the name, username or password. A guest who sets the last two keeps their games."""
-    return answer(await server.accounts.update(caller, await body_of(request, wire.MeUpdate)))
+    return answer(await accounts.update(caller, changes))
 
 
-@router.delete("/me", **operation("deleteMe", None, status=204))
-async def delete_yourself(server: Server, caller: Player) -> Response:
+@routes.delete("/me", "deleteMe", NO_CONTENT)
+async def delete_yourself(accounts: Service[Accounts], caller: Player) -> Response:
     """Resign every game, end every token, and erase your names and chat. Games stay whole."""
-    await server.accounts.delete(caller)
-    with suppress(Unavailable):  # The deletion is committed, and the timers see to the rest.
-        await server.timekeeper.unseat(caller.id)
+    await accounts.delete(caller)
     return Response(status_code=204)
 
 
-@router.post(
+@routes.post(
     "/tokens",
-    **operation(
-        "logIn",
-        wire.Token,
-        status=201,
-        body=wire.LogIn,
-        token="none",
-        problems=["unauthenticated", "banned"],
-    ),
+    "logIn",
+    Answer(wire.Token, examples.token, status=201),
+    problems=["unauthenticated", "banned"],
+    example=examples.LOG_IN,
 )
-async def log_in(request: Request, server: Server, address: Address) -> Response:
+async def log_in(
+    accounts: Service[Accounts], address: Address, account: Body[wire.LogIn]
+) -> Response:
     """Get another token for an account. An unknown username is refused like a wrong password."""
-    return secret(await server.accounts.log_in(await body_of(request, wire.LogIn), address), 201)
+    return secret(await accounts.log_in(account, address), 201)
 
 
-@router.delete("/tokens/current", **operation("logOut", None, status=204))
-async def log_out(server: Server, caller: Player) -> Response:
+@routes.delete("/tokens/current", "logOut", NO_CONTENT)
+async def log_out(accounts: Service[Accounts], caller: Player) -> Response:
     """End the token that this request carries, and close the sockets that use it."""
-    await server.accounts.log_out(caller)
+    await accounts.log_out(caller)
     return Response(status_code=204)
 
 
-@router.get("/leaderboard", **operation("getLeaderboard", wire.Leaderboard, token="optional"))
+@routes.get("/leaderboard", "getLeaderboard", Answer(wire.Leaderboard, examples.leaderboard))
 async def read_the_leaderboard(
-    server: Server,
+    profiles: Service[Profiles],
     _: Viewer,
     kind: Kind = "human",
     cursor: Cursor = None,
     limit: Limit = DEFAULT_PAGE,
 ) -> Response:
     """Rated accounts, best first."""
-    return answer(await server.profiles.leaderboard(kind, cursor, limit))
+    return answer(await profiles.leaderboard(kind, cursor, limit))

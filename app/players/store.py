@@ -7,12 +7,14 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
-from app.db.notices import Notice
 from app.db.schema.games import OPEN, chat, games, seats
 from app.db.schema.players import players, tokens
 from app.runtime.clock import now
 
 MAX_TOKENS = 50
+
+PLAYER_CHANGED = "player"
+"""The notice that a player's name, standing or tokens changed. Its part is their id."""
 
 _PUBLIC = (players.c.id, players.c.name, players.c.kind, players.c.standing)
 _OWNER = (
@@ -47,7 +49,7 @@ class PlayerStore:
         return await self._one(players.c.username_key == key)
 
     async def by_token(self, token_hash: str) -> Row | None:
-        return next(iter(await self._database.rows(_OWNER, hash=token_hash)), None)
+        return await self._database.row(_OWNER, hash=token_hash)
 
     async def people(self, ids: Collection[str]) -> Sequence[Row]:
         query = sa.select(*_PUBLIC).where(self._database.among(players.c.id, ids))
@@ -83,7 +85,7 @@ class PlayerStore:
     async def log_out(self, player_id: str, token_hash: str) -> None:
         async def work(connection: AsyncConnection) -> None:
             await connection.execute(tokens.delete().where(tokens.c.hash == token_hash))
-            await self._database.notify(connection, Notice(players=(player_id,)))
+            await self._database.notify(connection, (PLAYER_CHANGED, player_id))
 
         await self._database.transact(work)
 
@@ -109,7 +111,7 @@ class PlayerStore:
                 await connection.execute(chat.delete().where(chat.c.player_id == player_id))
             if row.standing != "active":
                 await _wake_their_games(connection, player_id)
-            await self._database.notify(connection, Notice(players=(player_id,)))
+            await self._database.notify(connection, (PLAYER_CHANGED, player_id))
             return row
 
         try:
@@ -118,7 +120,7 @@ class PlayerStore:
             raise UsernameTaken from None
 
     async def _one(self, condition: sa.ColumnElement[bool]) -> Row | None:
-        return next(iter(await self._database.rows(sa.select(players).where(condition))), None)
+        return await self._database.row(sa.select(players).where(condition))
 
 
 async def _lock(connection: AsyncConnection, player_id: str) -> Row:

@@ -30,6 +30,10 @@ class Caller:
         return self.player.id
 
 
+def id_of(viewer: Caller | None) -> str | None:
+    return viewer.id if viewer else None
+
+
 def new_token() -> tuple[str, str]:
     """A token and its hash."""
     token = "br_" + secrets.token_urlsafe(32)

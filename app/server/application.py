@@ -7,14 +7,16 @@ from fastapi import FastAPI, Response
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
 
+from app.games.game import GAME_ID
 from app.http.error_handlers import handle_errors
 from app.http.middleware import RequestMiddleware
 from app.http.responses import answer
-from app.server.features import ROUTERS
+from app.runtime.limits import MAX_BODY_BYTES
+from app.server.features import ROUTES
 from app.server.replica import Replica
 from app.server.spec.asyncapi import asyncapi_document
 from app.server.spec.openapi import openapi_document
-from app.server.web_client import serve_pages
+from app.server.web_client import serve_web_client
 from app.socket.handshake import SocketEndpoint
 
 
@@ -32,26 +34,27 @@ def application(replica: Replica) -> SocketEndpoint:
         static_url="/docs/static",
         swagger_ui_parameters={"validatorUrl": None},
         redirect_slashes=False,
+        max_body_size=MAX_BODY_BYTES,
     )
-    api.state.replica = replica
+    api.state.services = {type(service): service for service in replica.services}
     api.openapi = openapi_document  # type: ignore[method-assign]
     handle_errors(api)
-    for router in ROUTERS:
-        api.include_router(router)
+    for routes in ROUTES:
+        api.include_router(routes.router)
 
     @api.get("/asyncapi.json")
     async def describe_the_socket() -> Response:
         return answer(asyncapi_document())
 
-    serve_pages(api, web_client=replica.settings.web_client)
+    serve_web_client(api, enabled=replica.settings.web_client)
 
     # No cookie is ever used, so a page on another origin can do only what its own token allows.
     open_to_pages = CORSMiddleware(
-        RequestMiddleware(api),
+        RequestMiddleware(api, GAME_ID),
         allow_origins=replica.settings.cors_origins,
         allow_methods=["GET", "HEAD", "POST", "PATCH", "DELETE"],
         allow_headers=["*"],
         expose_headers=["ETag", "Location", "Retry-After", "X-Request-Id"],
         max_age=7200,
     )
-    return SocketEndpoint(open_to_pages, replica)
+    return SocketEndpoint(open_to_pages, replica.socket_services)

@@ -1,7 +1,7 @@
-"""The HTTP routes."""
+"""Every feature's routes, in the order in which the API's docs list them."""
 
 from app.games.routes import catalogue, lobby, play, table
 from app.players import routes as players
 from app.server import health
 
-ROUTERS = tuple(module.router for module in (players, catalogue, lobby, play, table, health))
+ROUTES = tuple(module.routes for module in (players, catalogue, lobby, play, table, health))

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from app.db.database import Database
 from app.http.responses import answer
-from app.http.routing import schema_ref
-from app.players.auth import Server
+from app.http.routing import Answer, Routes, Service
 from app.runtime import metrics
 
-router = APIRouter(tags=["operations"])
+routes = Routes("operations", "For load balancers and monitoring.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,29 +21,23 @@ class Health:
     status: Literal["ok"] = "ok"
 
 
-_OK = {"description": "Yes.", "content": {"application/json": {"schema": schema_ref("Health")}}}
-_TEXT = {"description": "The figures.", "content": {"text/plain": {"schema": {"type": "string"}}}}
+_YES = Answer(Health, Health, description="Yes.")
 
 
-@router.get("/healthz", operation_id="checkHealth", responses={200: _OK})
+@routes.get("/healthz", "checkHealth", _YES)
 async def check_health() -> Response:
     """Whether the process lives. It never asks the database."""
     return answer(Health())
 
 
-@router.get(
-    "/readyz",
-    operation_id="checkReadiness",
-    responses={200: _OK},
-    openapi_extra={"x-problems": ["unavailable"]},
-)
-async def check_readiness(server: Server) -> Response:
+@routes.get("/readyz", "checkReadiness", _YES, problems=["unavailable"])
+async def check_readiness(database: Service[Database]) -> Response:
     """Whether the process can serve: the database answers."""
-    await server.database.ping()
+    await database.ping()
     return answer(Health())
 
 
-@router.get("/metrics", operation_id="getMetrics", responses={200: _TEXT}, response_class=Response)
+@routes.get("/metrics", "getMetrics", Answer(str, description="The figures."))
 async def read_metrics() -> Response:
     """Counters and timings, for Prometheus."""
     return Response(metrics.render(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,129 +1,137 @@
-"""One process of the server, with its parts wired together."""
+"""One process of the server. This is the one place in which its parts are put together."""
 
 import asyncio
-from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from app.db.database import Database, Unavailable
 from app.db.listener import listen
-from app.db.notices import Notice
+from app.db.notices import Notices
 from app.db.url import Postgres, parse_address
 from app.games.background.house_bots import HouseBots
 from app.games.background.search_pool import SearchPool
 from app.games.background.timekeeper import TICK_SECONDS, Timekeeper
 from app.games.commands.deadlines import Patience
 from app.games.history import History
-from app.games.live.feed import Feed
 from app.games.live.hub import Hub
 from app.games.live.subscriptions import Subscriptions
 from app.games.live.visitors import RECHECK_SECONDS, Visitors
 from app.games.loader import GameLoader
 from app.games.lobby import Lobby
+from app.games.matchmaking import Matchmaking
 from app.games.pipeline import Pipeline
 from app.games.service import GameService
 from app.games.store.queries import GameStore
+from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
+from app.moderation.service import Moderation
 from app.players.accounts import Accounts
+from app.players.auth import Auth
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
-from app.players.store import PlayerStore
+from app.players.store import PLAYER_CHANGED, PlayerStore
 from app.players.tokens import Tokens
 from app.runtime.clock import millis
 from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
 from app.settings import Settings
+from app.socket.session import SocketServices
 
 _BOT_PATIENCE_SECONDS = 1.5
 
 
 class Replica:
-    """Making one touches nothing. An operator's command uses its parts without starting it."""
+    """Making one opens no connection. An operator's command uses its parts without starting it."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.limits = Limits(enabled=settings.rate_limits)
-        self.database = Database(parse_address(settings.database_url), settings.pool_size)
+        limits, notices = Limits(enabled=settings.rate_limits), Notices()
+        database = self.database = Database(
+            parse_address(settings.database_url), settings.pool_size
+        )
+        self._notices = notices
         self._changes = Tasks()
         """Work that should be finished before the process ends."""
         self._chores = Tasks()
         """Work that can be dropped at any moment."""
 
-        player_store, self._validity = PlayerStore(self.database), CacheValidity()
-        self.tokens = Tokens(player_store, self._validity)
-        self.profiles = Profiles(player_store)
-        self.accounts = Accounts(player_store, self.limits, self._player_changed)
+        # Players
+        players, self._validity = PlayerStore(database), CacheValidity()
+        tokens, profiles = Tokens(players, self._validity), Profiles(players)
+        auth = Auth(tokens, limits)
 
-        store = self._store = GameStore(self.database)
+        # Games
         self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
-        patience = Patience(
-            waiting=millis(settings.waiting_expiry_seconds),
-            abandoned=millis(settings.abandoned_expiry_seconds),
-            bot=millis(_BOT_PATIENCE_SECONDS),
-            searching_bot=millis(_BOT_PATIENCE_SECONDS + self._search_pool.longest),
+        patience = _patience(settings, self._search_pool)
+        store, self._writer = GameStore(database), Writer(database, self._changes)
+        loader = GameLoader(store, profiles, self._validity, settings.cached_games)
+        hub = Hub(loader, self._chores)
+        pipeline = self._pipeline = Pipeline(
+            loader, self._writer, hub, notices, self._changes, patience, limits.open_games
         )
-        loader = self.loader = GameLoader(
-            store, self.profiles, self._validity, settings.cached_games
-        )
-        hub = self.hub = Hub(loader, self._chores)
-        writer = Writer(self.database, self._changes)
-        pipeline = self.pipeline = Pipeline(
-            loader, writer, hub, self._changes, patience, self.limits.open_games
-        )
-        self.tables = GameService(
-            pipeline, loader, store, self.limits, settings.matchmaking_move_seconds
-        )
-        self.history = History(loader, hub, store)
-        self.lobby = Lobby(loader, store, self._chores)
-        self.presence = Visitors(hub, store, self.tokens, self._chores)
+        games = GameService(pipeline, loader, store, limits)
+        matchmaking = Matchmaking(games, pipeline, store, limits, settings.matchmaking_move_seconds)
+        history = self._history = History(loader, hub, store, tokens)
+        lobby = self._lobby = Lobby(loader, store, self._chores)
+        visitors = self._visitors = Visitors(hub, store, tokens, self._chores)
         self._house = HouseBots(pipeline, self._search_pool, self._chores)
-        timers = TimerStore(self.database)
-        self.timekeeper = Timekeeper(timers, store, loader, pipeline, self._house, patience)
+        self._timekeeper = Timekeeper(TimerStore(database), pipeline, self._house, patience)
 
-    def following(self, player: str | None, wake: Callable[[Feed], None]) -> Subscriptions:
-        return Subscriptions(player, wake, self.hub, self.loader, self._store, self.limits.watches)
+        accounts = Accounts(players, limits, notices, games.unseat)
+        self.moderation = Moderation(accounts, games, lobby, history)
+
+        notices.subscribe(PLAYER_CHANGED, self._validity.player_changed)
+        notices.subscribe(PLAYER_CHANGED, visitors.player_changed)
+        notices.subscribe(GAME_CHANGED, lambda game_id, seq: hub.hear(game_id, int(seq)))
+        notices.subscribe(SEAT_TAKEN, visitors.seated)
+        notices.subscribe(LOBBY_CHANGED, lobby.may_have_changed)
+
+        self.services = (auth, accounts, profiles, games, matchmaking, history, lobby, database)
+        """What a route may ask for, by its type."""
+        subscribe = partial(Subscriptions, hub, loader, store, limits.watches)
+        self.socket_services = SocketServices(
+            auth, tokens, limits, games, lobby, hub, visitors, subscribe
+        )
 
     async def start(self) -> None:
-        self.pipeline.on_notice = self._hear
-        self.pipeline.on_bots_turn = self._house.take_turn
+        self._pipeline.on_bots_turn = self._house.take_turn
         if isinstance(address := self.database.address, Postgres):
-            self._chores.spawn(listen(address, self.database.origin, self._hear, self._reconnected))
+            origin = self.database.origin
+            self._chores.spawn(listen(address, origin, self._notices, self._reconnected))
         # Clocks that an outage has run down are put right before anyone can see them.
         with suppress(Unavailable, TimeoutError):
-            await asyncio.wait_for(self.timekeeper.tick(), 5)
-        self._chores.repeat(self.timekeeper.tick, TICK_SECONDS)
+            await asyncio.wait_for(self._timekeeper.tick(), 5)
+        self._chores.repeat(self._timekeeper.tick, TICK_SECONDS)
         self._chores.repeat(self._recheck, RECHECK_SECONDS)
 
     def wind_down(self) -> None:
-        """Start nothing new, and let go of those who only wait."""
+        """Start no more house bots' moves, and answer the long polls now."""
         self._house.close()
-        self.history.end_long_polls()
+        self._history.end_long_polls()
 
     async def stop(self) -> None:
         self._chores.cancel()
-        self.timekeeper.waking.cancel()
+        self._timekeeper.waking.cancel()
         self._search_pool.close()
         await self._changes.wait(1)
+        self._writer.close()
         await self.database.close()
 
-    def _hear(self, notice: Notice) -> None:
-        for game_id, seq in notice.games:
-            self.hub.hear(game_id, seq)
-        for game_id, player in notice.seated:
-            self.presence.seated(game_id, player)
-        for player in notice.players:
-            self._player_changed(player)
-        if notice.lobby:
-            self.lobby.may_have_changed()
-
-    def _player_changed(self, player: str) -> None:
-        self._validity.player_changed(player)
-        self.presence.player_changed(player)
-
     def _reconnected(self) -> None:
+        """Notices may have been missed while the listener had no connection."""
         self._validity.anyone_may_have_changed()
         self._chores.spawn(self._recheck())
 
     async def _recheck(self) -> None:
-        self.lobby.may_have_changed()
-        await self.presence.recheck()
+        self._lobby.may_have_changed()
+        await self._visitors.recheck()
+
+
+def _patience(settings: Settings, search_pool: SearchPool) -> Patience:
+    return Patience(
+        waiting=millis(settings.waiting_expiry_seconds),
+        abandoned=millis(settings.abandoned_expiry_seconds),
+        bot=millis(_BOT_PATIENCE_SECONDS),
+        searching_bot=millis(_BOT_PATIENCE_SECONDS + search_pool.longest),
+    )

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from starlette.types import Scope
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
 from app.runtime.limits import SECONDS_TO_SEND
+from app.socket.line import EXTENSION
 from boardroom.wire.problems import Refusal
 from engine import to_json
 
@@ -74,11 +74,6 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     """Called when there is room to write again, and when the connection is lost."""
     _stall_deadline: asyncio.TimerHandle | None = None
 
-    @staticmethod
-    def of(scope: Scope) -> "SocketProtocol":
-        line: SocketProtocol = scope["state"]["line"]
-        return line
-
     def has_room(self) -> bool:
         is_open = self.conn.state is _OPEN and not self.transport.is_closing()
         return is_open and self.writable.is_set()
@@ -100,12 +95,13 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         return None
 
     async def run_asgi(self) -> None:
-        self.scope["state"]["line"] = self
+        extensions: dict[str, Any] = self.scope["extensions"]
+        extensions[EXTENSION] = self
         try:
             await super().run_asgi()
         finally:
             # Full collections are rare, so a closed socket must not be left in a cycle.
-            del self.scope["state"]["line"]
+            del extensions[EXTENSION]
             self.on_change = None
 
     def pause_writing(self) -> None:

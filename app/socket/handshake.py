@@ -6,17 +6,17 @@ from contextlib import ExitStack, suppress
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.http.client_address import address_of
 from app.http.middleware import start_request
 from app.http.responses import refused
-from app.players.auth import address_of, bearer_token, identify
+from app.players.auth import bearer_token
 from app.players.tokens import Caller
 from app.runtime import metrics
 from app.runtime.limits import SECONDS_TO_SEND
 from app.runtime.tasks import Tasks
-from app.server.replica import Replica
-from app.server.uvicorn_protocols import SocketProtocol
 from app.socket.frames import read_message
-from app.socket.session import POLICY_VIOLATION, TRY_AGAIN_LATER, Session, hang_up
+from app.socket.line import EXTENSION
+from app.socket.session import POLICY_VIOLATION, TRY_AGAIN_LATER, Session, SocketServices, hang_up
 from boardroom.wire.messages import AuthMessage
 from boardroom.wire.problems import Refusal
 
@@ -26,8 +26,8 @@ PATH = "/v1/ws"
 class SocketEndpoint:
     """Sits in front of the HTTP application, whose layers would tax every frame and socket."""
 
-    def __init__(self, app: ASGIApp, replica: Replica) -> None:
-        self._app, self._replica = app, replica
+    def __init__(self, app: ASGIApp, services: SocketServices) -> None:
+        self._app, self._services = app, services
         self._sessions: set[Session] = set()
         self._tasks = Tasks()
 
@@ -60,13 +60,13 @@ class SocketEndpoint:
     ) -> Session | None:
         """A refusal is an HTTP answer if it comes before the handshake, and a message after it."""
         connection, accepted = HTTPConnection(scope), False
-        address, limits = address_of(connection), self._replica.limits
+        address, limits = address_of(connection), self._services.limits
         start_request(connection.headers)
         try:
             if scope["path"] != PATH:
                 raise Refusal("not_found", f"the socket is at {PATH}")
             held.enter_context(limits.address_sockets.hold(address))
-            caller = await identify(self._replica, bearer_token(connection), address)
+            caller = await self._services.auth.identify(bearer_token(connection), address)
             if caller is None:
                 await send({"type": "websocket.accept"})
                 accepted = True
@@ -82,8 +82,8 @@ class SocketEndpoint:
             return None
         if not accepted:
             await send({"type": "websocket.accept"})
-        line = SocketProtocol.of(scope)
-        return Session(self._replica, caller, address, line, send, self._tasks)
+        line = scope["extensions"][EXTENSION]
+        return Session(self._services, caller, address, line, send, self._tasks)
 
     async def _await_auth(self, receive: Receive, address: str) -> Caller | None:
         try:
@@ -101,4 +101,4 @@ class SocketEndpoint:
             raise Refusal("unauthenticated", detail)
         if message.token is None:
             return None
-        return await identify(self._replica, message.token, address)
+        return await self._services.auth.identify(message.token, address)

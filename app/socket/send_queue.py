@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from app.games.live.feed import Feed
 from app.games.live.subscriptions import Subscriptions
-from app.server.uvicorn_protocols import SocketProtocol
+from app.socket.line import Line
 
 MAX_UNANSWERED = 100
 """Requests that are in hand, or whose answers are unsent. Past it, the socket is not read."""
@@ -21,9 +21,9 @@ class SendQueue:
     """News is queued as its feed, not as text. So it takes no room however much comes, and when
     its turn comes, one message covers all of it."""
 
-    following: Subscriptions
+    subscriptions: Subscriptions
 
-    def __init__(self, line: SocketProtocol, failed: Callable[[Exception], None]) -> None:
+    def __init__(self, line: Line, failed: Callable[[Exception], None]) -> None:
         self._line, self._failed = line, failed
         self._loop = asyncio.get_running_loop()
         self._items = deque[bytes | Source]()
@@ -53,7 +53,7 @@ class SendQueue:
 
     def answer_after(self, game_id: str, seq: int, message: bytes) -> None:
         """Answer once the game's stream on this socket has reached `seq`."""
-        feed = self.following.feed(game_id)
+        feed = self.subscriptions.feed(game_id)
         if feed is None or (feed.is_open and feed.seq >= seq):
             self.answer(message)
         else:
@@ -115,10 +115,10 @@ class SendQueue:
         return messages
 
     def _news_of(self, feed: Feed) -> bytes | None:
-        updates = self.following.take(feed)
+        updates = self.subscriptions.take(feed)
         if self._acks:
             self.release(feed.game_id)
-        return updates.pop().message(self.following.player, updates) if updates else None
+        return updates.pop().message(self.subscriptions.player, updates) if updates else None
 
     def _report_progress(self) -> None:
         if self._progress:

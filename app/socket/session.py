@@ -1,22 +1,30 @@
 """One authenticated socket, from `hello` until it closes."""
 
 from asyncio import Future
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 from starlette.types import Message, Receive, Send
 
 from app.db.database import Unavailable
 from app.games.game import Game
-from app.games.live.visitors import Visitor
+from app.games.live.feed import Feed
+from app.games.live.hub import Hub
+from app.games.live.subscriptions import Subscriptions
+from app.games.live.visitors import Visitor, Visitors
+from app.games.lobby import Lobby
 from app.games.output.fast_json import stencil
 from app.games.output.update import Update
-from app.players.tokens import Caller, token_ended
+from app.games.service import GameService
+from app.players.auth import Auth
+from app.players.tokens import Caller, Tokens, token_ended
 from app.runtime import clock
+from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
-from app.server.replica import Replica
-from app.server.uvicorn_protocols import SocketProtocol
 from app.socket.frames import error_message, read_message
+from app.socket.line import Line
 from app.socket.send_queue import SendQueue
 from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
@@ -27,34 +35,48 @@ POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
 _ACK = stencil(messages.AckMessage, {"type": "ack"})
 
 
+@dataclass(frozen=True, slots=True)
+class SocketServices:
+    """What the socket uses of the features."""
+
+    auth: Auth
+    tokens: Tokens
+    limits: Limits
+    games: GameService
+    lobby: Lobby
+    hub: Hub
+    visitors: Visitors
+    subscribe: Callable[[str | None, Callable[[Feed], None]], Subscriptions]
+
+
 class Session:
     def __init__(
         self,
-        replica: Replica,
+        services: SocketServices,
         caller: Caller | None,
         address: str,
-        line: SocketProtocol,
+        line: Line,
         send: Send,
         tasks: Tasks,
     ) -> None:
-        self._replica, self._address, self._send, self._tasks = replica, address, send, tasks
+        self._services, self._address, self._send, self._tasks = services, address, send, tasks
         self.send_queue = SendQueue(line, self._end)
-        self._subscriptions = replica.following(
+        self._subscriptions = services.subscribe(
             caller.id if caller else None, self.send_queue.announce
         )
-        self.send_queue.following = self._subscriptions
+        self.send_queue.subscriptions = self._subscriptions
         self._visitor = Visitor(caller, self._subscriptions, self._expel) if caller else None
         self._watching_lobby = False
         self.winding_down = False
 
     async def run(self, receive: Receive) -> None:
-        presence = self._replica.presence
+        visitors = self._services.visitors
         if self._visitor:
-            presence.arrive(self._visitor)
+            visitors.arrive(self._visitor)
         try:
             await self._subscriptions.start(self._greet)
             if self._visitor:
-                presence.greeted(self._visitor)
+                visitors.greeted(self._visitor)
             while (frame := await receive())["type"] == "websocket.receive":
                 await self.send_queue.make_room()
                 if not self.send_queue.closed:
@@ -62,10 +84,10 @@ class Session:
         finally:
             self.send_queue.close()
             if self._visitor:
-                presence.leave(self._visitor)
+                visitors.leave(self._visitor)
                 self._visitor = None
             self._subscriptions.close()
-            self._replica.lobby.unwatch(self._lobby_changed)
+            self._services.lobby.unwatch(self._lobby_changed)
 
     def _greet(self, games: tuple[str, ...]) -> None:
         player = self._visitor.caller.player if self._visitor else None
@@ -74,19 +96,13 @@ class Session:
     async def _take(self, frame: Message) -> None:
         request_id, message = read_message(frame)
         try:
-            self._count_request()
+            caller = self._visitor.caller if self._visitor else None
+            self._services.auth.count_request(caller, self._address)
             if isinstance(message, Refusal):
                 raise message
             await self._handle(message)
         except Exception as error:
             self.send_queue.answer(error_message(request_id, error))
-
-    def _count_request(self) -> None:
-        limits = self._replica.limits
-        if self._visitor:
-            limits.player_requests.spend(self._visitor.caller.id)
-        else:
-            limits.address_requests.spend(self._address)
 
     async def _handle(self, message: messages.ClientMessage) -> None:
         """Each message gets exactly one answer: here, later, or by raising."""
@@ -96,7 +112,7 @@ class Session:
             )
         if self.winding_down:
             raise Unavailable("this server is restarting; reconnect and send it again")
-        visitor, tokens = self._visitor, self._replica.tokens
+        visitor, tokens = self._visitor, self._services.tokens
         if visitor and not tokens.trusts(visitor.caller):
             await self._confirm(visitor)
 
@@ -108,7 +124,7 @@ class Session:
                         "unauthenticated", "a spectator cannot move; connect with a token"
                     )
                 # Moves in different games go on side by side. One game's keep their order.
-                moving = self._replica.tables.move(
+                moving = self._services.games.move(
                     visitor.caller, message.game, message.move_number, message.move
                 )
                 moving.add_done_callback(partial(self._moved, message.id, ack))
@@ -123,10 +139,10 @@ class Session:
             case messages.WatchLobbyMessage():
                 self.send_queue.answer(ack)
                 self._watching_lobby = True
-                self._replica.lobby.watch(self._lobby_changed)
+                self._services.lobby.watch(self._lobby_changed)
             case messages.UnwatchLobbyMessage():
                 self._watching_lobby = False
-                self._replica.lobby.unwatch(self._lobby_changed)
+                self._services.lobby.unwatch(self._lobby_changed)
                 self.send_queue.answer(ack)
             case messages.AuthMessage():
                 raise Refusal.invalid("type", "this socket is authenticated already")
@@ -136,18 +152,19 @@ class Session:
         if error := moving.exception():
             return self.send_queue.answer(error_message(request_id, error))
         game = moving.result().game
-        if self._subscriptions.lacks(game.id) and game.is_open:  # Word of the seat is on its way.
+        # The seat was taken on another replica, whose notice has yet to arrive.
+        if self._subscriptions.lacks(game.id) and game.is_open:
             following = self._tasks.spawn(self._subscriptions.take_seat(game.id, just_now=False))
             return following.add_done_callback(lambda _: self._acknowledge(game, ack))
         return self._acknowledge(game, ack)
 
     def _acknowledge(self, game: Game, ack: bytes) -> None:
-        self._replica.hub.hear(game.id, game.seq)
+        self._services.hub.hear(game.id, game.seq)
         self.send_queue.answer_after(game.id, game.seq, ack)
 
     async def _confirm(self, visitor: Visitor) -> None:
         try:
-            visitor.caller = await self._replica.tokens.confirm(visitor.caller)
+            visitor.caller = await self._services.tokens.confirm(visitor.caller)
         except Refusal as refusal:
             if refusal.code == "unauthenticated":
                 self._expel()
@@ -157,7 +174,7 @@ class Session:
         self.send_queue.announce(self._lobby_message)
 
     def _lobby_message(self) -> bytes | None:
-        return self._replica.lobby.message if self._watching_lobby else None
+        return self._services.lobby.message if self._watching_lobby else None
 
     def _expel(self) -> None:
         self._end(token_ended(), POLICY_VIOLATION)

@@ -9,6 +9,7 @@ import engine
 from boardroom.arena.entrants import Entrant
 from boardroom.arena.plan import BotResult, Forfeit, Plan, PlayedGame
 from boardroom.arena.transcript import Transcript
+from boardroom.bots.house import checked_move
 from boardroom.bots.steady import steady
 from boardroom.hosting.bot_loader import house_name, short_name
 from boardroom.hosting.faults import BotFault, position
@@ -29,7 +30,7 @@ class _Seat:
     def decide(self, known: Knowledge, transcript: Transcript) -> Move | None:
         """None if the bot has just forfeited."""
         if self.forfeit:
-            return steady(known)
+            return checked_move(steady, known)
         try:
             if not self.moves:
                 self.entrant.sit(self.seed)

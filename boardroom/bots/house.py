@@ -1,5 +1,6 @@
 """The bots that the server plays itself."""
 
+import logging
 import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,6 +9,8 @@ from typing import TypeAlias
 from boardroom.bots.shark import search, shark
 from boardroom.bots.steady import steady
 from engine import Knowledge, Move
+
+log = logging.getLogger(__name__)
 
 Bot: TypeAlias = Callable[[Knowledge], Move]
 
@@ -29,3 +32,14 @@ HOUSE_BOTS: Mapping[str, HouseBot] = {
     "steady": HouseBot("Plays by rules of thumb, as a decent person does.", steady),
     "shark": HouseBot("Tries its moves over many imagined deals.", shark, search),
 }
+
+
+def checked_move(choose: Bot, known: Knowledge) -> Move:
+    """A house bot's move. Should it fail, any legal one will do, so that no game waits on a bug."""
+    try:
+        if (move := choose(known)) in known.legal_moves:
+            return move
+        log.error("a house bot made an illegal move")
+    except Exception:
+        log.exception("a house bot failed")
+    return known.legal_moves[0]

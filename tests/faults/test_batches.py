@@ -11,6 +11,7 @@ from app.db.database import Database
 from app.db.migrate import prepare
 from app.db.schema.games import changes, games
 from app.db.url import parse_address
+from app.games.store.batch import Batches
 from app.games.store.rows import ChangeRow, Commit
 from app.games.store.writer import MAX_BATCH, Writer
 from app.runtime.tasks import Tasks
@@ -20,7 +21,10 @@ from app.runtime.tasks import Tasks
 async def opened(url):
     await prepare(parse_address(url), migrate=True)
     database = Database(parse_address(url))
+    database.writer, database.batches = Writer(database, Tasks()), Batches(database)
     yield database
+    database.writer.close()
+    database.batches.close()
     await database.close()
 
 
@@ -43,7 +47,7 @@ async def test_a_stale_or_bad_change_fails_none_of_its_neighbours(database_url):
     async with opened(database_url) as database:
         await store_games(database, 4)
         batch = [commit(0, 0), commit(1, 5), commit(2, 0, decided_by=None), commit(3, 0)]
-        writer = Writer(database, Tasks())
+        writer = database.writer
         stored = await asyncio.gather(*map(writer.commit, batch), return_exceptions=True)
         assert isinstance(stored.pop(2), Exception)
         assert stored == [True, False, True]
@@ -57,7 +61,7 @@ async def test_a_stale_or_bad_change_fails_none_of_its_neighbours(database_url):
 async def test_a_rush_is_split_into_batches_whose_notices_fit(database_url):
     async with opened(database_url) as database:
         await store_games(database, 3 * MAX_BATCH)
-        writer = Writer(database, Tasks())
+        writer = database.writer
         assert all(
             await asyncio.gather(*(writer.commit(commit(n, 0)) for n in range(3 * MAX_BATCH)))
         )
@@ -77,5 +81,7 @@ async def test_overlapping_batches_of_two_replicas_never_deadlock(cluster, store
         busy = chance.sample(range(stored), 60)
         for seen in range(100):
             batches = [[commit(game, seen) for game in chance.sample(busy, 60)] for _ in range(2)]
-            won = await asyncio.gather(one.commit_batch(batches[0]), other.commit_batch(batches[1]))
+            won = await asyncio.gather(
+                one.batches.commit(batches[0]), other.batches.commit(batches[1])
+            )
             assert sorted([*won[0], *won[1]]) == sorted(map(id_of, busy))

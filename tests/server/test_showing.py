@@ -5,7 +5,6 @@ import pytest
 import engine
 from app.games.commands import create, play, seating
 from app.games.output.update import Update
-from app.games.store.format import entries_of
 from app.players.tokens import Caller
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Clock, NewGame
@@ -43,7 +42,7 @@ def test_the_quick_json_is_that_of_the_dataclasses(number):
     settings = {"visibility": "private", "clock": Clock(60)} if number % 2 else {}
     changes = list(changes_of(engine.load_record(RECORDS[number]), **settings))
     assert changes[-1].game.status == "finished"
-    now_and_in_hindsight = [Update(change.game, entries_of(change)) for change in changes]
+    now_and_in_hindsight = [Update(change.game, change.entries()) for change in changes]
     now_and_in_hindsight += [Update(each.game, latest=changes[-1].game) for each in changes[::10]]
     for update in now_and_in_hindsight:
         for player in (None, *update.game.people):

@@ -46,7 +46,9 @@ def test_the_client_is_served_with_validators_and_without_its_sources(server):
     again = get(server, "/js/main.js", **{"If-None-Match": script.headers["etag"]})
     assert again.status_code == 304
     assert "frame-ancestors 'none'" in get(server, "/").headers["content-security-policy"]
-    for path in ("/__init__.py", "/types/generate.mjs", "/js/%2e%2e/%2e%2e/pyproject.toml"):
+    assert script.headers["cache-control"] == "no-cache"
+    hidden = ("/__init__.py", "/types/generate.mjs", "/index.html", "/js/..%2Findex.html")
+    for path in (*hidden, "/js/%2e%2e/%2e%2e/pyproject.toml", "/js/", "/js/%00"):
         assert get(server, path).status_code == 404
 
 

@@ -6,7 +6,7 @@ from app.games.commands import play
 from app.games.game import STAND_IN, Game
 from app.games.pipeline import Pipeline
 from app.runtime.tasks import Tasks
-from boardroom.bots.house import HOUSE_BOTS
+from boardroom.bots.house import HOUSE_BOTS, checked_move
 
 
 class HouseBots:
@@ -37,9 +37,11 @@ class HouseBots:
         )
 
     async def _choose(self, name: str, known: engine.Knowledge) -> engine.Move:
-        bot = HOUSE_BOTS.get(name, HOUSE_BOTS[STAND_IN])  # A newer replica may have seated it.
-        if bot.search is None:
-            return bot.choose(known)
         if len(known.legal_moves) == 1:
             return known.legal_moves[0]
-        return await self._search_pool.move(bot.search, known) or HOUSE_BOTS[STAND_IN].choose(known)
+        stand_in = HOUSE_BOTS[STAND_IN]
+        bot = HOUSE_BOTS.get(name, stand_in)  # A newer replica may have seated one that we lack.
+        if bot.search is None:
+            return checked_move(bot.choose, known)
+        found = await self._search_pool.move(bot.search, known)
+        return found or checked_move(stand_in.choose, known)

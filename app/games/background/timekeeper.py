@@ -2,10 +2,7 @@
 
 from app.games.background.house_bots import HouseBots
 from app.games.commands import deadlines
-from app.games.game import Game
-from app.games.loader import GameLoader
-from app.games.pipeline import Decide, Pipeline
-from app.games.store.queries import GameStore
+from app.games.pipeline import Pipeline
 from app.games.store.timers import LEASE, MAX_CLAIMS, Claim, TimerStore
 from app.runtime.tasks import Tasks
 
@@ -14,17 +11,15 @@ TICK_SECONDS = 0.25
 
 class Timekeeper:
     def __init__(
-        self,
-        timers: TimerStore,
-        store: GameStore,
-        loader: GameLoader,
-        pipeline: Pipeline,
-        house: HouseBots,
-        patience: deadlines.Patience,
+        self, timers: TimerStore, pipeline: Pipeline, house: HouseBots, patience: deadlines.Patience
     ) -> None:
         self.waking = Tasks()
-        self._timers, self._store, self._loader = timers, store, loader
-        self._pipeline, self._house, self._patience = pipeline, house, patience
+        self._timers, self._pipeline, self._house, self._patience = (
+            timers,
+            pipeline,
+            house,
+            patience,
+        )
 
     async def tick(self) -> None:
         while True:
@@ -36,14 +31,9 @@ class Timekeeper:
             if len(claim.games) < MAX_CLAIMS:
                 return
 
-    async def unseat(self, player: str) -> None:
-        """Give up the seats of a player who is gone. Their games are due, should this fail."""
-        for seat in await self._store.open_seats([player]):
-            await self._settle(seat.game_id, deadlines.unseat_the_departed)
-
     async def _wake(self, game_id: str, claim: Claim) -> None:
         # The time is the claim's, since only outages up to then are known.
-        game = await self._settle(
+        game = await self._pipeline.settle(
             game_id, lambda game, _: deadlines.on_due(game, claim.at, self._patience, claim.outages)
         )
         due = deadlines.due_at(game, self._patience, claim.outages)
@@ -53,10 +43,3 @@ class Timekeeper:
             self._house.take_turn(game)
         else:
             await self._timers.put_off(game.id, game.seq, due)
-
-    async def _settle(self, game_id: str, decide: Decide) -> Game:
-        """Make changes until there are none to make, starting from the database's own word."""
-        self._loader.drop(game_id)
-        while (update := await self._pipeline.change(game_id, decide)).entries:
-            pass
-        return update.game

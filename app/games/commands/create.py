@@ -1,7 +1,6 @@
 """New games: from a request, for matchmaking, or as a rematch. All chance is drawn here."""
 
 import math
-import re
 import secrets
 import time
 from dataclasses import replace
@@ -16,8 +15,6 @@ from boardroom.wire.games import NewGame, Visibility
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import GameCreated, RematchOffered
 from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, whole_deck
-
-GAME_ID = re.compile("[0-9a-f]{24}")
 
 _CHANCE = secrets.SystemRandom()
 _LOTS = math.lcm(*range(MIN_PLAYERS, MAX_PLAYERS + 1))  # fair for any number of players

@@ -2,16 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import engine
 from app.games.commands import play, seating
 from app.games.game import STAND_IN, Change, Countdown, Game, changed
-from app.games.store.timers import Outage
 from app.runtime.clock import Millis, as_datetime
-from boardroom.bots.house import HOUSE_BOTS
+from boardroom.bots.house import HOUSE_BOTS, checked_move
 from boardroom.wire.table_events import ClockExpired, ClockExtended
 
 TIMEOUTS_TO_RESIGN = 3
+
+
+class Outage(NamedTuple):
+    """A time in which no one could move, since every replica or the database was away."""
+
+    started_at: Millis
+    ended_at: Millis
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +89,7 @@ def _time_out(game: Game, now: Millis) -> Change:
     assert seat is not None
     assert state is not None
     in_a_row = game.seats[seat].timeouts + 1
-    move = HOUSE_BOTS[STAND_IN].choose(engine.knowledge(state, seat))
+    move = checked_move(HOUSE_BOTS[STAND_IN].choose, engine.knowledge(state, seat))
     expired = changed(game, now, [ClockExpired(seat, in_a_row)], "clock")
     moved = play.make_move(expired.game, now, move, "clock", timeouts=in_a_row)
     change = moved._replace(events=expired.events + moved.events)

@@ -24,12 +24,12 @@ class _Subscription(NamedTuple):
 class Subscriptions:
     def __init__(
         self,
-        player: str | None,
-        wake: Callable[[Feed], None],
         hub: Hub,
         loader: GameLoader,
         store: GameStore,
         most: float,
+        player: str | None,
+        wake: Callable[[Feed], None],
     ) -> None:
         self.player = player
         self._wake, self._most = wake, most

@@ -23,7 +23,7 @@ class Visitor:
     """A socket with a player behind it."""
 
     caller: Caller
-    following: Subscriptions
+    subscriptions: Subscriptions
     expel: Callable[[], None]
     """Closes the socket, because its token has ended."""
     seated_meanwhile: list[str] | None = field(default_factory=list)
@@ -78,13 +78,13 @@ class Visitors:
             games.setdefault(player, set()).add(game_id)
         for visitor in self._visitors_of(players):
             theirs = games.get(visitor.caller.id, set())
-            visitor.following.forget_unwatched(but=theirs)
-            for game_id in filter(visitor.following.lacks, theirs):
+            visitor.subscriptions.forget_unwatched(but=theirs)
+            for game_id in filter(visitor.subscriptions.lacks, theirs):
                 self._seat(visitor, game_id, just_now=False)
 
     def _seat(self, visitor: Visitor, game_id: str, *, just_now: bool) -> None:
         if visitor.seated_meanwhile is None:
-            self._tasks.spawn(visitor.following.take_seat(game_id, just_now=just_now))
+            self._tasks.spawn(visitor.subscriptions.take_seat(game_id, just_now=just_now))
         else:
             visitor.seated_meanwhile.append(game_id)
 

@@ -1,22 +1,29 @@
 """Finding a game: creating, listing and matchmaking."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Header, Query, Request, Response
+from fastapi import Header, Query, Response
 from pydantic import BeforeValidator
 
+from app.games import examples
+from app.games.lobby import Lobby
+from app.games.matchmaking import Matchmaking
+from app.games.routes.parameters import GAME
+from app.games.service import GameService
 from app.games.store.queries import Search
-from app.http.body import body_of
+from app.http.body import Body
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
 from app.http.responses import answer, created
-from app.http.routing import operation
-from app.players.auth import Player, Server, Viewer, id_of
+from app.http.routing import Answer, Routes, Service
+from app.players.auth import Player, Viewer
 from app.players.profiles import PLAYER_ID
-from boardroom.wire.games import Game, GamePage, MatchRequest, NewGame, Status
+from app.players.tokens import id_of
+from boardroom.wire.games import GamePage, MatchRequest, NewGame, Status
 from boardroom.wire.problems import Refusal
 from engine.internal import RulesetId, tidy
 
-router = APIRouter(prefix="/v1", tags=["lobby"])
+routes = Routes("lobby", "Creating and finding games.", "/v1")
 
 Key = Annotated[
     str | None,
@@ -28,28 +35,24 @@ Key = Annotated[
 ]
 
 
-@router.post(
+@routes.post(
     "/games",
-    **operation(
-        "createGame",
-        Game,
-        status=201,
-        body=NewGame,
-        problems=["account_required", "too_many_games", "idempotency_key_reused"],
-        headers=["Location"],
-    ),
+    "createGame",
+    replace(GAME, status=201, headers=("Location",)),
+    problems=["account_required", "too_many_games", "idempotency_key_reused"],
+    example={"seats": 3, "ruleset": "classic", "bots": ["steady", "random"]},
 )
 async def create_a_game(
-    request: Request, server: Server, caller: Player, key: Key = None
+    games: Service[GameService], caller: Player, wanted: Body[NewGame], key: Key = None
 ) -> Response:
     """The caller takes seat 0, house bots the next seats, and joiners the rest in order."""
-    update = await server.tables.create(caller, await body_of(request, NewGame), key or None)
+    update = await games.create(caller, wanted, key or None)
     return created(update.game_json(caller.id), f"/v1/games/{update.game.id}")
 
 
-@router.get("/games", **operation("listGames", GamePage, token="optional"))
+@routes.get("/games", "listGames", Answer(GamePage, examples.game_page))
 async def list_games(
-    server: Server,
+    lobby: Service[Lobby],
     viewer: Viewer,
     status: Annotated[Status | None, BeforeValidator(tidy), Query()] = None,
     ruleset: Annotated[RulesetId | None, Query()] = None,
@@ -71,16 +74,15 @@ async def list_games(
     if player is not None and not PLAYER_ID.fullmatch(player):
         return answer(GamePage((), None))
     search = Search(limit, status, ruleset, player, my_turn, cursor, id_of(viewer))
-    return answer(await server.lobby.page(search))
+    return answer(await lobby.page(search))
 
 
-@router.post(
-    "/matchmaking", **operation("findMatch", Game, body=MatchRequest, problems=["too_many_games"])
-)
-async def find_a_match(request: Request, server: Server, caller: Player) -> Response:
+@routes.post("/matchmaking", "findMatch", GAME, problems=["too_many_games"], example={"seats": 4})
+async def find_a_match(
+    matchmaking: Service[Matchmaking], caller: Player, wanted: Body[MatchRequest]
+) -> Response:
     """Take a seat at the waiting table of this kind, or at a new one. These tables have a clock.
 
     Asking again while the table waits gives the same seat.
     """
-    update = await server.tables.match(caller, await body_of(request, MatchRequest))
-    return answer(update.game_json(caller.id))
+    return answer((await matchmaking.match(caller, wanted)).game_json(caller.id))

@@ -1,18 +1,20 @@
 """Life at one table: seats, the start, chat and a rematch."""
 
-from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import Query, Response
 
-from app.games.commands import play, seating
-from app.http.body import body_of
+from app.games import examples
+from app.games.routes.parameters import GAME, Invite
+from app.games.service import GameService
+from app.http.body import Body
 from app.http.responses import answer
-from app.http.routing import operation
-from app.players.auth import Invite, Player, Server
-from boardroom.wire.games import Game, NewBot, NewChat
+from app.http.routing import Answer, Routes, Service
+from app.players.auth import Player
+from boardroom.wire.games import NewBot, NewChat
+from boardroom.wire.table_events import Chat
 
-router = APIRouter(prefix="/v1/games/{game_id}", tags=["table"])
+routes = Routes("table", "Seats, chat and rematches.", "/v1/games/{game_id}")
 
 _JOINING = (
     "game_not_found",
@@ -30,79 +32,78 @@ Resign = Annotated[
     bool, Query(description="If false, be refused rather than resign a game that has just started.")
 ]
 
+Games = Service[GameService]
 
-@router.post("/join", **operation("joinGame", Game, problems=_JOINING))
-async def join(game_id: str, server: Server, caller: Player, invite: Invite = None) -> Response:
+
+@routes.post("/join", "joinGame", GAME, problems=_JOINING)
+async def join(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """Take the next free seat. Joining twice changes nothing."""
-    update = await server.tables.join(caller, game_id, invite)
-    return answer(update.game_json(caller.id))
+    return answer((await games.join(caller, game_id, invite)).game_json(caller.id))
 
 
-@router.post("/leave", **operation("leaveGame", Game, problems=_LEAVING))
+@routes.post("/leave", "leaveGame", GAME, problems=_LEAVING)
 async def leave(
-    game_id: str, server: Server, caller: Player, invite: Invite = None, resign: Resign = True
+    game_id: str, games: Games, caller: Player, invite: Invite = None, resign: Resign = True
 ) -> Response:
     """Free a waiting seat or decline a held one. Once the game has started, this resigns."""
-    decide = partial(seating.leave, player=caller.id, invite=invite, resign=resign)
-    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
+    return answer((await games.leave(caller, game_id, invite, resign=resign)).game_json(caller.id))
 
 
-@router.post("/start", **operation("startGame", Game, problems=[*_HOSTING, "not_enough_players"]))
-async def start(game_id: str, server: Server, caller: Player, invite: Invite = None) -> Response:
+@routes.post("/start", "startGame", GAME, problems=[*_HOSTING, "not_enough_players"])
+async def start(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """As the host, start with the two or more who are there."""
-    decide = partial(seating.start_early, player=caller.id, invite=invite)
-    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
+    return answer((await games.start(caller, game_id, invite)).game_json(caller.id))
 
 
-@router.post("/cancel", **operation("cancelGame", Game, problems=_HOSTING))
-async def cancel(game_id: str, server: Server, caller: Player, invite: Invite = None) -> Response:
+@routes.post("/cancel", "cancelGame", GAME, problems=_HOSTING)
+async def cancel(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """As the host, abort a game that has not started."""
-    decide = partial(seating.cancel, player=caller.id, invite=invite)
-    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
+    return answer((await games.cancel(caller, game_id, invite)).game_json(caller.id))
 
 
-@router.post(
+@routes.post(
     "/bots",
-    **operation("addBot", Game, body=NewBot, problems=[*_HOSTING, "game_full", "rated_game"]),
+    "addBot",
+    GAME,
+    problems=[*_HOSTING, "game_full", "rated_game"],
+    example={"name": "steady"},
 )
 async def add_a_house_bot(
-    game_id: str, request: Request, server: Server, caller: Player, invite: Invite = None
+    game_id: str, games: Games, caller: Player, bot: Body[NewBot], invite: Invite = None
 ) -> Response:
     """As the host, give the next free seat to a house bot."""
-    bot = await body_of(request, NewBot)
-    decide = partial(seating.add_bot, player=caller.id, name=bot.name, invite=invite)
-    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
+    return answer((await games.add_bot(caller, game_id, bot.name, invite)).game_json(caller.id))
 
 
-@router.delete(
-    "/players/{player_id}",
-    **operation("removePlayer", Game, problems=[*_HOSTING, "player_not_found"]),
+@routes.delete(
+    "/players/{player_id}", "removePlayer", GAME, problems=[*_HOSTING, "player_not_found"]
 )
 async def remove_a_player(
-    game_id: str, player_id: str, server: Server, caller: Player, invite: Invite = None
+    game_id: str, player_id: str, games: Games, caller: Player, invite: Invite = None
 ) -> Response:
     """As the host, remove a house bot or a player before the start. A player cannot come back."""
-    decide = partial(seating.remove, player=caller.id, target=player_id, invite=invite)
-    return answer((await server.pipeline.change(game_id, decide)).game_json(caller.id))
+    return answer((await games.remove(caller, game_id, player_id, invite)).game_json(caller.id))
 
 
-@router.post("/chat", **operation("chat", "Chat", status=201, body=NewChat, problems=_SEATED))
+@routes.post(
+    "/chat",
+    "chat",
+    Answer(Chat, examples.chat, status=201),
+    problems=_SEATED,
+    example={"text": "Good luck!"},
+)
 async def chat(
-    game_id: str, request: Request, server: Server, caller: Player, invite: Invite = None
+    game_id: str, games: Games, caller: Player, line: Body[NewChat], invite: Invite = None
 ) -> Response:
     """Say something to the game's players, before, during or after it."""
-    line = await body_of(request, NewChat)
-    server.limits.player_chat.spend(caller.id)
-    decide = partial(play.say, player=caller.id, text=line.text, invite=invite)
-    return answer((await server.pipeline.change(game_id, decide)).events_json(caller.id), 201)
+    update = await games.chat(caller, game_id, line.text, invite)
+    return answer(update.events_json(caller.id), 201)
 
 
-@router.post(
-    "/rematch", **operation("rematch", Game, problems=[*_SEATED, *_JOINING, "game_not_finished"])
-)
-async def rematch(game_id: str, server: Server, caller: Player, invite: Invite = None) -> Response:
+@routes.post("/rematch", "rematch", GAME, problems=[*_SEATED, *_JOINING, "game_not_finished"])
+async def rematch(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """Take your seat in this game's rematch. The first to ask creates it, and is its host.
 
     It has the same settings, seats and house bots, and a new deck.
     """
-    return answer((await server.tables.rematch(caller, game_id, invite)).game_json(caller.id))
+    return answer((await games.rematch(caller, game_id, invite)).game_json(caller.id))

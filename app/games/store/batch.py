@@ -1,16 +1,18 @@
 """Committing plain changes to many games at once."""
 
 from collections.abc import Collection, Sequence
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.db.database import Database
 from app.db.notices import CHANNEL
 from app.db.pools import open_session
 from app.db.schema.games import changes, games
 from app.db.url import Postgres
-from app.games.store.rows import Commit
+from app.games.store.rows import GAME_CHANGED, Commit
 
 # Rows are locked in id order before any is changed. Left to itself, the update would take them
 # in the order of its plan, and two replicas with overlapping batches could deadlock.
@@ -34,7 +36,9 @@ WITH locked AS MATERIALIZED (
     SELECT game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot FROM advanced
 )
 SELECT array_agg(game_id),
-       pg_notify('{CHANNEL}', $13::text || string_agg(' game:' || game_id || ':' || seq, ''))
+       pg_notify('{CHANNEL}', $13::text || string_agg(
+           ' {GAME_CHANGED}:' || game_id || ':' || seq, ''
+       ))
 FROM advanced HAVING count(*) > 0
 """
 
@@ -49,39 +53,53 @@ _ADVANCE = (
 )
 
 
-class PostgresBatches:
-    """The writer's own connection. Going through the pool would cost more than the statement."""
+_VALUES = attrgetter(
+    *("seen", "to_act", "due_at", "change.game_id", "change.seq", "change.at"),
+    *("change.decided_by", "change.moves_played", "change.seat", "change.move"),
+    *("change.events", "change.snapshot"),
+)
+"""A commit's values, in the order of the parameters of `_ON_POSTGRES`."""
 
-    def __init__(self, address: Postgres, origin: str) -> None:
-        self._address, self._origin = address, origin
+
+class Batches:
+    """On Postgres it keeps its own connection, since the pool costs more than the statement."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
         self._idle: Any = None
 
     async def commit(self, batch: Sequence[Commit]) -> Collection[str]:
-        """One statement, so one round trip. Returns the games whose change was stored."""
+        """Returns the games whose change was stored. The others changed since being read."""
+        if isinstance(address := self._database.address, Postgres):
+            return await self._database.in_time(self._on_postgres(address, batch))
+        return await self._database.transact(lambda connection: _on_sqlite(connection, batch))
+
+    def close(self) -> None:
+        if self._idle:
+            self._idle.terminate()
+
+    async def _on_postgres(self, address: Postgres, batch: Sequence[Commit]) -> Collection[str]:
+        """One statement, so one round trip."""
         connection, self._idle = self._idle, None
         if connection is None or connection.is_closed():
-            connection = await open_session(self._address, _ONE_PLAN)
-        rows = [(commit.seen, commit.to_act, commit.due_at, *commit.change) for commit in batch]
+            connection = await open_session(address, _ONE_PLAN)
+        columns = zip(*map(_VALUES, batch), strict=True)
         try:
-            stored = await connection.fetchval(_ON_POSTGRES, *zip(*rows, strict=True), self._origin)
+            stored = await connection.fetchval(_ON_POSTGRES, *columns, self._database.origin)
         except BaseException:
             connection.terminate()
             raise
         self._idle = connection
         return set(stored or ())
 
-    def close(self) -> None:
-        if self._idle:
-            self._idle.terminate()
 
-
-async def commit_on_sqlite(connection: AsyncConnection, batch: Sequence[Commit]) -> Collection[str]:
+async def _on_sqlite(connection: AsyncConnection, batch: Sequence[Commit]) -> Collection[str]:
     stored = []
-    for seen, to_act, due_at, change, _ in batch:
-        values = {"game": change.game_id, "seen": seen, "due": due_at}
-        new = {"seq": change.seq, "to_act": to_act}
+    for commit in batch:
+        values = {"game": commit.change.game_id, "seen": commit.seen, "due": commit.due_at}
+        new = {"seq": commit.change.seq, "to_act": commit.to_act}
         if (await connection.execute(_ADVANCE, values | new)).rowcount:
-            stored.append(change)
+            stored.append(commit.change)
     if stored:
         await connection.execute(changes.insert(), [change._asdict() for change in stored])
     return {change.game_id for change in stored}

@@ -5,7 +5,15 @@ from functools import partial
 from app.db.notices import Notice
 from app.games.game import Change, Game
 from app.games.store.format import change_row, setup_json
-from app.games.store.rows import Commit, Effects, Opening, Outcome
+from app.games.store.rows import (
+    GAME_CHANGED,
+    LOBBY_CHANGED,
+    SEAT_TAKEN,
+    Commit,
+    Effects,
+    Opening,
+    Outcome,
+)
 from app.players.ratings import rate
 from app.runtime.clock import Millis
 from boardroom.wire.table_events import Chat
@@ -48,16 +56,16 @@ def _effects(
     joiner = next(iter(seats.keys() - (_seated(before) if before else ())), None)
     chat = (first.player, first.text) if type(first) is Chat and first.text else None
     was_waiting = before.status == "waiting" if before else game.status == "waiting"
-    notice = Notice(
-        games=((game.id, game.seq),),
-        seated=((game.id, joiner),) if joiner else (),
-        lobby=was_waiting and game.setup.visibility == "public" and not chat,
-    )
+    notices: list[Notice] = [(GAME_CHANGED, game.id, str(game.seq))]
+    if joiner:
+        notices.append((SEAT_TAKEN, game.id, joiner))
+    if was_waiting and game.setup.visibility == "public" and not chat:
+        notices.append((LOBBY_CHANGED,))
     just_finished = before is not None and before.status != game.status == "finished"
     return Effects(
         status=game.status,
         seats=seats,
-        notice=notice,
+        notices=notices,
         opening=None if before else _opening(game, request_key),
         joiner=joiner,
         most_open_games=most_open_games,

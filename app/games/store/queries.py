@@ -47,7 +47,7 @@ class GameStore:
 
     async def latest(self, game_id: str) -> Row | None:
         """A game's set-up, with the snapshot of its last change."""
-        return _first(await self._database.rows(_ONE, game=game_id))
+        return await self._database.row(_ONE, game=game_id)
 
     async def latest_of(self, ids: Collection[str]) -> Sequence[Row]:
         return await self._database.rows(_LATEST.where(self._database.among(games.c.id, ids)))
@@ -66,13 +66,13 @@ class GameStore:
 
     async def move(self, game_id: str, number: int) -> Row | None:
         made = (changes.c.moves_played - 1 == number, changes.c.move.is_not(None))
-        return _first(await self._database.rows(_CHANGES.where(_of_game, *made), game=game_id))
+        return await self._database.row(_CHANGES.where(_of_game, *made), game=game_id)
 
     async def position(self, game_id: str, moves_played: int) -> Row | None:
         """The last change before the next move."""
         query = _CHANGES.where(_of_game, changes.c.moves_played == moves_played)
         last = query.order_by(changes.c.seq.desc()).limit(1)
-        return _first(await self._database.rows(last, game=game_id))
+        return await self._database.row(last, game=game_id)
 
     async def moves(self, game_id: str, upto: int) -> Sequence[Row]:
         query = sa.select(changes).where(_of_game, changes.c.move.is_not(None))
@@ -111,7 +111,7 @@ class GameStore:
         return await self._database.rows(query)
 
     async def _id_where(self, condition: sa.ColumnElement[bool]) -> str | None:
-        row = _first(await self._database.rows(sa.select(games.c.id).where(condition)))
+        row = await self._database.row(sa.select(games.c.id).where(condition))
         return row.id if row else None
 
 
@@ -123,7 +123,3 @@ def _visible(search: Search) -> sa.ColumnElement[bool]:
         return sa.true()
     own = seats.alias("own")
     return public | sa.exists().where(own.c.game_id == games.c.id, own.c.player_id == search.viewer)
-
-
-def _first(rows: Sequence[Row]) -> Row | None:
-    return rows[0] if rows else None

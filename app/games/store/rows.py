@@ -1,10 +1,18 @@
 """What is written for one change to one game."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from app.db.notices import Notice
+from app.players.ratings import Ratings
+
+# The kinds of notice about games.
+GAME_CHANGED = "game"
+"""Its parts are a game's id and its new `seq`."""
+SEAT_TAKEN = "seat"
+"""Its parts are a game's id and a player's."""
+LOBBY_CHANGED = "lobby"
 
 
 class ChangeRow(NamedTuple):
@@ -32,15 +40,6 @@ class Opening(NamedTuple):
     setup: str
 
 
-class Rating(NamedTuple):
-    mu: float
-    sigma: float
-    rating: int
-
-
-Ratings: TypeAlias = Mapping[str, Rating | None]
-
-
 @dataclass(frozen=True, slots=True)
 class Outcome:
     """What a game's end does to its players' figures."""
@@ -57,7 +56,7 @@ class Effects:
     status: str
     seats: Mapping[str, bool]
     """Each seated player, and whether they have resigned."""
-    notice: Notice
+    notices: Sequence[Notice]
     opening: Opening | None = None
     joiner: str | None = None
     most_open_games: float = float("inf")

@@ -1,7 +1,6 @@
 """Finding the games that are due, and noticing that the server was away."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -9,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from app.db.database import Database
 from app.db.schema.games import games
 from app.db.schema.timers import heartbeat, outages
+from app.games.commands.deadlines import Outage
 from app.runtime.clock import Millis
 
 OUTAGE: Millis = 2500
@@ -21,11 +21,6 @@ _REMEMBER_OUTAGES: Millis = 30 * 24 * 60 * 60 * 1000
 
 _POSTGRES_NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 _SQLITE_NOW = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"
-
-
-class Outage(NamedTuple):
-    started_at: Millis
-    ended_at: Millis
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +37,10 @@ class TimerStore:
         self._now = sa.select(sa.text(_POSTGRES_NOW if database.is_postgres else _SQLITE_NOW))
 
     async def claim(self) -> Claim:
-        """Beat the heart, then lease the games that are due, so no other replica takes them."""
+        """Lease the games that are due, so that no other replica takes them for a while."""
 
         async def work(connection: AsyncConnection) -> Claim:
-            now = await self._beat(connection)
+            now = await self._heartbeat(connection)
             due = sa.select(games.c.id).where(games.c.due_at <= now).order_by(games.c.due_at)
             claimed = await self._set_due(connection, due.limit(MAX_CLAIMS), now + LEASE)
             known = sa.select(outages.c.started_at, outages.c.ended_at)
@@ -59,7 +54,8 @@ class TimerStore:
         update = games.update().where(games.c.id == game_id, games.c.seq == seq)
         await self._database.transact(lambda c: c.execute(update.values(due_at=due_at)))
 
-    async def _beat(self, connection: AsyncConnection) -> Millis:
+    async def _heartbeat(self, connection: AsyncConnection) -> Millis:
+        """Record that a replica reached the database. A long gap since the last was an outage."""
         last = await connection.scalar(sa.select(heartbeat.c.at).with_for_update())
         now: Millis = (await connection.execute(self._now)).scalar_one()
         await connection.execute(heartbeat.update().values(at=now))

@@ -12,7 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from app.db.database import Database, Row
 from app.db.schema.games import OPEN, changes, chat, games, seats
 from app.db.schema.players import players
-from app.games.store.rows import Commit, Effects, Outcome, Rating
+from app.games.store.rows import Commit, Effects, Outcome
+from app.players.ratings import Rating
 from boardroom.wire.problems import Refusal
 
 
@@ -38,7 +39,7 @@ async def commit_with_effects(
         await _write_seats(connection, change.game_id, effects)
     if effects.outcome:
         await _write_outcome(connection, effects.outcome, locked)
-    await database.notify(connection, effects.notice)
+    await database.notify(connection, *effects.notices)
     return True
 
 
@@ -61,7 +62,7 @@ async def _write_game(
         **({} if effects.status == "waiting" else {"pool": None}),
     }
     statement: sa.Executable
-    if effects.opening:  # It loses to a game that has its pool or its request key.
+    if effects.opening:  # Nothing is inserted if another game has its pool or request key.
         insert = (postgresql if database.is_postgres else sqlite).insert(games)
         statement = insert.on_conflict_do_nothing().returning(games.c.id)
         values = {"id": game_id, **effects.opening._asdict(), **values}

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from app.db.database import Database, Unavailable
+from app.games.store.batch import Batches
 from app.games.store.rows import Commit
 from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
@@ -35,6 +36,7 @@ class Writer:
 
     def __init__(self, database: Database, tasks: Tasks) -> None:
         self._database, self._tasks = database, tasks
+        self._batches = Batches(database)
         self._queue: list[_Queued] = []
         self._writing = False
 
@@ -54,6 +56,9 @@ class Writer:
             self._writing = True
             self._tasks.spawn(self._drain())
         return bool(await stored)
+
+    def close(self) -> None:
+        self._batches.close()
 
     async def _drain(self) -> None:
         try:
@@ -94,4 +99,4 @@ class Writer:
     async def _transact(self, batch: list[Commit]) -> Collection[str]:
         metrics.batch_size.observe(len(batch))
         with metrics.commit_seconds.time():
-            return await self._database.commit_batch(batch)
+            return await self._batches.commit(batch)

@@ -4,13 +4,13 @@ import inspect
 from functools import cache
 from typing import Any, get_args
 
-from app.games.examples import examples
-from app.http.routing import schema_ref
 from app.server.spec.openapi import VERSION
-from app.server.spec.schemas import Json, schemas_for
+from app.server.spec.schemas import Json, schema_ref, schemas_for
+from app.socket.examples import examples
 from app.socket.handshake import PATH
 from boardroom.wire.messages import ClientMessage, ServerMessage
 from boardroom.wire.problems import PROBLEMS
+from engine import dump
 
 _DESCRIPTION = """\
 One socket carries all of a player's games. Each frame is one JSON object, of at most 64 KiB from
@@ -64,7 +64,7 @@ def _messages(union: Any) -> Json:
             "name": _tag(kind),
             "summary": inspect.getdoc(kind),
             "payload": schema_ref(kind.__name__),
-            "examples": [{"payload": examples()[kind.__name__]}],
+            "examples": [{"payload": dump(examples()[kind])}],
         }
         for kind in get_args(union)
     }

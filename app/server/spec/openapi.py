@@ -6,10 +6,10 @@ from itertools import groupby
 
 from fastapi import FastAPI
 
-from app.games.examples import examples
-from app.http.routing import header_ref, schema_ref
-from app.server.features import ROUTERS
-from app.server.spec.schemas import Json, schemas_for
+from app.http.routing import Answer, Operation
+from app.server.features import ROUTES
+from app.server.spec.operations import OPERATIONS, body_of, problems_of, security_of
+from app.server.spec.schemas import Json, schema_ref, schemas_for
 from boardroom.wire.problems import PROBLEMS, Refusal
 from engine import dump
 
@@ -28,14 +28,6 @@ reaches no route gets `bad_request`, `not_found` or `method_not_allowed`.
 Answers may gain fields, and streams may gain types of event: ignore those you do not know. The
 socket at `/v1/ws` is described in [asyncapi.json](asyncapi.json).
 """
-_TAGS = {
-    "players": "Guests, accounts and ratings.",
-    "catalogue": "Rulesets and house bots.",
-    "lobby": "Creating and finding games.",
-    "play": "Reading a game and moving in it.",
-    "table": "Seats, chat and rematches.",
-    "operations": "For load balancers and monitoring.",
-}
 _HEADERS = {
     "ETag": ("string", "Covers the caller's whole body. Send it back as `If-None-Match`."),
     "Location": ("string", "The path of what was created."),
@@ -53,16 +45,17 @@ _IF_NONE_MATCH = {
 @cache
 def openapi_document() -> Json:
     api = FastAPI(title="Boardroom", version=VERSION, description=_DESCRIPTION)
-    for router in ROUTERS:
-        api.include_router(router)
+    for routes in ROUTES:
+        api.include_router(routes.router)
     document = api.openapi()
     used: Json = {}
-    for methods in document["paths"].values():
-        for operation in methods.values():
-            _complete(operation, used)
+    for operation in OPERATIONS:
+        _complete(
+            document["paths"][operation.route.path][operation.method.lower()], operation, used
+        )
     return document | {
         "servers": [{"url": "/"}],
-        "tags": [{"name": name, "description": text} for name, text in _TAGS.items()],
+        "tags": [{"name": each.tag, "description": each.description} for each in ROUTES],
         "components": {
             "schemas": schemas_for(document["paths"]),
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
@@ -75,25 +68,44 @@ def openapi_document() -> Json:
     }
 
 
-def _complete(operation: Json, used: Json) -> None:
-    """Add an operation's errors and examples, in place of FastAPI's own 422."""
-    responses, codes = operation["responses"], set(operation.pop("x-problems", ()))
-    responses.pop("422", None)
-    operation["summary"] = operation["summary"].capitalize()
-    operation.setdefault("security", [])
-    for parameter in operation.get("parameters", ()):
+def _complete(entry: Json, operation: Operation, used: Json) -> None:
+    """FastAPI has described the parameters. Add the body, the answer, the errors and examples."""
+    answer, codes = operation.answer, problems_of(operation)
+    entry["summary"] = entry["summary"].capitalize()
+    del entry["responses"]
+    for parameter in entry.get("parameters", ()):
         parameter["schema"] = _as_parameter(parameter["schema"])
-        if parameter["in"] != "path" and parameter["name"] != "invite":
-            codes.add("invalid_request")
-    for message in (operation.get("requestBody", {}), *responses.values()):
-        if media := message.get("content", {}).get("application/json"):
-            name = media["schema"]["$ref"].rpartition("/")[2]
-            media["examples"] = {name: _example(name, examples()[name], used)}
-    if "ETag" in responses.get("200", {}).get("headers", ()):
-        operation["parameters"].append(_IF_NONE_MATCH)
-        responses["304"] = {"description": "Unchanged.", "headers": {"ETag": header_ref("ETag")}}
+    if body := body_of(operation):
+        entry["requestBody"] = {"content": _json(body, operation.example, used), "required": True}
+    entry["responses"] = responses = {str(answer.status): _success(answer, used)}
+    entry["security"] = security_of(operation)
+    if "ETag" in answer.headers:
+        entry["parameters"].append(_IF_NONE_MATCH)
+        responses["304"] = {"description": "Unchanged.", "headers": {"ETag": _header_ref("ETag")}}
     for status, group in groupby((c for c in PROBLEMS if c in codes), lambda c: PROBLEMS[c][0]):
         responses[str(status)] = _problems(status, list(group), used)
+
+
+def _success(answer: Answer, used: Json) -> Json:
+    success: Json = {"description": answer.description}
+    if answer.shape is str:
+        success["content"] = {"text/plain": {"schema": {"type": "string"}}}
+    elif answer.shape:
+        success["content"] = _json(answer.shape, answer.example and answer.example(), used)
+    if answer.headers:
+        success["headers"] = {name: _header_ref(name) for name in answer.headers}
+    return success
+
+
+def _json(shape: type, example: object, used: Json) -> Json:
+    name = shape.__name__
+    assert example is not None, f"a route that takes or gives {name} must declare an example"
+    examples = {name: _example(name, dump(example), used)}
+    return {"application/json": {"schema": schema_ref(name), "examples": examples}}
+
+
+def _header_ref(name: str) -> Json:
+    return {"$ref": f"#/components/headers/{name}"}
 
 
 def _as_parameter(schema: Json) -> Json:
@@ -115,7 +127,7 @@ def _problems(status: int, codes: list[str], used: Json) -> Json:
     return {
         "description": "\n".join(f"- `{code}`: {PROBLEMS[code][1]}" for code in codes),
         "content": {"application/problem+json": media},
-        **({"headers": {"Retry-After": header_ref("Retry-After")}} if wait else {}),
+        **({"headers": {"Retry-After": _header_ref("Retry-After")}} if wait else {}),
     }
 
 

@@ -7,27 +7,17 @@ from typing import Annotated, Any, get_args
 from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from app.http.routing import schema_ref
-from app.server.health import Health
-from boardroom.wire import events, games, messages, players, rulesets
+from app.server.spec.operations import OPERATIONS, body_of
+from boardroom.wire import events, messages
 from boardroom.wire.problems import Problem
-from engine import Move, Options, Tile
+from engine import Move, Options, Record, Tile
 from engine.internal import RECORD_FORMAT
 
 Json = dict[str, Any]
 
-_ANSWERS = (
-    *(players.SignedUp, players.Profile, players.Me, players.Token, players.Leaderboard),
-    *(players.HouseBots, rulesets.Rulesets, Health, Problem),
-    *(games.Game, games.GamePage, games.MoveResult, games.NetWorth, events.EventPage),
-    *get_args(messages.ServerMessage),
-)
-_REQUESTS = (
-    *(players.NewPlayer, players.MeUpdate, players.LogIn),
-    *(games.NewGame, games.MoveRequest, games.NewBot, games.NewChat),
-    games.MatchRequest,
-    *get_args(messages.ClientMessage),
-)
+
+def schema_ref(name: str) -> dict[str, str]:
+    return {"$ref": f"#/components/schemas/{name}"}
 
 
 class _Generator(GenerateJsonSchema):
@@ -45,7 +35,9 @@ class _Generator(GenerateJsonSchema):
 def all_schemas() -> Json:
     """By name. A move as input, with its defaults and spellings, is named like `PlaceInput`."""
     event = Annotated[events.AnyEvent, Field(discriminator="type")]
-    output, (*_, stamp, any_event) = _generate((*_ANSWERS, events.Stamp, event), "serialization")
+    answers = {each.answer.shape for each in OPERATIONS} - {None, str, Record}
+    sent = (*answers, Problem, *get_args(messages.ServerMessage), events.Stamp, event)
+    output, (*_, stamp, any_event) = _generate(sent, "serialization")
     stamp = output.pop(stamp["$ref"].rpartition("/")[2])
     for kind in get_args(events.AnyEvent):
         output[kind.__name__] = _with_fields(stamp, output[kind.__name__])
@@ -53,7 +45,8 @@ def all_schemas() -> Json:
     output["Move"]["description"] = "A move, as the server writes it."
     output |= _record_schemas(output)
 
-    given, _ = _generate(_REQUESTS, "validation")
+    bodies = filter(None, map(body_of, OPERATIONS))
+    given, _ = _generate((*bodies, *get_args(messages.ClientMessage)), "validation")
     renamed = {kind.__name__: f"{kind.__name__}Input" for kind in get_args(Move)}
     given = {renamed.get(name, name): _tidied(schema, renamed) for name, schema in given.items()}
     given["MoveInput"]["description"] = "A move. Any entry of `legal_moves` is one."
@@ -81,6 +74,7 @@ def _generate(shapes: tuple[Any, ...], mode: Any) -> tuple[Json, list[Json]]:
 
 
 def _record_schemas(output: Json) -> Json:
+    """A record as a server gives it. Unlike one in a file, it leaves out no key and no seat."""
     whole: Json = {"type": "integer"}
     seat = {"properties": {"seat": whole}, "required": ["seat"]}
     moves: Json = {

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import engine
+from boardroom.bots.house import checked_move
 from boardroom.bots.steady import steady
 from boardroom.client.errors import Refused
 from boardroom.client.runner import log
@@ -159,7 +160,7 @@ class Seat:
             known = knowledge_of(game, entries)
             self._faults += 1
             log.failed(self._id, fault, known)
-            return steady(known)
+            return checked_move(steady, known)
         finally:
             warning.cancel()
 

@@ -1,0 +1,13 @@
+"""What several routes about games take and give."""
+
+from typing import Annotated
+
+from fastapi import Query
+
+from app.games import examples
+from app.http.routing import Answer
+from boardroom.wire.games import Game
+
+GAME = Answer(Game, examples.game)
+
+Invite = Annotated[str | None, Query(description="Lets someone without a seat see a private game.")]

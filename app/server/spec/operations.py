@@ -1,0 +1,45 @@
+"""What the routes declare, collected for the specs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from app.http.body import BodyReader
+from app.http.routing import Operation
+from app.players.auth import token_ignored, token_optional, token_required
+from app.server.features import ROUTES
+
+OPERATIONS = tuple(operation for routes in ROUTES for operation in routes.operations)
+
+_SECURITY: dict[Callable[..., Any] | None, list[dict[str, list[str]]]] = {
+    token_required: [{"token": []}],
+    token_optional: [{"token": []}, {}],
+    token_ignored: [],
+}
+
+
+def body_of(operation: Operation) -> type | None:
+    readers = (call for call in _dependencies(operation) if isinstance(call, BodyReader))
+    return next((reader.shape for reader in readers), None)
+
+
+def security_of(operation: Operation) -> list[dict[str, list[str]]]:
+    return [way for call in _dependencies(operation) for way in _SECURITY.get(call, ())]
+
+
+def problems_of(operation: Operation) -> set[str]:
+    """Its own codes, and those that follow from what it takes."""
+    codes, takes = set(operation.problems), operation.route.dependant
+    if _SECURITY.keys() & _dependencies(operation):
+        codes |= {"rate_limited", "internal_error", "unavailable"}
+    if security_of(operation):
+        codes.add("unauthenticated")
+    if body_of(operation):
+        codes |= {"too_slow", "too_large", "invalid_request"}
+    # Any text will do as an invite: a wrong one gives `game_not_found`.
+    if any(each.name != "invite" for each in (*takes.query_params, *takes.header_params)):
+        codes.add("invalid_request")
+    return codes
+
+
+def _dependencies(operation: Operation) -> list[Callable[..., Any] | None]:
+    return [dependency.call for dependency in operation.route.dependant.dependencies]

@@ -1,0 +1,27 @@
+"""An example of each socket message, for the AsyncAPI file."""
+
+from app.games import examples as games
+from app.players.examples import ADA, TOKEN
+from app.runtime.clock import as_datetime
+from boardroom.wire import messages
+from boardroom.wire.problems import Refusal
+
+
+def examples() -> dict[type, object]:
+    game = games.GAME_ID
+    stale = Refusal("stale_move", "the game awaits move 13, not 12; read it again")
+    return {
+        messages.AuthMessage: {"type": "auth", "token": TOKEN},
+        messages.MoveMessage: {"type": "move", "id": "r1", "game": game, **games.MOVE},
+        messages.WatchMessage: {"type": "watch", "id": "r2", "game": game, "after": 17},
+        messages.UnwatchMessage: {"type": "unwatch", "id": "r3", "game": game},
+        messages.WatchLobbyMessage: {"type": "watch_lobby", "id": "r4"},
+        messages.UnwatchLobbyMessage: {"type": "unwatch_lobby", "id": "r5"},
+        messages.PingMessage: {"type": "ping"},
+        messages.HelloMessage: messages.HelloMessage(ADA, (game,)),
+        messages.GameMessage: {"type": "game", **games.move_result()},
+        messages.LobbyMessage: messages.LobbyMessage(games.game_page().items),
+        messages.AckMessage: messages.AckMessage("r1"),
+        messages.ErrorMessage: messages.ErrorMessage("r1", stale.problem),
+        messages.PongMessage: messages.PongMessage(as_datetime(games.NOW)),
+    }
