@@ -53,6 +53,11 @@ class Board(NamedTuple):
             return "found" if 0 in self.sizes else "blocked", ()
         return "lone", ()
 
+    def around(self, tiles: TileSet) -> Board:
+        """Only what `effect` needs for these tiles. Most moves leave it the same."""
+        chains, sizes = tuple(map(touching(tiles).__and__, self.chains)), (0,) * (0 in self.sizes)
+        return Board(chains, sizes, (), self.border & tiles, self.dead & tiles, False)
+
     def grown(
         self, chain: int, tile: Tile, loose: TileSet, defunct: tuple[int, ...] = ()
     ) -> tuple[Board, TileSet]:

@@ -6,8 +6,10 @@ the engine can break. None of it is public.
 
 from engine.codec.input_types import Keyword, OptionOverrides, RulesetId, Tagged, Whole
 from engine.codec.json_text import BadJson, decode_text, read_json, read_value
+from engine.codec.output import template
 from engine.codec.records import RECORD_FORMAT, dump_options
 from engine.codec.validation import Reader, explain, tidy
+from engine.codec.view_json import ViewJson, as_list, cached_json
 from engine.errors import quoted
 from engine.rules.bonuses import bonuses_at, payouts
 from engine.rules.figures import (
@@ -24,7 +26,7 @@ from engine.rules.figures import (
 from engine.rules.options import OPTION_CHOICES, Split
 from engine.rules.prices import PRICE_STEPS, PRICES, TIERS, Tier, share_price
 from engine.rules.rulesets import DEFAULT_RULESET, ruleset
-from engine.seat.view import Views
+from engine.seat.view import past_view
 from engine.snapshots import dump_snapshot, load_snapshot
 from engine.text import board_lines
 from engine.tiles import COLUMNS, ROWS, TileSet, connected, tile_set, tiles_in, touching
@@ -58,10 +60,12 @@ __all__ = [
     "Tagged",
     "Tier",
     "TileSet",
-    "Views",
+    "ViewJson",
     "Whole",
+    "as_list",
     "board_lines",
     "bonuses_at",
+    "cached_json",
     "check_seats",
     "connected",
     "decode_text",
@@ -70,12 +74,14 @@ __all__ = [
     "explain",
     "load_snapshot",
     "moves_for",
+    "past_view",
     "payouts",
     "quoted",
     "read_json",
     "read_value",
     "ruleset",
     "share_price",
+    "template",
     "tidy",
     "tile_set",
     "tiles_in",

@@ -15,7 +15,6 @@ from app.games.live.hub import Hub
 from app.games.live.subscriptions import Subscriptions
 from app.games.live.visitors import Visitor, Visitors
 from app.games.lobby import Lobby
-from app.games.output.fast_json import stencil
 from app.games.output.update import Update
 from app.games.service import GameService
 from app.players.auth import Auth
@@ -31,8 +30,6 @@ from boardroom.wire.problems import Refusal
 from engine import to_json
 
 POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
-
-_ACK = stencil(messages.AckMessage, {"type": "ack"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +113,7 @@ class Session:
         if visitor and not tokens.trusts(visitor.caller):
             await self._confirm(visitor)
 
-        ack = _ACK % to_json(message.id)
+        ack = to_json(messages.AckMessage(message.id))
         match message:
             case messages.MoveMessage():
                 if visitor is None:

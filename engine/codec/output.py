@@ -1,7 +1,7 @@
 """Writing JSON. Output is never validated: it comes straight from the dataclasses."""
 
-from collections.abc import Callable
-from dataclasses import is_dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 
@@ -23,3 +23,14 @@ def dump(value: object) -> Any:
 @cache
 def _writer(kind: type) -> Callable[[Any], bytes]:
     return TypeAdapter(kind).serializer.to_json if is_dataclass(kind) else pydantic_core.to_json
+
+
+def template(kind: type, filled: Mapping[str, object]) -> bytes:
+    """A dataclass's JSON as a `%` format, with a named gap for each field that is not filled."""
+
+    def member(name: str) -> bytes:
+        if name in filled:
+            return b'"%b":%b' % (name.encode(), to_json(filled[name]).replace(b"%", b"%%"))
+        return f'"{name}":%({name})b'.encode()
+
+    return b"{%b}" % b",".join(member(field.name) for field in fields(kind))

@@ -1,8 +1,54 @@
+"""The filter of secrets: what each viewer may know of a game. It does nothing else.
+
+All that leaves the server about a game's hands, holdings, deck, invite and chat comes from here.
+`seat` is the viewer's, or None for a spectator. Whether someone may know of a private game at all
+is for `Game.visible_to` to say.
+"""
+
+from dataclasses import replace
+
+import engine
 from app.games.game import Game
+from boardroom.wire.events import AnyEvent
 from boardroom.wire.problems import Refusal
+from boardroom.wire.table_events import Chat, TableEvent
+from engine.internal import ViewJson, moves_for, past_view
+
+
+def view_for(game: Game, seat: int | None, latest: Game) -> engine.View | None:
+    """`latest` is the game as it stands now, which `game` may be an earlier position of."""
+    return game.state and past_view(game.state, seat, latest.state or game.state)
+
+
+def view_json_for(game: Game, latest: Game) -> ViewJson | None:
+    """Its `of(seat)` is the JSON of `view_for`."""
+    return game.state and ViewJson(game.state, latest.state or game.state)
+
+
+def legal_moves_for(game: Game, seat: int | None) -> tuple[engine.Move, ...]:
+    state = game.state
+    if state is None or game.status != "playing" or seat in state.resigned:
+        return ()
+    return moves_for(state, seat)
+
+
+def previews_for(game: Game, seat: int | None) -> tuple[engine.Preview, ...]:
+    return engine.previews(game.state) if game.state and legal_moves_for(game, seat) else ()
+
+
+def invite_for(game: Game, seat: int | None) -> str | None:
+    return None if seat is None else game.setup.invite
+
+
+def event_for(event: AnyEvent, seat: int | None) -> AnyEvent:
+    """An event that keeps no secret from this viewer comes back as the same object."""
+    if not isinstance(event, TableEvent):
+        return engine.event_view(event, seat)
+    return replace(event, text=None) if type(event) is Chat and seat is None else event
 
 
 def check_has_no_secrets(game: Game) -> None:
+    """Before giving out a game's deck or holdings. An aborted game keeps its secrets for ever."""
     if game.status != "finished":
         detail = f"this game is {game.status}; ask again once it is finished"
         raise Refusal("game_not_finished", detail)

@@ -7,7 +7,7 @@ import pytest
 import engine
 from engine import TILES, Place, PlayerView
 from engine.events import TilesDrawn
-from engine.seat.view import Views
+from engine.seat.view import past_view
 from engine.turn.legal import moves_for
 from tests.engine.playing import SEEDS, random_game, states_of, with_other_tiles
 from tests.engine.positions import play, position, tiles
@@ -109,15 +109,8 @@ def test_the_end_shows_every_hand_and_holding_in_past_positions_too():
     over, _ = engine.resign(later, 0)
     assert [player.cash for player in engine.view(over, None).players] == [6000, 6000]
     assert engine.view(over, None).players[1].hand == ("10I",)
-    assert Views(start, latest=over).of(None).players[0].hand == ("12I",)
-    assert Views(start, latest=later).of(None) == engine.view(start, None)
-
-
-def test_the_parts_of_a_seats_view_are_those_of_the_whole():
-    for state in states_of([2])[:-1]:
-        views, seat = Views(state), state.to_act
-        whole = engine.view(state, seat)
-        assert (views.players_for(seat), views.hand_of(seat)) == (whole.players, whole.hand)
+    assert past_view(start, None, over).players[0].hand == ("12I",)
+    assert past_view(start, None, later) == engine.view(start, None)
 
 
 def test_a_remembered_hand_is_right_for_the_board_as_it_is_now():

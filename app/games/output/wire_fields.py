@@ -1,0 +1,68 @@
+"""A game in the API's terms: the fields of `wire.Game` and `wire.GameSummary`."""
+
+from datetime import datetime
+from typing import Any
+
+from app.games.game import Game
+from app.games.output import secret_filter
+from app.runtime.clock import as_datetime
+from boardroom.wire import games as wire
+
+
+def game_for(game: Game, seat: int | None, latest: Game, *, previews: bool = False) -> wire.Game:
+    return wire.Game(
+        **table_fields(game),
+        seq=game.seq,
+        deadline=deadline_of(game),
+        you=seat,
+        invite=secret_filter.invite_for(game, seat),
+        deck_hash=game.setup.deck_hash,
+        state=secret_filter.view_for(game, seat, latest),
+        legal_moves=secret_filter.legal_moves_for(game, seat),
+        previews=secret_filter.previews_for(game, seat) if previews else None,
+    )
+
+
+def summary_for(game: Game, seat: int | None) -> wire.GameSummary:
+    state = game.state
+    return wire.GameSummary(
+        **table_fields(game),
+        seq=game.seq,
+        deadline=deadline_of(game),
+        you=seat,
+        move_number=state.move_number if state else None,
+        to_act=game.to_act,
+        result=state.result if state else None,
+    )
+
+
+def table_fields(game: Game) -> dict[str, Any]:
+    """The fields that are the same for every viewer, and that no ordinary move changes."""
+    setup = game.setup
+    taken: list[wire.Seat] = []
+    held: list[wire.Seat] = []
+    for number, seat in enumerate(game.seats):
+        player = game.people[seat.player].player
+        shown = wire.Seat(number, player, number in game.resigned, seat.house_bot)
+        (held if seat.held else taken).append(shown)
+    return {
+        "id": game.id,
+        "status": game.status,
+        "ruleset": setup.rules.id,
+        "options": setup.rules.options,
+        "fixed_deck": setup.fixed_deck,
+        "seat_count": game.seat_count,
+        "host": game.host,
+        "created_at": as_datetime(setup.created_at),
+        "seats": tuple(taken),
+        "held_seats": tuple(held),
+        "visibility": setup.visibility,
+        "clock": wire.Clock(setup.move_seconds) if setup.move_seconds else None,
+        "rated": setup.rated,
+        "matchmade": setup.matchmade,
+        "rematch": game.rematch,
+    }
+
+
+def deadline_of(game: Game) -> datetime | None:
+    return as_datetime(game.countdown.deadline) if game.countdown else None
