@@ -1,7 +1,6 @@
 """What happened, in enough detail to narrate and animate a game without looking at a view."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from engine.board import Effect
@@ -224,11 +223,8 @@ Event: TypeAlias = (
 )
 
 
-_drawn_face_down = lru_cache(maxsize=4096)(TilesDrawn)
-
-
 def event_view(event: Event, seat: int | None) -> Event:
     """An event as a seat, or a spectator, may see it. One without a secret comes back as it is."""
     if type(event) is TilesDrawn and event.seat != seat:
-        return _drawn_face_down(event.seat, event.count, None, event.tiles_left)
+        return TilesDrawn(event.seat, event.count, None, event.tiles_left)
     return event

@@ -27,7 +27,7 @@ PATIENCE_SECONDS = 3
 _TEXTS = ARRAY(sa.Text)
 
 # Classes of SQLSTATE that tell of the server's condition, rather than of a faulty statement.
-_PASSING = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
+_OUTAGE_STATES = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
 
 
 class Unavailable(Refusal):
@@ -119,4 +119,6 @@ def is_outage(error: BaseException) -> bool:
             return True
         error = error.orig or error
     connecting = (OSError, sa.exc.TimeoutError, asyncpg.InterfaceError, asyncpg.InternalClientError)
-    return isinstance(error, connecting) or str(getattr(error, "sqlstate", "")).startswith(_PASSING)
+    return isinstance(error, connecting) or str(getattr(error, "sqlstate", "")).startswith(
+        _OUTAGE_STATES
+    )

@@ -30,7 +30,7 @@ async def prepare(address: Address, *, migrate: bool) -> str:
     """Check the schema, and migrate it if asked to. Returns its revision."""
     if isinstance(address, Sqlite):
         _make_file(address, migrate=migrate)
-    # Alembic may think between statements for longer than a request's transaction ever does.
+    # A migration may pause between statements for longer than a request's transaction is let.
     patient = "SET idle_in_transaction_session_timeout = 0;"
     engine = open_engine(address, 1, transactions=True, session=patient)
     try:
@@ -83,7 +83,7 @@ def _prepare(connection: sa.Connection, address: Address, migrate: bool) -> str:
 
 
 async def _use_wal(address: Sqlite) -> None:
-    """The mode stays with the file. Changing it does not wait for locks, so this does."""
+    """The mode is kept in the file. SQLite does not wait for a lock to change it, so we retry."""
     engine = open_engine(address, 1, transactions=False)
     try:
         for tries_left in reversed(range(10 * CONNECT_SECONDS)):

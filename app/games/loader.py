@@ -46,6 +46,7 @@ class GameLoader:
             metrics.games_cached.set(len(self._games))
 
     def drop(self, game_id: str, unless_at: int = MAX_COUNT) -> None:
+        """Forget a game, unless the cached one has reached this `seq`."""
         if (loaded := self._games.get(game_id)) and loaded.game.seq < unless_at:
             del self._games[game_id]
 
@@ -97,8 +98,8 @@ class GameLoader:
                 break
         return Update(await self.as_of(game, last), entries).since(after) if last else None
 
-    async def news(self, game_id: str, after: int) -> Update | None:
-        """The same, for a game that may not be at hand. What it learns is cached."""
+    async def updates_after(self, game_id: str, after: int) -> Update | None:
+        """Like `page`, for a game that has yet to be loaded. The newer position is cached."""
         game, read_at = self.cached(game_id) or await self.load(game_id)
         if (update := await self.page(game, after)) is None:
             return None

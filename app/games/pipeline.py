@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from functools import cache
 from typing import TypeAlias
 
 from app.db.database import Unavailable
@@ -18,7 +17,6 @@ from app.games.store.plan_commit import commit_for
 from app.games.store.writer import Writer
 from app.runtime import clock, metrics
 from app.runtime.tasks import Tasks, report
-from app.runtime.timeouts import Timeouts
 from boardroom.wire.problems import Refusal
 
 Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
@@ -30,8 +28,6 @@ Instead: TypeAlias = Callable[[Game, Refusal], Awaitable[Update | None]]
 _Request: TypeAlias = tuple[Decide, Instead | None, asyncio.Future[Update]]
 
 DEADLINE_SECONDS = 4
-
-_moves_by = cache(metrics.moves.labels)
 
 
 class Pipeline:
@@ -47,7 +43,6 @@ class Pipeline:
     ) -> None:
         self._loader, self._writer, self._hub, self._tasks = loader, writer, hub, tasks
         self._notices, self._patience, self._most_open_games = notices, patience, most_open_games
-        self._timeouts = Timeouts(DEADLINE_SECONDS, Unavailable)
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that a task is working on, the changes that wait their turn."""
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
@@ -57,10 +52,10 @@ class Pipeline:
     ) -> asyncio.Future[Update]:
         """Make a change, which is done once it is committed. With no change, there are no entries.
 
-        The work runs in its own task. A caller who gives up ends only their own wait, so a commit
-        is never parted from its publication.
+        The work runs in its own task. A caller who gives up ends only their own wait, so a change
+        that is committed is always published too.
         """
-        answer: asyncio.Future[Update] = self._timeouts.make()
+        answer = _with_deadline()
         if (queue := self._queues.get(game_id)) is None:
             queue = self._queues[game_id] = deque()
             self._tasks.spawn(self._work_through(game_id, queue))
@@ -146,8 +141,22 @@ class Pipeline:
         return update
 
 
+def _with_deadline() -> asyncio.Future[Update]:
+    """A future that fails with `Unavailable` unless it is settled in time."""
+    loop = asyncio.get_running_loop()
+    answer: asyncio.Future[Update] = loop.create_future()
+
+    def expire() -> None:
+        if not answer.done():
+            answer.set_exception(Unavailable())
+
+    timer = loop.call_later(DEADLINE_SECONDS, expire)
+    answer.add_done_callback(lambda _: timer.cancel())
+    return answer
+
+
 def _count(before: Game | None, change: Change) -> None:
     if change.move:
-        _moves_by(change.by).inc()
+        metrics.moves.labels(change.by).inc()
     if before is None or before.status != change.game.status:
         metrics.games.labels(change.game.status).inc()

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterable
 
 HORIZON_SECONDS = 600
-"""Nothing is trusted for longer, so no change need be remembered for longer."""
+"""Nothing cached is used for longer than this, so older changes can be forgotten."""
 
 
 class CacheValidity:

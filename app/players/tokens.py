@@ -14,6 +14,7 @@ from boardroom.wire.players import Player
 from boardroom.wire.problems import Refusal
 
 TRUST_SECONDS = 4.5
+"""How long a token is taken as valid without asking the database, if no notice says otherwise."""
 
 
 @dataclass(slots=True, eq=False)
@@ -66,12 +67,12 @@ class Tokens:
         """The caller as they are now. Refuses one whose token has ended."""
         return caller if self.trusts(caller) else await self._by_hash(caller.token_hash)
 
-    async def sift(self, callers: Collection[Caller]) -> list[Caller]:
+    async def find_ended(self, callers: Collection[Caller]) -> list[Caller]:
         """Check many tokens at once. Returns the callers whose tokens have ended."""
         asked_at = time.monotonic()
         live = await self._store.live_tokens([caller.token_hash for caller in callers])
         for caller in callers:
-            # A caller whose name has changed is left to age, and so to be read again.
+            # One whose player has changed is not renewed, so that their new name gets read.
             if caller.token_hash in live and self._validity.holds((caller.id,), caller.checked_at):
                 caller.checked_at = asked_at
         return [caller for caller in callers if caller.token_hash not in live]

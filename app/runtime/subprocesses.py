@@ -21,7 +21,7 @@ def stop_with_parent() -> None:
 def work_in_the_background() -> None:
     """Use only the CPU time that the server and its database leave over."""
     stop_with_parent()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole family.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches children too; the parent ends us.
     with suppress(AttributeError, OSError):
         os.nice(19)
         os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))

@@ -1,21 +1,20 @@
-"""uvicorn's protocols, with deadlines for peers that stall and a short way to a socket."""
+"""uvicorn's protocols, with deadlines for peers that stall, and a short way to write to a socket.
+
+This is the only module that knows uvicorn's insides, and the reason why its version is pinned.
+"""
 
 import asyncio
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any
 
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame, Opcode
 from websockets.protocol import State
 
 from app.runtime.limits import SECONDS_TO_SEND
 from app.socket.line import EXTENSION
 from boardroom.wire.problems import Refusal
 from engine import to_json
-
-_OPEN = State.OPEN
 
 
 class HttpProtocol(H11Protocol):
@@ -64,7 +63,7 @@ class HttpProtocol(H11Protocol):
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
-    """A socket that can be written to without ASGI, which takes a task and a write a message.
+    """A `Line`. `docs/performance.md` has what that gains over ASGI.
 
     Closing a connection waits for its peer to read what is queued, perhaps for ever, so one that
     stalls is cut off instead.
@@ -75,24 +74,13 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     _stall_deadline: asyncio.TimerHandle | None = None
 
     def has_room(self) -> bool:
-        is_open = self.conn.state is _OPEN and not self.transport.is_closing()
+        is_open = self.conn.state is State.OPEN and not self.transport.is_closing()
         return is_open and self.writable.is_set()
 
     def write(self, texts: Iterable[bytes]) -> None:
-        """Send text frames, in one write."""
-        parts: list[bytes] = []
         for text in texts:
-            parts += _frame_head(len(text)), text
-        self.transport.write(b"".join(parts))
-
-    def send_receive_event_to_app(self) -> None:
-        """uvicorn stops reading after every message. It is enough to stop once they queue up."""
-        if self.read_paused or not self.queue.empty():
-            return super().send_receive_event_to_app()
-        self.read_paused = True
-        super().send_receive_event_to_app()
-        self.read_paused = False
-        return None
+            self.conn.send_text(text)
+        self.transport.write(b"".join(self.conn.data_to_send()))
 
     async def run_asgi(self) -> None:
         extensions: dict[str, Any] = self.scope["extensions"]
@@ -111,7 +99,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def resume_writing(self) -> None:
         super().resume_writing()
         if not self.transport.is_closing():
-            self._reprieve()
+            self._cancel_cut_off()
         self._report_change()
 
     def keepalive_timeout(self) -> None:
@@ -123,7 +111,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self._cut_off_after(1)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._reprieve()
+        self._cancel_cut_off()
         super().connection_lost(exc)
         self.conn.parser.close()  # It holds its own protocol, in a cycle.
         self._report_change()
@@ -133,17 +121,10 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             self.on_change()
 
     def _cut_off_after(self, seconds: float) -> None:
-        self._reprieve()
+        self._cancel_cut_off()
         self._stall_deadline = self.loop.call_later(seconds, self.transport.abort)
 
-    def _reprieve(self) -> None:
+    def _cancel_cut_off(self) -> None:
         if self._stall_deadline:
             self._stall_deadline.cancel()
             self._stall_deadline = None
-
-
-@lru_cache(maxsize=8192)
-def _frame_head(size: int) -> bytes:
-    """A server's frames are not masked, so all that comes before the text depends on its size."""
-    frame = Frame(Opcode.TEXT, bytes(size)).serialize(mask=False)
-    return frame[: len(frame) - size]

@@ -59,7 +59,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         log.info("stopping")
-        # Nothing acknowledged is held in memory, so leaving without ceremony loses nothing.
+        # If stopping hangs, exit anyway. Whatever was acknowledged is in the database already.
         last_resort = threading.Timer(SECONDS_TO_EXIT, os._exit, [0])
         last_resort.daemon = True
         last_resort.start()

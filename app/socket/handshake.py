@@ -24,7 +24,7 @@ PATH = "/v1/ws"
 
 
 class SocketEndpoint:
-    """Sits in front of the HTTP application, whose layers would tax every frame and socket."""
+    """Takes the sockets, and passes HTTP requests on to `app`."""
 
     def __init__(self, app: ASGIApp, services: SocketServices) -> None:
         self._app, self._services = app, services
@@ -47,7 +47,7 @@ class SocketEndpoint:
         return None
 
     async def wind_down(self, seconds: float) -> None:
-        """Take no more requests, and give those in hand time to be answered."""
+        """Take no more requests, and give those under way time to be answered."""
         for session in self._sessions:
             session.winding_down = True
         with suppress(TimeoutError):
@@ -75,8 +75,8 @@ class SocketEndpoint:
                 held.enter_context(limits.player_sockets.hold(caller.id))
         except Refusal as refusal:
             if accepted:
-                passing = refusal.problem.retry_after is not None
-                await hang_up(send, refusal, TRY_AGAIN_LATER if passing else POLICY_VIOLATION)
+                temporary = refusal.problem.retry_after is not None
+                await hang_up(send, refusal, TRY_AGAIN_LATER if temporary else POLICY_VIOLATION)
             else:
                 await refused(refusal.problem)(scope, receive, send)
             return None

@@ -1,4 +1,4 @@
-"""What one socket has to send, in order. A slow reader holds up only its own send_queue."""
+"""What one socket has to send, in order. A slow reader holds up only its own queue."""
 
 import asyncio
 from collections import deque
@@ -9,7 +9,7 @@ from app.games.live.subscriptions import Subscriptions
 from app.socket.line import Line
 
 MAX_UNANSWERED = 100
-"""Requests that are in hand, or whose answers are unsent. Past it, the socket is not read."""
+"""Requests whose answers have not been sent. With so many, no more of the socket is read."""
 
 _BYTES_IN_A_WRITE = 64 * 1024
 
@@ -36,9 +36,8 @@ class SendQueue:
         line.on_change = self._send_soon
 
     async def make_room(self) -> None:
-        """Wait until another request may be taken in hand. It must be given one `answer`."""
-        if self._unanswered >= MAX_UNANSWERED:
-            await self.settle(MAX_UNANSWERED - 1)
+        """Wait until another request may be started. It must then be given one `answer`."""
+        await self.settle(MAX_UNANSWERED - 1)
         self._unanswered += 1
 
     async def settle(self, unanswered: int = 0) -> None:
@@ -71,20 +70,15 @@ class SendQueue:
             self._send_soon()
 
     def close(self) -> None:
-        """Let go of whoever owns it, so that a closed socket is left in no cycle."""
+        """Also drop the reference to the session, so that both are freed without a collection."""
         self.closed, self._failed = True, lambda _: None
         self._items.clear()
         self._queued.clear()
         self._report_progress()
 
     def _send_soon(self) -> None:
-        if self._due:
-            return
-        self._due = True
-        if self._unanswered:
-            # A move's `ack` is one turn of the loop behind its news. Waiting for it saves a write.
-            self._loop.call_soon(self._loop.call_soon, self._send)
-        else:
+        if not self._due:
+            self._due = True
             self._loop.call_soon(self._send)
 
     def _send(self) -> None:
@@ -96,8 +90,7 @@ class SendQueue:
         except Exception as error:
             self._failed(error)
         self._due = False
-        if self._progress:
-            self._report_progress()
+        self._report_progress()
 
     def _next_messages(self) -> list[bytes]:
         messages, size = [], 0
@@ -116,8 +109,7 @@ class SendQueue:
 
     def _news_of(self, feed: Feed) -> bytes | None:
         updates = self.subscriptions.take(feed)
-        if self._acks:
-            self.release(feed.game_id)
+        self.release(feed.game_id)
         return updates.pop().message(self.subscriptions.player, updates) if updates else None
 
     def _report_progress(self) -> None:

@@ -25,7 +25,7 @@ class Entrant(Protocol):
 
     def decide(self, known: Knowledge, transcript: Transcript) -> Move: ...
 
-    def rise(self) -> None:
+    def leave(self) -> None:
         """The game is over, whether or not the bot sat in it."""
 
     def close(self) -> None:
@@ -65,10 +65,10 @@ class _HouseEntrant:
     def decide(self, known: Knowledge, transcript: Transcript) -> Move:
         return ask(self._choose, known)
 
-    def rise(self) -> None:
+    def leave(self) -> None:
         pass
 
-    close = rise
+    close = leave
 
 
 class _ProgramEntrant:
@@ -84,12 +84,12 @@ class _ProgramEntrant:
         game, news = transcript.game_for(known), transcript.news_for(known.seat)
         return self._running.decide(game, news, self._seconds)
 
-    def rise(self) -> None:
+    def leave(self) -> None:
         if running := self._running:
             self._running = None
             running.close()
 
-    close = rise
+    close = leave
 
 
 class _FunctionEntrant:
@@ -112,7 +112,7 @@ class _FunctionEntrant:
         assert self._running is not None
         return self._running.decide(known)
 
-    def rise(self) -> None:
+    def leave(self) -> None:
         if self._running and self._seated:
             self._seated = False
             with suppress(BotFault):  # The process has ended, so the next game starts another.

@@ -79,7 +79,7 @@ def _restore_path() -> None:
 
 
 def _start_working(lifeline: Connection) -> None:
-    """The lifeline closes when the run ends or its process dies, even by `kill -9`."""
+    """Set up a worker to exit when `lifeline` closes, as it does however the run's process ends."""
 
     def leave() -> None:
         kill_all()

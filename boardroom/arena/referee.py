@@ -83,7 +83,7 @@ def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> PlayedGame:
             state, events = engine.resign(state, seat)
         transcript.add(events, move_number, seats[seat].by)
     for each in entrants:
-        each.rise()
+        each.leave()
 
     assert state.result is not None
     results = [

@@ -46,11 +46,11 @@ def search(known: Knowledge, seconds: float) -> Move:
 
 
 def best_move(known: Knowledge, spent: Budget) -> Move:
-    habit = steady(known)
+    usual = steady(known)
     # `steady` ends only a game that it has won.
-    if len(known.legal_moves) == 1 or (isinstance(habit, Buy) and habit.end_game):
-        return habit
-    return _Search(known, spent).best(habit)
+    if len(known.legal_moves) == 1 or (isinstance(usual, Buy) and usual.end_game):
+        return usual
+    return _Search(known, spent).best(usual)
 
 
 def chance_of_winning(playout: Playout) -> float:
@@ -71,12 +71,12 @@ class _Search:
         self._moves, self._spent, self._turns = known.legal_moves, spent, 0
         self._trials = Trials(known, random.Random(random.getrandbits(64)))
 
-    def best(self, habit: Move) -> Move:
-        field = self._shortlist(habit)
-        wins = dict.fromkeys(field, 0.0) | {habit: _HEAD_START}
-        heats = ceil(log2(len(field)))
-        for heat in range(1, heats + 1):
-            while self._spent(self._turns) < heat / heats:
+    def best(self, usual: Move) -> Move:
+        field = self._shortlist(usual)
+        wins = dict.fromkeys(field, 0.0) | {usual: _HEAD_START}
+        stages = ceil(log2(len(field)))
+        for stage in range(1, stages + 1):
+            while self._spent(self._turns) < stage / stages:
                 self._trials.deal()
                 chances = self._try_each(field, _ROUNDS)
                 if len(chances) == len(field):
@@ -84,13 +84,13 @@ class _Search:
             field = sorted(field, key=wins.__getitem__, reverse=True)[: ceil(len(field) / 2)]
         return field[0]
 
-    def _shortlist(self, habit: Move) -> list[Move]:
+    def _shortlist(self, usual: Move) -> list[Move]:
         """There can be over a hundred purchases. Keep those that look best at a glance."""
-        others = [move for move in self._moves if move != habit]
+        others = [move for move in self._moves if move != usual]
         if len(others) >= _SHORTLIST:
             glances = self._try_each(others, 0)
             others = sorted(glances, key=glances.__getitem__, reverse=True)[: _SHORTLIST - 1]
-        return [habit, *others]
+        return [usual, *others]
 
     def _try_each(self, moves: list[Move], rounds: int) -> dict[Move, float]:
         """On one deal, for as long as the budget lasts."""

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeAlias
 
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
@@ -35,19 +34,12 @@ class Entry:
     event: AnyEvent
 
     def to_json(self) -> bytes:
-        stamp = self.stamp
-        moment = _moment_json(stamp.at, stamp.move_number, stamp.by)
-        return b'{"seq":%d,%b,%b' % (stamp.seq, moment, engine.to_json(self.event)[1:])
+        stamp, event = engine.to_json(self.stamp), engine.to_json(self.event)
+        return b"%b,%b" % (stamp.removesuffix(b"}"), event.removeprefix(b"{"))
 
     @classmethod
     def load(cls, value: Any) -> "Entry":
         return cls(_read_stamp(value), read_event(value))
-
-
-@lru_cache(maxsize=16)
-def _moment_json(at: datetime, move_number: int, by: By) -> bytes:
-    """The members that the stamps of one change have in common."""
-    return engine.to_json(Stamp(0, at, move_number, by)).partition(b",")[2][:-1]
 
 
 read_event: Reader[AnyEvent] = Reader(Tagged[AnyEvent], unknown_fields=True)

@@ -69,10 +69,7 @@ def read_value(text: str, start: int) -> tuple[Any, int]:
         raise _syntax_error(error) from None
     except RecursionError:
         raise Malformed(_TOO_DEEP) from None
-    # Walking a value costs more than parsing it, and a small, plain one cannot be at fault.
-    brackets = text.count("{", start, end) + text.count("[", start, end)
-    if brackets > MAX_DEPTH or text.find("\\u", start, end) >= 0:
-        _check(value, [])
+    _check(value, [])
     return value, end
 
 

@@ -90,6 +90,6 @@ class Dealer:
 
 
 def _shuffled(tiles: Iterable[Tile], rng: Random) -> list[Tile]:
-    """Three times as fast as `Random.shuffle`, which picks each place in Python."""
+    """Quicker than `Random.shuffle`. `docs/performance.md` has the gain."""
     draw = rng.random
     return sorted(tiles, key=lambda _: draw())

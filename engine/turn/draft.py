@@ -1,16 +1,14 @@
 """The working copy on which one move is played out."""
 
-from functools import lru_cache
+from operator import attrgetter
 
 from engine.events import ChainGrew, Event, Transfer
 from engine.rules.figures import SAFE_SIZE
 from engine.state import State
 from engine.tiles import tiles_in
+from engine.turn import event_cache
 
-# Events are immutable, so the common ones are made once and shared. That is most of the speed.
-shared = lru_cache(maxsize=8192)
-
-_transfer = shared(Transfer)
+_state_fields = attrgetter(*State._fields)
 
 
 class Draft:
@@ -23,54 +21,30 @@ class Draft:
     __slots__ = (*State._fields, "events")
 
     def __init__(self, state: State) -> None:
-        (
-            self.rules,
-            self.deck,
-            self.turn_order,
-            self.move_number,
-            self.turn,
-            self.to_act,
-            self.phase,
-            self.drawn,
-            self.hands,
-            self.board,
-            self.loose,
-            self.discarded,
-            self.last_tile,
-            self.cash,
-            self.shares,
-            self.bank,
-            self.merger,
-            self.idle_turns,
-            self.resigned,
-            self.result,
-        ) = state
+        self.rules = state.rules
+        self.deck = state.deck
+        self.turn_order = state.turn_order
+        self.move_number = state.move_number
+        self.turn = state.turn
+        self.to_act = state.to_act
+        self.phase = state.phase
+        self.drawn = state.drawn
+        self.hands = state.hands
+        self.board = state.board
+        self.loose = state.loose
+        self.discarded = state.discarded
+        self.last_tile = state.last_tile
+        self.cash = state.cash
+        self.shares = state.shares
+        self.bank = state.bank
+        self.merger = state.merger
+        self.idle_turns = state.idle_turns
+        self.resigned = state.resigned
+        self.result = state.result
         self.events: list[Event] = []
 
     def finish(self) -> tuple[State, list[Event]]:
-        values = (
-            self.rules,
-            self.deck,
-            self.turn_order,
-            self.move_number,
-            self.turn,
-            self.to_act,
-            self.phase,
-            self.drawn,
-            self.hands,
-            self.board,
-            self.loose,
-            self.discarded,
-            self.last_tile,
-            self.cash,
-            self.shares,
-            self.bank,
-            self.merger,
-            self.idle_turns,
-            self.resigned,
-            self.result,
-        )
-        return tuple.__new__(State, values), self.events
+        return State._make(_state_fields(self)), self.events
 
     def transfer(self, seat: int, chain: int, cash: int = 0, shares: int = 0) -> Transfer:
         """Move cash and shares from the bank to a seat. Nothing else changes a holding."""
@@ -84,7 +58,7 @@ class Draft:
             bank[chain] -= shares
             everyone[seat] = tuple(held)
             self.shares, self.bank = tuple(everyone), tuple(bank)
-        return _transfer(seat, cash, self.rules.chains[chain], shares)
+        return event_cache.transfer(seat, cash, self.rules.chains[chain], shares)
 
     def grow(self, chain: int, defunct: tuple[int, ...] = ()) -> ChainGrew:
         """Give a chain the last tile, the loose tiles connected to it, and any defunct chains."""

@@ -1,4 +1,4 @@
-"""Listing the legal moves."""
+"""Listing the legal moves. Moves are immutable, so each list is made once and kept."""
 
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement

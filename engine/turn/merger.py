@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 from engine.board import Board
 from engine.errors import IllegalMove, quoted
-from engine.events import DefunctChosen, SharesDisposed, SurvivorChosen
+from engine.events import SharesDisposed
 from engine.moves import ChooseDefunct, ChooseSurvivor, Dispose
 from engine.rules.rulesets import Rules
 from engine.state import Merger
-from engine.turn.draft import Draft, shared
-from engine.turn.order import start_buying, step_skipped
+from engine.turn import event_cache
+from engine.turn.draft import Draft
+from engine.turn.order import start_buying
 from engine.turn.scoring import pay_bonuses
-
-_survivor_chosen = shared(SurvivorChosen)
-_defunct_chosen = shared(DefunctChosen)
 
 
 def start_merger(game: Draft, chains: tuple[int, ...]) -> None:
@@ -37,8 +35,9 @@ def choose_defunct(game: Draft, move: ChooseDefunct) -> None:
 
 
 def dispose(game: Draft, move: Dispose) -> None:
-    assert game.merger is not None
-    chains, survivor, settled, defunct, holdings, bonuses, to_dispose = game.merger
+    merger = game.merger
+    assert merger is not None
+    survivor, defunct, to_dispose = merger.survivor, merger.defunct, merger.to_dispose
     assert survivor is not None
     assert defunct is not None
     seat, names, given_up = to_dispose[0], game.rules.chains, move.sell + move.trade
@@ -68,9 +67,7 @@ def dispose(game: Draft, move: Dispose) -> None:
             seat, names[defunct], names[survivor], move.sell, move.trade, kept, tuple(transfers)
         )
     )
-    _next_disposal(
-        game, Merger(chains, survivor, settled, defunct, holdings, bonuses, to_dispose[1:])
-    )
+    _next_disposal(game, merger._replace(to_dispose=to_dispose[1:]))
 
 
 def survivor_choices(board: Board, merger: Merger) -> list[int]:
@@ -97,7 +94,7 @@ def chosen(rules: Rules, name: str, choices: Sequence[int]) -> int:
 def _survive(game: Draft, merger: Merger, survivor: int, *, automatic: bool) -> None:
     names = game.rules.chains
     defunct = tuple([names[chain] for chain in merger.chains if chain != survivor])
-    game.events.append(_survivor_chosen(game.turn, names[survivor], automatic, defunct))
+    game.events.append(event_cache.survivor_chosen(game.turn, names[survivor], automatic, defunct))
     _next_defunct(game, Merger(merger.chains, survivor))
 
 
@@ -115,17 +112,19 @@ def _next_defunct(game: Draft, merger: Merger) -> None:
 
 
 def _settle(game: Draft, merger: Merger, defunct: int, *, automatic: bool) -> None:
-    game.events.append(_defunct_chosen(game.turn, game.rules.chains[defunct], automatic))
+    game.events.append(event_cache.defunct_chosen(game.turn, game.rules.chains[defunct], automatic))
     holdings, bonuses = game.holdings(defunct), pay_bonuses(game, defunct, final=False)
     holders = []
     for seat in game.seats_from_turn():
         if holdings[seat]:
             holders.append(seat)
         else:
-            game.events.append(step_skipped(seat, "dispose"))
-    chains, survivor, settled = merger[:3]
+            game.events.append(event_cache.step_skipped(seat, "dispose"))
     _next_disposal(
-        game, Merger(chains, survivor, settled, defunct, holdings, bonuses, tuple(holders))
+        game,
+        merger._replace(
+            defunct=defunct, holdings=holdings, bonuses=bonuses, to_dispose=tuple(holders)
+        ),
     )
 
 

@@ -1,22 +1,19 @@
 """The order of a turn's steps, skipping those that need no move."""
 
-from engine.events import StepSkipped, TurnStarted
-from engine.turn.draft import Draft, shared
+from engine.turn import event_cache
+from engine.turn.draft import Draft
 from engine.turn.draw import refill_hands
 from engine.turn.scoring import end_game
-
-_turn_started = shared(TurnStarted)
-step_skipped = shared(StepSkipped)
 
 
 def start_turn(game: Draft, seat: int) -> None:
     game.turn = game.to_act = seat
-    game.events.append(_turn_started(seat))
+    game.events.append(event_cache.turn_started(seat))
     if game.hands[seat] & ~game.board.unplayable(game.loose):
         game.phase = "place"
     else:
         game.idle_turns += 1
-        game.events.append(step_skipped(seat, "place"))
+        game.events.append(event_cache.step_skipped(seat, "place"))
         start_buying(game)
 
 
@@ -24,7 +21,7 @@ def start_buying(game: Draft) -> None:
     if game.board.can_end_game or _can_buy(game):
         game.phase, game.to_act = "buy", game.turn
     else:
-        game.events.append(step_skipped(game.turn, "buy"))
+        game.events.append(event_cache.step_skipped(game.turn, "buy"))
         end_turn(game)
 
 
@@ -41,7 +38,4 @@ def end_turn(game: Draft) -> None:
 
 def _can_buy(game: Draft) -> bool:
     cash, bank = game.cash[game.turn], game.bank
-    for chain, price in enumerate(game.board.prices):  # noqa: SIM110  (twice as fast as any())
-        if 0 < price <= cash and bank[chain]:
-            return True
-    return False
+    return any(0 < price <= cash and bank[chain] for chain, price in enumerate(game.board.prices))

@@ -1,13 +1,12 @@
 """Step 1 of a turn: placing a tile, and founding or extending a chain with it."""
 
 from engine.errors import IllegalMove
-from engine.events import ChainFounded, TilePlaced
+from engine.events import ChainFounded
 from engine.moves import Found, Place
-from engine.turn.draft import Draft, shared
+from engine.turn import event_cache
+from engine.turn.draft import Draft
 from engine.turn.merger import chosen, start_merger
 from engine.turn.order import start_buying
-
-_tile_placed = shared(TilePlaced)
 
 _UNPLAYABLE = {
     "dead": "would merge two safe chains, so it can never be played",
@@ -24,7 +23,7 @@ def place(game: Draft, move: Place) -> None:
         raise IllegalMove("tile_unplayable", f"{tile} {_UNPLAYABLE[effect]}")
 
     names = tuple(map(game.rules.chains.__getitem__, touched))
-    game.events.append(_tile_placed(seat, tile, effect, names))
+    game.events.append(event_cache.tile_placed(seat, tile, effect, names))
     game.set_hand(seat, game.hands[seat] ^ tile.bit)
     game.loose |= tile.bit
     game.last_tile, game.idle_turns = tile, 0

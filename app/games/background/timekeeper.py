@@ -26,19 +26,20 @@ class Timekeeper:
             claim = await self._timers.claim()
             for game_id in claim.games:
                 self.waking.spawn(self._wake(game_id, claim))
-            # Not for so long that the next heartbeat is late, and looks like an outage.
+            # A longer wait would make the next heartbeat late, which would look like an outage.
             await self.waking.wait(1)
             if len(claim.games) < MAX_CLAIMS:
                 return
 
     async def _wake(self, game_id: str, claim: Claim) -> None:
-        # The time is the claim's, since only outages up to then are known.
+        # Decide as of the claim's time, since only the outages up to then are known.
         game = await self._pipeline.settle(
             game_id, lambda game, _: deadlines.on_due(game, claim.at, self._patience, claim.outages)
         )
         due = deadlines.due_at(game, self._patience, claim.outages)
         if (bot := game.bot_to_act) and due is not None and due <= claim.at:
-            if (patience := self._patience.with_bot(bot)) > LEASE:  # One replica thinks at a time.
+            # Keep the game for as long as the search may take, or another replica would start one.
+            if (patience := self._patience.with_bot(bot)) > LEASE:
                 await self._timers.put_off(game.id, game.seq, claim.at + patience)
             self._house.take_turn(game)
         else:

@@ -37,7 +37,10 @@ class Patience:
 
 
 def due_at(game: Game, patience: Patience, outages: Sequence[Outage] = ()) -> Millis | None:
-    """Without the outages it may be early, which is safe: whoever wakes asks again with them."""
+    """When to look at a game again, or None if it is over.
+
+    Without `outages` the answer may be early. That is safe, since `on_due` is given them.
+    """
     if not game.is_open:
         return None
     if bot := game.bot_to_act:

@@ -13,6 +13,8 @@ from app.runtime.tasks import Tasks
 
 @dataclass(slots=True)
 class _Audience:
+    """The feeds of one game."""
+
     feeds: dict[Feed, None] = field(default_factory=dict)
     seq: int | None = None
     """The last event passed on; None until a first feed has loaded the game."""
@@ -22,6 +24,8 @@ class _Audience:
 
 
 class Hub:
+    """Reads each update once, however many feeds there are."""
+
     def __init__(self, loader: GameLoader, tasks: Tasks) -> None:
         self._loader, self._tasks = loader, tasks
         self._audiences: dict[str, _Audience] = {}
@@ -78,7 +82,7 @@ class Hub:
         """One read serves the whole audience. If it fails, the next recheck starts another."""
         try:
             while audience.feeds and audience.seq is not None and audience.seq < audience.heard:
-                if (update := await self._loader.news(game_id, audience.seq)) is None:
+                if (update := await self._loader.updates_after(game_id, audience.seq)) is None:
                     return
                 self.publish(update)
         finally:

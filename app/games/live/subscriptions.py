@@ -12,7 +12,7 @@ from app.games.store.queries import GameStore
 from boardroom.wire.problems import Refusal
 
 ENDED_GAMES_KEPT = 50
-"""A game that is over still has chat and a rematch to tell of. Older ones are let go."""
+"""A game that is over is still followed, for its chat and rematch, until so many more end."""
 
 
 class _Subscription(NamedTuple):
@@ -35,7 +35,6 @@ class Subscriptions:
         self._wake, self._most = wake, most
         self._hub, self._loader, self._store = hub, loader, store
         self._games: dict[str, _Subscription] = {}
-        self._started: set[str] = set()
         self._ended: dict[str, None] = {}
         self._unwatched: set[str] = set()
         self._dropped_at: dict[str, int] = {}
@@ -101,7 +100,7 @@ class Subscriptions:
             self._unwatched.add(game_id)
 
     def forget_unwatched(self, *, but: set[str]) -> None:
-        """Only a game that the player still sits in could come back by itself."""
+        """An `unwatch` need be remembered only while the player sits in that game."""
         self._unwatched &= but
 
     def take(self, feed: Feed) -> list[Update]:
@@ -109,13 +108,7 @@ class Subscriptions:
         updates = feed.take()
         if not updates or (game := updates[-1].game).seq < feed.opened_at:
             return updates  # An old page says nothing of who may see the game now.
-        if game.status == "playing" and game.id in self._started:
-            return updates  # No seat changes hands after the start.
-        if not self._keeps(game):
-            return updates
-        if game.status == "playing":
-            self._started.add(game.id)
-        elif not game.is_open:
+        if self._keeps(game) and not game.is_open:
             self._ended[game.id] = None
             if len(self._ended) > ENDED_GAMES_KEPT:
                 self._drop(self._games[next(iter(self._ended))].feed)
@@ -144,7 +137,6 @@ class Subscriptions:
         self._hub.unfollow(feed)
         if self.feed(feed.game_id) is feed:
             del self._games[feed.game_id]
-            self._started.discard(feed.game_id)
             self._ended.pop(feed.game_id, None)
             if feed.seq:
                 self._dropped_at[feed.game_id] = feed.seq

@@ -67,7 +67,7 @@ class Visitors:
 
     async def _recheck_tokens(self, players: list[str]) -> None:
         callers = {visitor.caller for visitor in self._visitors_of(players)}
-        ended = {caller.token_hash for caller in await self._tokens.sift(callers)}
+        ended = {caller.token_hash for caller in await self._tokens.find_ended(callers)}
         for visitor in self._visitors_of(players) if ended else ():
             if visitor.caller.token_hash in ended:
                 visitor.expel()

@@ -15,7 +15,9 @@ from app.runtime.tasks import Tasks
 MAX_BATCH = 128
 """Keeps a batch's notice well under the 8,000 bytes that Postgres allows."""
 
-_BUSY, _TURNS_TO_GATHER = 4, 8
+_BUSY = 4
+"""After a batch of this size, more moves are likely to be on their way."""
+_TURNS_TO_GATHER = 8
 
 
 class _Queued(NamedTuple):
@@ -71,9 +73,10 @@ class Writer:
             self._writing = False
 
     async def _gather(self) -> None:
-        """A busy process has more moves in hand, a few turns of the loop from the queue.
+        """Let moves that have been received already reach the queue, before the next batch.
 
-        Letting them arrive takes no waiting, and spreads a transaction's cost over more of them.
+        They are a few turns of the event loop away. That takes no waiting, and spreads a
+        transaction's cost over more moves. `docs/performance.md` has the gain.
         """
         for _ in range(_TURNS_TO_GATHER):
             await asyncio.sleep(0)

@@ -46,7 +46,7 @@ class Connection:
                     backoff = Backoff()
                 await self.wait_out(error, backoff)
 
-    async def insist(self, request: Callable[[Socket], Awaitable[T]]) -> T:
+    async def retry(self, request: Callable[[Socket], Awaitable[T]]) -> T:
         """Make a request that is safe to repeat, until it is done or refused for good."""
         backoff = Backoff()
         while True:

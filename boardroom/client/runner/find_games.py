@@ -71,7 +71,7 @@ async def seek_games(connection: Connection, roster: Roster, wanted: Wanted) -> 
                 await _one_ends(roster)
             else:
                 await connection.wait_out(error, backoff)
-                await connection.insist(lambda _: _find_lost_seats(connection.client, roster))
+                await connection.retry(lambda _: _find_lost_seats(connection.client, roster))
 
 
 async def leave_matches(client: Client, game_ids: Sequence[str]) -> None:
@@ -84,14 +84,14 @@ async def leave_matches(client: Client, game_ids: Sequence[str]) -> None:
 
 
 async def _join(connection: Connection, game_id: str, invite: str | None) -> Game:
-    return await connection.insist(lambda _: connection.client.join_game(game_id, invite=invite))
+    return await connection.retry(lambda _: connection.client.join_game(game_id, invite=invite))
 
 
 async def _new_seat(connection: Connection, wanted: Wanted) -> Game:
     client, key = connection.client, uuid.uuid4().hex
     if not wanted.against:
         return await client.find_match(wanted.seats, wanted.ruleset)
-    return await connection.insist(
+    return await connection.retry(
         lambda _: client.create_game(
             wanted.seats, ruleset=wanted.ruleset, bots=wanted.against, idempotency_key=key
         )

@@ -127,7 +127,7 @@ class Seat:
     async def _watch(self) -> None:
         self._watch_due = False
         try:
-            await self._connection.insist(lambda socket: socket.watch(self._id, self._stream.seq))
+            await self._connection.retry(lambda socket: socket.watch(self._id, self._stream.seq))
         except Refused as refusal:
             if refusal.code == "game_not_found":
                 self._gone = True
@@ -144,7 +144,7 @@ class Seat:
         """The bot is asked once. However often its move is sent, it is the same move."""
         move = await self._decide(number, game, entries)
         try:
-            await self._connection.insist(lambda socket: socket.move(self._id, number, move))
+            await self._connection.retry(lambda socket: socket.move(self._id, number, move))
         except Refused as refusal:
             if refusal.code not in _TOO_LATE:
                 log.refused(self._id, refusal)
