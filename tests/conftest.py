@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from tests.support import postgres
 from tests.support.callers import Caller
-from tests.support.servers import Server
+from tests.support.servers import Server, shared
 
 DATABASES = ["sqlite", "postgres"]
 
@@ -83,21 +83,35 @@ def shared_server(request, tmp_path_factory):
         if (kind, replica) not in running:
             folder = tmp_path_factory.mktemp(kind)
             url = get(kind).database_url if replica else _new_database(kind, request, folder)
-            running[kind, replica] = Server(folder, url).start()
+            running[kind, replica] = exits.enter_context(shared(Server(folder, url)))
         return running[kind, replica]
 
     if postgres.programs():
         request.getfixturevalue("cluster")  # So that it is stopped after the servers.
-    yield get
-    for server in running.values():
-        server.kill()
-    assert [line for server in running.values() for line in server.errors] == []
+    with ExitStack() as exits:
+        yield get
+
+
+@pytest.fixture
+def server_on(request, shared_server, serve, tmp_path):
+    """Get the shared server on a kind of database, or a new one for a test marked `own_server`."""
+    if not request.node.get_closest_marker("own_server"):
+        yield shared_server
+        return
+    own = []
+
+    def start(kind):
+        own.append(serve(_new_database(kind, request, tmp_path)))
+        return own[-1]
+
+    yield start
+    assert [line for server in own for line in server.errors] == []
 
 
 @pytest.fixture(params=DATABASES)
-def server(request, shared_server):
-    """The shared server, on each kind of database in turn."""
-    return shared_server(request.param)
+def server(request, server_on):
+    """A server on each kind of database in turn."""
+    return server_on(request.param)
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from tests.faults.crowd import Crowd
 from tests.support.callers import eventually
+from tests.support.crowd import Crowd
 from tests.support.metrics import figure
 
 

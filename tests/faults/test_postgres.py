@@ -7,8 +7,8 @@ import pytest
 
 from app.db.database import PATIENCE_SECONDS
 from app.games.pipeline import DEADLINE_SECONDS
-from tests.faults.crowd import Crowd
 from tests.support.callers import eventually, ok, refusal
+from tests.support.crowd import Crowd
 from tests.support.tables import Table
 
 UNAVAILABLE = (503, "unavailable")

@@ -5,8 +5,8 @@ import socket as sockets
 
 import pytest
 
-from tests.faults.crowd import Crowd
 from tests.support.callers import eventually, ok
+from tests.support.crowd import Crowd
 from tests.support.metrics import figure, until_sockets_are
 from tests.support.tables import Table, seqs
 

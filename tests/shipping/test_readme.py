@@ -10,7 +10,7 @@ import pytest
 from tests.support.servers import ROOT
 
 README = (ROOT / "README.md").read_text()
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def block(language, holding):
@@ -42,7 +42,7 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_page_is_listed_and_its_links_lead_somewhere(page):
-    assert page.name == "README.md" or f"(docs/{page.name})" in README
+    assert page.name == "README.md" or f"({page.relative_to(ROOT)})" in README
     for path, anchor in re.findall(r"\]\((?!http)([\w./-]*)#?([\w-]*)\)", page.read_text()):
         target = page.parent / path if path else page
         assert target.exists()

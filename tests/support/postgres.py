@@ -1,5 +1,6 @@
 """A scratch Postgres that a test can crash or freeze. The benchmarks use it too."""
 
+import atexit
 import os
 import shutil
 import signal
@@ -9,6 +10,7 @@ import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 
@@ -93,13 +95,28 @@ def _signal_each(pids: list[int], number: int) -> None:
             os.kill(pid, number)
 
 
+def _postgres_owns(folder: str) -> None:
+    if os.geteuid() == 0:
+        shutil.chown(folder, "postgres")
+
+
+@cache
+def _empty_cluster() -> Path:
+    """Copying one is several times quicker than `initdb`."""
+    _postgres_owns(folder := tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder)
+    Cluster(Path(folder)).run(
+        "initdb", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync"
+    )
+    return Path(folder, "data")
+
+
 @contextmanager
 def scratch_cluster() -> Iterator[Cluster]:
     with tempfile.TemporaryDirectory() as folder:
-        if os.geteuid() == 0:
-            shutil.chown(folder, "postgres")
+        _postgres_owns(folder)
         cluster = Cluster(Path(folder))
-        cluster.run("initdb", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-sync")
+        subprocess.run(["cp", "-pR", _empty_cluster(), folder], check=True)
         cluster.start()
         try:
             yield cluster

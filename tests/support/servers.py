@@ -6,13 +6,14 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 import httpx
 
+from tests.support.forking import Forked
 from tests.support.postgres import free_port
 
 ROOT = Path(__file__).parents[2]
@@ -51,13 +52,13 @@ def boardroom(
 class Server:
     """`boardroom serve` on a port that it keeps across restarts, by default without rate limits."""
 
-    process: subprocess.Popen[bytes]
+    process: subprocess.Popen[bytes] | Forked
 
     def __init__(
         self,
         folder: Path,
         database_url: str,
-        program: Sequence[str | Path] = (BOARDROOM,),
+        program: Sequence[str | Path] | None = None,
         **settings: object,
     ) -> None:
         self.folder, self.database_url, self.port = folder, database_url, free_port()
@@ -69,9 +70,13 @@ class Server:
 
     def launch(self) -> Self:
         variables = environment(database_url=self.database_url, port=self.port, **self.settings)
+        self._log.touch()
+        if self.program is None and sys.platform == "linux":
+            self.process = Forked(["serve"], self.folder, variables, self._log)
+            return self
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [*self.program, "serve"],
+                [*(self.program or [BOARDROOM]), "serve"],
                 cwd=self.folder,
                 env=variables,
                 stdout=log,
@@ -87,7 +92,7 @@ class Server:
                 with suppress(httpx.TransportError):
                     if http.get(f"{self.url}/readyz").is_success:
                         return self
-                time.sleep(0.05)
+                time.sleep(0.03)
         raise AssertionError(f"the server did not become ready:\n{self.log}")
 
     def start(self) -> Self:
@@ -118,3 +123,15 @@ class Server:
         """The lines of the log that tell of a fault in the server."""
         lines = self.log.splitlines()
         return [x for x in lines if not x.startswith("{") or json.loads(x)["level"] == "error"]
+
+
+@contextmanager
+def shared(server: Server) -> Iterator[Server]:
+    """Run a server for many tests, which must not be able to affect each other through it."""
+    try:
+        yield server.start()
+    finally:
+        server.kill()
+    assert server.errors == []
+    # A table that one test leaves waiting would seat the players of the next.
+    assert '"/v1/matchmaking"' not in server.log, "mark a test that uses matchmaking `own_server`"

@@ -9,7 +9,6 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.callers import Caller
-from tests.support.servers import Server
 from tests.web.tabs import CHROMIUM, DESKTOP, Tab
 
 # This list replaces Playwright's own, so it repeats the part of that which matters here.
@@ -35,14 +34,9 @@ async def browser():
         yield running
 
 
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
-    """A server whose lobby and leaderboard no other folder's tests fill."""
-    folder = tmp_path_factory.mktemp("web")
-    running = Server(folder, f"sqlite:///{folder}/test.db").start()
-    yield running
-    running.kill()
-    assert running.errors == []
+@pytest.fixture
+def server(server_on):
+    return server_on("sqlite")
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -2,6 +2,7 @@
 
 import uuid
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.callers import PASSWORD, ok
@@ -45,6 +46,7 @@ async def test_a_token_that_is_ended_elsewhere_logs_the_page_out(visitor, browse
     await expect(tab.prompt).to_contain_text("Watching")
 
 
+@pytest.mark.own_server
 async def test_the_winner_of_a_rated_game_leads_the_loser_on_the_leaderboard(visitor, browse):
     winner, loser = [await visitor.new_account(name) for name in ("Rated winner", "Rated loser")]
     tab = await (await browse(winner)).go("new")

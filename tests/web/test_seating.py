@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.callers import ok
@@ -64,6 +65,7 @@ async def test_a_private_game_is_set_up_and_joined_by_its_link(visitor, browse):
     assert chosen == ("classic", "hidden", {"move_seconds": 86400}, "private")
 
 
+@pytest.mark.own_server
 async def test_the_lobby_shows_a_new_table_and_a_removed_player_is_told(visitor, browse):
     host, bo = await visitor.sign_up("Lobby host"), await visitor.sign_up("Bo")
     tab = await (await browse(bo)).go("lobby")
@@ -78,6 +80,7 @@ async def test_the_lobby_shows_a_new_table_and_a_removed_player_is_told(visitor,
     assert await tab.faults() == []
 
 
+@pytest.mark.own_server
 async def test_matchmaking_seats_two_strangers_at_one_table(visitor, browse):
     tab = await (await browse(visitor)).go("lobby")
     await tab.field("Rules").select_option("Too Big To Fail")

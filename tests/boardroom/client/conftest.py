@@ -1,4 +1,4 @@
-"""One server for the SDK's tests, and clients, proxies and bot processes to point at it."""
+"""Clients, proxies and bot processes to point at a server."""
 
 import asyncio
 import signal
@@ -9,17 +9,12 @@ import pytest
 from boardroom.client import Client, backoff
 from tests.boardroom.client.processes import Process
 from tests.boardroom.client.proxies import Proxy
-from tests.support.servers import BOARDROOM, Server, environment
+from tests.support.servers import BOARDROOM, environment
 
 
-@pytest.fixture(scope="package")
-def server(tmp_path_factory):
-    """Not the one that other tests share, since matchmaking would seat their players here."""
-    folder = tmp_path_factory.mktemp("client")
-    running = Server(folder, f"sqlite:///{folder}/test.db", matchmaking_move_seconds=3600).start()
-    yield running
-    running.kill()
-    assert running.errors == []
+@pytest.fixture
+def server(server_on):
+    return server_on("sqlite")
 
 
 @pytest.fixture(autouse=True)

@@ -49,6 +49,7 @@ def test_each_socket_request_is_a_method_that_takes_all_its_fields(name):
     assert fields == {parameter.removesuffix("_id") for parameter in parameters} - {"self"}
 
 
+@pytest.mark.own_server
 async def test_every_operation_works_and_sends_every_input(proxy, guest, client_of):
     ada, bob = await guest(proxy, "ada"), await guest(proxy, "bob")
     await accounts(ada, client_of(proxy.url))

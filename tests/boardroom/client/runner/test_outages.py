@@ -7,6 +7,8 @@ import shutil
 import time
 from collections import Counter
 
+import pytest
+
 from boardroom.client import play
 from tests.boardroom.client.players import (
     Gate,
@@ -129,6 +131,7 @@ async def test_retry_after_holds_for_connecting_and_for_moving(proxy, guest, bac
     assert proxy.moves[0] | {"id": None} == proxy.moves[1] | {"id": None}
 
 
+@pytest.mark.own_server
 async def test_a_seat_whose_answer_is_lost_is_played_and_not_taken_twice(
     proxy, server, guest, background
 ):
@@ -146,6 +149,7 @@ async def test_a_seat_whose_answer_is_lost_is_played_and_not_taken_twice(
     assert len(proxy.asked("/matchmaking")) == 1
 
 
+@pytest.mark.own_server
 async def test_a_bot_that_has_played_enough_does_not_wait_at_one_more_table(server, guest):
     ada = await guest(server)
     table = await ada.find_match(6)

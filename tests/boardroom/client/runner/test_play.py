@@ -179,6 +179,7 @@ async def test_each_way_to_lose_a_game_is_told_apart(server, guest, background, 
     assert (outcome.ending, outcome.rank, outcome.cash) == (ending, None, None)
 
 
+@pytest.mark.own_server
 async def test_a_bot_that_stops_leaves_the_matchmade_table(server, guest, background, caplog):
     ada = await guest(server)
     playing = background(play(ada, Witness(), seats=5, at_once=3))
@@ -189,6 +190,7 @@ async def test_a_bot_that_stops_leaves_the_matchmade_table(server, guest, backgr
     assert (await ada.list_games(player="me", status="waiting")).items == ()
 
 
+@pytest.mark.own_server
 async def test_a_bot_taken_from_its_table_sits_down_there_again(server, guest, background, caplog):
     ada, bob, bot = await guest(server), await guest(server), Witness()
     table = await bob.find_match(3, "classic")
@@ -210,6 +212,7 @@ async def test_an_ended_token_stops_the_bot(server, guest, client_of, background
     assert refusal.value.code == "unauthenticated"
 
 
+@pytest.mark.own_server
 async def test_what_cannot_be_played_is_refused_at_once(server, guest, client_of):
     ada = await guest(server)
     with pytest.raises(ClientError, match="needs a token"):
@@ -241,6 +244,7 @@ async def test_a_bot_at_its_quota_asks_again_only_when_a_game_ends(proxy, guest,
     gate.open()
 
 
+@pytest.mark.own_server
 async def test_a_bot_that_stops_as_its_table_fills_does_not_resign(
     server, proxy, guest, background, caplog
 ):

@@ -1,6 +1,6 @@
 """Saves a database of today's format, with what the API says of it, for later releases to open.
 
-Run it once for each new format: `python -m tests.operating.keepsake tests/fixtures/format-N`.
+Run it once for each new format: `python -m tests.app.db.save_format tests/fixtures/format-N`.
 """
 
 import asyncio

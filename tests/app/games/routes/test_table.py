@@ -1,4 +1,4 @@
-"""Who sits where: joining, leaving, the host's powers, invites, resigning and rematches."""
+"""The routes of a table, end to end. `commands/test_seating.py` has the decisions behind them."""
 
 import pytest
 
@@ -54,19 +54,6 @@ async def test_the_host_adds_and_removes_bots_and_players(players):
     assert refusal(await bob.do("join", game)) == (403, "removed_from_game")
 
 
-async def test_the_next_player_takes_over_and_an_empty_table_is_aborted(players):
-    ada, bob, eve = players
-    game = await ada.create(4, bots=["random"])
-    ok(await bob.do("join", game))
-    assert ok(await ada.do("leave", game))["host"] == bob.id
-    assert ok(await bob.do("leave", game))["status"] == "aborted"
-
-    events = await eve.events(game)
-    assert types(events[-4:]) == ["player_left", "host_changed", "player_left", "game_aborted"]
-    assert events[-1]["reason"] == "empty"
-    assert refusal(await eve.do("join", game)) == (409, "game_not_playing")
-
-
 async def test_leaving_need_not_risk_a_resignation(players):
     table = await Table.seat(players)
     late = await players[1].do("leave", table.game, resign="false")
@@ -114,21 +101,6 @@ async def test_steady_plays_a_resigned_seat_for_good(players):
     assert ok(await quitter.do("leave", game))["seq"] == game["seq"]
 
 
-async def test_the_last_seat_that_has_not_resigned_wins(players):
-    table = await Table.seat(players)
-    for player in players[:2]:
-        game = ok(await player.do("leave", table.game))
-    result = game["state"]["result"]
-    assert (result["reason"], result["standings"][0]["seat"]) == ("resignation", 2)
-    assert [standing["rank"] > 1 for standing in result["standings"]] == [False, True, True]
-
-
-async def test_a_game_with_only_house_bots_left_is_aborted(players):
-    ada = players[0]
-    game = ok(await ada.do("leave", await ada.create(3, bots=["steady", "steady"])))
-    assert (await ada.events(game))[-1]["reason"] == "only_bots_left"
-
-
 async def test_a_rematch_keeps_the_table_and_holds_each_seat(players):
     ada, bob, eve = players
     settings = {"ruleset": "classic", "options": {"split": "exact"}, "clock": {"move_seconds": 900}}
@@ -148,14 +120,6 @@ async def test_a_rematch_keeps_the_table_and_holds_each_seat(players):
     started = ok(await ada.do("rematch", old))
     assert (started["id"], started["status"]) == (new["id"], "playing")
     assert names(started) == ["ada", "random", "bob"]
-
-
-async def test_a_seat_that_is_declined_in_a_rematch_is_free_for_anyone(players):
-    ada, bob, eve = players
-    old = ok(await bob.do("leave", (await Table.seat([ada, bob])).game))
-    new = ok(await ada.do("rematch", old))
-    ok(await bob.do("leave", new))
-    assert names(ok(await eve.do("join", new))) == ["ada", "eve"]
 
 
 async def test_a_rematch_can_be_declined_or_withdrawn_and_then_had_after_all(players):

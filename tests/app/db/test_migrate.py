@@ -11,7 +11,7 @@ from app.db.migrate import prepare
 from app.db.pools import open_engine
 from app.db.schema import metadata
 from app.db.url import parse_address
-from tests.operating.keepsake import RECORD, in_mid_merger
+from tests.app.db.save_format import RECORD, in_mid_merger
 from tests.support.callers import PASSWORD, ok
 from tests.support.databases import dump, run_sql
 from tests.support.servers import ROOT, boardroom

@@ -8,12 +8,6 @@ from tests.support.callers import ok, refusal
 from tests.support.tables import Table
 
 
-@pytest.fixture
-def newcomer(serve, visit, database_url):
-    """A caller at a server with no games but this test's."""
-    return visit(serve(database_url))
-
-
 def ids(games):
     return [game["id"] for game in games]
 
@@ -22,27 +16,28 @@ async def listed(caller, **filters):
     return ids(ok(await caller.get("/v1/games", **filters))["items"])
 
 
-async def test_games_are_listed_newest_first_by_every_filter(newcomer):
-    ada, bob, eve = [await newcomer.sign_up() for _ in range(3)]
+@pytest.mark.own_server
+async def test_games_are_listed_newest_first_by_every_filter(visitor):
+    ada, bob, eve = [await visitor.sign_up() for _ in range(3)]
     waiting, classic = (await ada.create())["id"], (await bob.create(ruleset="classic"))["id"]
     playing = await Table.seat([ada, bob])
     private = await Table.seat([ada, bob], visibility="private")
 
-    assert await listed(newcomer) == await listed(ada) == [playing.id, classic, waiting]
-    assert await listed(newcomer, status="waiting") == [classic, waiting]
-    assert await listed(newcomer, status="waiting", ruleset="mergers") == [waiting]
+    assert await listed(visitor) == await listed(ada) == [playing.id, classic, waiting]
+    assert await listed(visitor, status="waiting") == [classic, waiting]
+    assert await listed(visitor, status="waiting", ruleset="mergers") == [waiting]
     assert await listed(eve, player=ada.id) == [playing.id, waiting]
-    assert await listed(newcomer, player=ada.id, status="playing") == [playing.id]
+    assert await listed(visitor, player=ada.id, status="playing") == [playing.id]
     assert await listed(ada, player="me") == [private.id, playing.id, waiting]
     assert await listed(bob, player=ada.id) == [private.id, playing.id, waiting]
-    assert await listed(newcomer, player="nobody") == []
+    assert await listed(visitor, player="nobody") == []
 
     for _ in range(4):
         for player in (ada, bob):
             theirs = [table.id for table in (private, playing) if table.mover is player]
             assert await listed(player, my_turn="true") == theirs
         await playing.step()
-    assert refusal(await newcomer.get("/v1/games", my_turn="true"))[0] == 401
+    assert refusal(await visitor.get("/v1/games", my_turn="true"))[0] == 401
 
 
 async def test_a_cursor_holds_while_games_come_and_go(visitor):
@@ -60,8 +55,9 @@ async def test_a_cursor_holds_while_games_come_and_go(visitor):
     assert ids(seen) == ids(reversed(made))
 
 
-async def test_a_socket_watches_the_public_tables_that_wait(newcomer):
-    ada, bob, socket = await newcomer.sign_up(), await newcomer.sign_up(), await newcomer.socket()
+@pytest.mark.own_server
+async def test_a_socket_watches_the_public_tables_that_wait(visitor):
+    ada, bob, socket = await visitor.sign_up(), await visitor.sign_up(), await visitor.socket()
 
     async def shows(*seated):
         await socket.until(lambda frame: [len(g["seats"]) for g in frame["games"]] == list(seated))
@@ -78,15 +74,16 @@ async def test_a_socket_watches_the_public_tables_that_wait(newcomer):
     assert private["id"] not in str(socket.frames)
 
     await socket.ask("unwatch_lobby")
-    other = await newcomer.socket()
+    other = await visitor.socket()
     await other.ask("watch_lobby")
     await ada.create()
     await other.until(lambda frame: frame["games"])
     assert await socket.drain() == []
 
 
-async def test_matchmaking_fills_only_its_own_tables(newcomer):
-    ada, bob, eve = [await newcomer.sign_up() for _ in range(3)]
+@pytest.mark.own_server
+async def test_matchmaking_fills_only_its_own_tables(visitor):
+    ada, bob, eve = [await visitor.sign_up() for _ in range(3)]
     by_hand = await eve.create(2, clock={"move_seconds": 60})
 
     async def match(player, **kind):
@@ -105,7 +102,9 @@ async def test_matchmaking_fills_only_its_own_tables(newcomer):
     assert (await match(bob))["id"] not in (table["id"], abandoned["id"])
 
 
-async def test_eight_callers_at_once_for_four_seats_make_two_full_tables(visit, replicas):
+async def test_eight_callers_at_once_for_four_seats_make_two_full_tables(visit, serve, cluster):
+    url = cluster.new_database()
+    replicas = serve(url), serve(url)
     players = [await visit(replicas[n % 2]).sign_up() for n in range(8)]
     for _ in range(3):
         asking = (player.post("/v1/matchmaking", {"seats": 4}) for player in players)

@@ -7,9 +7,9 @@ from contextlib import closing
 
 import pytest
 
-from tests.faults.crowd import Crowd
 from tests.support import postgres
 from tests.support.callers import PASSWORD, ok, refusal
+from tests.support.crowd import Crowd
 from tests.support.records import RECORDS
 from tests.support.servers import boardroom
 from tests.support.tables import Table

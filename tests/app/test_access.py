@@ -125,6 +125,7 @@ async def scene(request, visitor):
     return Scene(visitor, await visitor.new_account(), request.param)
 
 
+@pytest.mark.own_server
 async def test_each_route_lets_in_whom_it_should(scene):
     revoked = await scene.log_in()
     ok(await revoked.call("DELETE", "/v1/tokens/current"))

@@ -27,8 +27,8 @@ wait = 0
 """
 
 
-async def test_schemathesis_finds_no_fault(visit, shared_server, tmp_path):
-    visitor = visit(shared_server("postgres"))  # It is the stricter about what it stores.
+async def test_schemathesis_finds_no_fault(visit, serve, cluster, tmp_path):
+    visitor = visit(serve(cluster.new_database()))  # Postgres is the stricter about what it stores.
     table = await Table.open(visitor)
     config = CONFIG.format(game=table.id, player=table.players[1].id)
     (tmp_path / "schemathesis.toml").write_text(config)
@@ -52,3 +52,4 @@ async def test_schemathesis_finds_no_fault(visit, shared_server, tmp_path):
         subprocess.run, command, cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
+    assert visitor.server.errors == []

@@ -1,0 +1,126 @@
+"""Who sits where."""
+
+import pytest
+
+from app.games.commands import create, play
+from app.games.commands.seating import add_bot, cancel, join, leave, remove, start_early
+from tests.app.games.tables import ADA, BOB, EVE, caller, refused, seated, table, told, without
+
+
+def test_seats_go_to_the_creator_then_bots_then_joiners():
+    game = table(4, BOB, bots=("random",))
+    assert (game.status, game.state, game.seat_of("bob")) == ("waiting", None, 2)
+    full = join(game, 0, EVE).game
+    assert (full.status, seated(full)) == ("playing", ["ada", "house:random", "bob", "eve"])
+    assert refused(join, full, 0, caller("late")) == "game_full"
+
+
+def test_joining_twice_changes_nothing():
+    assert join(table(3, BOB), 0, BOB) is None
+    assert join(table(2, BOB), 0, BOB) is None
+
+
+def test_the_host_starts_early_with_two_or_more():
+    assert refused(start_early, table(6), 0, "ada") == "not_enough_players"
+    started = start_early(table(6, BOB), 0, "ada").game
+    assert (started.seat_count, started.state.players) == (2, 2)
+
+
+def test_an_early_start_needs_the_seat_that_was_chosen_to_lead():
+    game = table(4, BOB, ruleset="too-big-to-fail", first_seat=2)
+    assert refused(start_early, game, 0, "ada") == "not_enough_players"
+    assert start_early(join(game, 0, EVE).game, 0, "ada").game.to_act == 2
+
+
+@pytest.mark.parametrize(
+    ("power", "more"), [(start_early, ()), (cancel, ()), (add_bot, ("steady",)), (remove, ("bob",))]
+)
+def test_only_the_host_of_a_waiting_table_has_powers(power, more):
+    assert refused(power, table(4, BOB), 0, "ada", *more) is None
+    assert refused(power, table(4, BOB), 0, "bob", *more) == "not_the_host"
+    assert refused(power, table(4, BOB), 0, "eve", *more) == "not_a_player"
+    assert refused(power, table(4, BOB, visibility="private"), 0, "eve", *more) == "game_not_found"
+    assert refused(power, table(4, BOB, matchmade=True), 0, "ada", *more) == "not_the_host"
+    assert refused(power, table(2, BOB), 0, "ada", *more) == "game_not_waiting"
+
+
+def test_a_removed_player_cannot_come_back_and_later_seats_move_up():
+    game = remove(table(4, BOB, EVE), 0, "ada", "bob").game
+    assert (seated(game), game.seat_of("eve")) == (["ada", "eve"], 1)
+    assert refused(remove, game, 0, "ada", "bob") == "player_not_found"
+    assert refused(join, game, 0, BOB) == "removed_from_game"
+
+
+def test_of_two_bots_with_one_name_the_later_is_removed():
+    game = add_bot(table(5, BOB, bots=("steady",)), 0, "ada", "steady").game
+    assert seated(remove(game, 0, "ada", "house:steady").game) == ["ada", "house:steady", "bob"]
+
+
+def test_the_next_player_takes_over_and_an_empty_table_is_aborted():
+    handed_on = leave(table(4, BOB, bots=("random",)), 0, "ada")
+    assert (told(handed_on), handed_on.game.host) == (["player_left", "host_changed"], "bob")
+    emptied = leave(handed_on.game, 0, "bob")
+    assert (emptied.game.status, emptied.events[-1].reason) == ("aborted", "empty")
+    assert refused(join, emptied.game, 0, EVE) == "game_not_playing"
+
+
+def test_leaving_a_game_in_play_resigns_unless_asked_not_to():
+    game = table(3, BOB, EVE)
+    assert refused(leave, game, 0, "bob", resign=False) == "game_not_waiting"
+    game = leave(game, 0, "bob").game
+    assert (game.status, game.resigned) == ("playing", (1,))
+    assert leave(game, 0, "bob") is None
+
+
+def test_the_last_seat_that_has_not_resigned_wins():
+    game = leave(leave(table(3, BOB, EVE), 0, "ada").game, 0, "bob").game
+    result = game.state.result
+    assert (game.status, result.reason, result.standings[0].seat) == ("finished", "resignation", 2)
+    assert [standing.rank > 1 for standing in result.standings] == [False, True, True]
+    assert refused(leave, game, 0, "eve") == "game_not_playing"
+
+
+def test_a_game_with_only_house_bots_left_is_aborted():
+    change = leave(table(3, bots=("steady", "steady")), 0, "ada")
+    assert (change.game.status, change.events[-1].reason) == ("aborted", "only_bots_left")
+
+
+def test_a_private_table_needs_its_invite_however_it_was_pasted():
+    game = table(2, visibility="private")
+    assert refused(join, game, 0, BOB) == refused(join, game, 0, BOB, "wrong") == "game_not_found"
+    assert join(game, 0, BOB, f" {game.setup.invite}\n").game.status == "playing"
+
+
+def test_a_rated_table_takes_neither_guests_nor_house_bots():
+    game = table(3, rated=True, clock=60)
+    assert refused(join, game, 0, caller("guest", has_account=False)) == "account_required"
+    assert refused(add_bot, game, 0, "ada", "steady") == "rated_game"
+
+
+def rematch(*players, **settings):
+    """Ada's offer, after a game with these others."""
+    old = table(1 + len(players) + len(settings.get("bots", ())), *players, **settings)
+    return create.rematch_of(play.abort(old, 0, "operator", "operator").game, ADA, 0).game
+
+
+def test_a_rematch_holds_each_seat_in_its_old_place():
+    game = rematch(BOB, bots=("random",))
+    assert (seated(game), seated(game, held=True)) == (["ada", "house:random"], ["bob"])
+    assert refused(join, game, 0, EVE) == "game_full"
+    started = join(game, 0, BOB).game
+    assert (started.status, seated(started)) == ("playing", ["ada", "house:random", "bob"])
+
+
+def test_a_held_seat_that_is_declined_is_free_for_anyone():
+    assert seated(join(leave(rematch(BOB), 0, "bob").game, 0, EVE).game) == ["ada", "eve"]
+
+
+def test_a_seat_held_for_someone_who_is_gone_is_free():
+    assert seated(join(without(rematch(BOB), BOB), 0, EVE).game) == ["ada", "eve"]
+
+
+def test_an_early_start_lets_go_of_the_held_seats():
+    game = rematch(BOB, EVE)
+    assert refused(start_early, game, 0, "ada") == "not_enough_players"
+    started = start_early(join(game, 0, EVE).game, 0, "ada").game
+    assert (started.status, seated(started), started.seat_count) == ("playing", ["ada", "eve"], 2)
