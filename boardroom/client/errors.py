@@ -81,6 +81,11 @@ def refusal(server: str, status: int, headers: dict[str, str], body: bytes) -> C
     return BadAnswer(detail, status, wait)
 
 
+def no_tunnel(server: str, status: int) -> BadAnswer:
+    detail = f"the environment's proxy answered HTTP {status} when asked to connect to {server}"
+    return BadAnswer(detail, status)
+
+
 def silence(server: str, error: BaseException) -> Disconnected:
     """The error for a connection that could not be made, or that broke."""
     cause = error

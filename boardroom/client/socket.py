@@ -11,13 +11,28 @@ from datetime import datetime
 from typing import Any, Self, TypeAlias
 
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import (
+    ConnectionClosed,
+    InvalidProxyStatus,
+    InvalidStatus,
+    InvalidUpgrade,
+    WebSocketException,
+)
 
 import engine
-from boardroom.client.errors import BadAnswer, ClientError, Disconnected, Refused, refusal, silence
+from boardroom.client.errors import (
+    BadAnswer,
+    ClientError,
+    Disconnected,
+    Refused,
+    no_tunnel,
+    refusal,
+    silence,
+)
 from boardroom.client.parsing import Unknown, read_message
+from boardroom.client.proxy import needs_socks, proxy_for
 from boardroom.client.transport import Transport
-from boardroom.client.urls import is_loopback, socket_url
+from boardroom.client.urls import socket_url
 from boardroom.wire import messages
 
 News: TypeAlias = messages.GameMessage | messages.LobbyMessage | Unknown
@@ -178,7 +193,7 @@ async def _connect(transport: Transport) -> ClientConnection:
             socket_url(server),
             additional_headers=transport.authorization,
             ssl=transport.tls if server.startswith("https:") else None,
-            proxy=None if is_loopback(server) else True,
+            proxy=proxy_for(server),
             logger=_LIBRARY_LOG,
             compression=None,
             open_timeout=transport.timeout,
@@ -191,5 +206,11 @@ async def _connect(transport: Transport) -> ClientConnection:
         answer = error.response
         headers = {name.lower(): value for name, value in answer.headers.raw_items()}
         raise refusal(server, answer.status_code, headers, bytes(answer.body)) from None
+    except InvalidUpgrade:
+        raise BadAnswer(f"a proxy in front of {server} drops the Upgrade header", 101) from None
+    except InvalidProxyStatus as error:
+        raise no_tunnel(server, error.response.status_code) from None
+    except ImportError:
+        raise needs_socks() from None
     except (OSError, WebSocketException) as error:
         raise silence(server, error) from error

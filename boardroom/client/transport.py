@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 import httpx
 
 from boardroom.client.backoff import Backoff
-from boardroom.client.errors import BadAnswer, ClientError, Refused, refusal, silence
-from boardroom.client.urls import is_loopback, server_url
+from boardroom.client.errors import BadAnswer, ClientError, Refused, no_tunnel, refusal, silence
+from boardroom.client.proxy import needs_socks, proxy_for
+from boardroom.client.urls import server_url
 from engine import Malformed
 
 T = TypeVar("T")
@@ -35,7 +36,12 @@ class Transport:
     @cached_property
     def tls(self) -> ssl.SSLContext:
         """HTTP and the socket trust the same certificates."""
-        return httpx.create_ssl_context()
+        try:
+            return httpx.create_ssl_context()
+        except OSError as error:
+            cause = "it holds none" if isinstance(error, ssl.SSLError) else error.strerror
+            detail = f"cannot read the certificates that SSL_CERT_FILE names: {cause}"
+            raise ClientError("bad_certificates", detail) from None
 
     @property
     def authorization(self) -> dict[str, str]:
@@ -60,9 +66,7 @@ class Transport:
 
         A request is sent again only if doing it twice is harmless, or if it surely was not done.
         """
-        self._http = self._http or httpx.AsyncClient(
-            limits=_POOL, verify=self.tls, trust_env=not is_loopback(self.url)
-        )
+        self._http = self._http or self._open()
         request = self._http.build_request(
             method,
             self.url + path,
@@ -91,10 +95,19 @@ class Transport:
         except (ValueError, RecursionError):
             raise refusal(self.url, answer.status_code, {}, b"") from None
 
+    def _open(self) -> httpx.AsyncClient:
+        proxy = proxy_for(self.url)
+        try:
+            return httpx.AsyncClient(limits=_POOL, verify=self.tls, proxy=proxy, trust_env=False)
+        except ImportError:
+            raise needs_socks() from None
+
     async def _send(self, http: httpx.AsyncClient, request: httpx.Request) -> httpx.Response:
         try:
             answer = await http.send(request)
         except httpx.RequestError as error:
+            if isinstance(error, httpx.ProxyError) and (status := str(error)[:3]).isdigit():
+                raise no_tunnel(self.url, int(status)) from None
             raise silence(self.url, error) from error
         if answer.is_success:
             return answer
