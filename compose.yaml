@@ -13,8 +13,15 @@ services:
   server:
     build: .
     init: true
+    env_file: [{ path: .env, required: false }]
     environment:
-      BOARDROOM_DATABASE_URL: postgresql://boardroom:${POSTGRES_PASSWORD:-boardroom}@postgres/boardroom
+      # The password is not in the URL, where some of its signs would have to be escaped.
+      # A BOARDROOM_DATABASE_URL in .env wins over this one.
+      DATABASE_URL: postgresql://boardroom@postgres/boardroom
+      PGPASSWORD: ${POSTGRES_PASSWORD:-boardroom}
+      # Where the proxy looks for it, whatever .env says.
+      BOARDROOM_HOST: 0.0.0.0
+      BOARDROOM_PORT: 8000
       # Only the proxy can reach the replicas, and it replaces X-Forwarded-For.
       BOARDROOM_TRUSTED_PROXIES: "*"
     depends_on:

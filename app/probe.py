@@ -1,14 +1,15 @@
 """A container's health check: `python -m app.probe`. It imports little, since it runs often."""
 
-import os
 import sys
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 
+from app import environment
+
 
 def main() -> str | None:
     """Why the server on this machine is not well, if it is not."""
-    port = os.environ.get("BOARDROOM_PORT") or os.environ.get("PORT") or "8000"
+    port = found.value if (found := environment.find("port")) else "8000"
     try:
         with closing(HTTPConnection("localhost", int(port), timeout=4)) as connection:
             connection.request("GET", "/healthz")

@@ -1,16 +1,14 @@
 """What an operator can set, by flag or by environment variable."""
 
 import ipaddress
-import os
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BeforeValidator, Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
+from app import environment
 from boardroom.errors import CannotRun
 from engine.internal import Keyword
 
-PREFIX = "BOARDROOM_"
 _DAY = 24 * 60 * 60
 
 
@@ -18,22 +16,17 @@ def _comma_separated(value: Any) -> Any:
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
-Words = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_comma_separated)]
+Words = Annotated[tuple[str, ...], BeforeValidator(_comma_separated)]
 Seconds = Annotated[float, Field(gt=0, le=3650 * _DAY)]
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_prefix=PREFIX, env_ignore_empty=True, str_strip_whitespace=True, frozen=True
-    )
+class Settings(BaseModel):
+    model_config = ConfigDict(str_strip_whitespace=True, frozen=True)
 
     host: str = "127.0.0.1"
-    port: int = Field(8000, ge=0, le=65535, validation_alias=AliasChoices(f"{PREFIX}PORT", "PORT"))
-    database_url: str = Field(
-        "sqlite:///boardroom.db",
-        repr=False,
-        validation_alias=AliasChoices(f"{PREFIX}DATABASE_URL", "DATABASE_URL"),
-    )
+    port: int = Field(8000, ge=0, le=65535)
+    database_url: str = Field("sqlite:///boardroom.db", repr=False)
+    database_direct_url: str | None = Field(None, repr=False)
     workers: int = Field(1, ge=1, le=256)
     migrate: Keyword[bool] = True
     pool_size: int = Field(5, ge=1, le=100)
@@ -44,6 +37,7 @@ class Settings(BaseSettings):
     cors_origins: Words = ("*",)
     web_client: Keyword[bool] = True
     ping_seconds: Seconds = 20
+    drain_seconds: float = Field(0, ge=0, le=600)
 
     waiting_expiry_seconds: Seconds = _DAY
     abandoned_expiry_seconds: Seconds = 30 * _DAY
@@ -69,21 +63,16 @@ class Settings(BaseSettings):
 
 def load_settings(**flags: object) -> Settings:
     """The environment's settings, overridden by the flags that were given."""
-    given: dict[str, Any] = {
-        _key(name): value for name, value in flags.items() if value is not None
-    }
+    values: dict[str, Any] = {}
+    sources: dict[object, str] = {}
+    for name in Settings.model_fields:
+        if flags.get(name) is not None:
+            sources[name], values[name] = "--" + name.replace("_", "-"), flags[name]
+        elif found := environment.find(name):
+            sources[name], values[name] = found
     try:
-        return Settings(**given)
+        return Settings(**values)
     except ValidationError as error:
         fault = error.errors()[0]
-        name = str(fault["loc"][0]).lower().removeprefix(PREFIX.lower())
-        variable = PREFIX + name.upper()
-        if name == "port" and not os.environ.get(variable):
-            variable = "PORT"
-        source = "--" + name.replace("_", "-") if _key(name) in given else variable
-        raise CannotRun(f"{source}: {fault['msg'].removeprefix('Value error, ')}") from None
-
-
-def _key(name: str) -> str:
-    """The keyword by which `Settings` takes a field."""
-    return PREFIX + name.upper() if Settings.model_fields[name].validation_alias else name
+        why = fault["msg"].removeprefix("Value error, ")
+        raise CannotRun(f"{sources[fault['loc'][0]]}: {why}") from None

@@ -30,11 +30,10 @@ Who = Annotated[str, typer.Argument(metavar="PLAYER", help="A player's id or use
 
 def migrate(database_url: DatabaseUrl = None) -> None:
     """Bring the database to this version's schema."""
+    from app.cli.configuration import configure
     from app.db.migrate import prepare
-    from app.db.url import parse_address
-    from app.settings import load_settings
 
-    address = parse_address(load_settings(database_url=database_url).database_url)
+    _, address = configure(database_url=database_url)
     revision = asyncio.run(prepare(address, migrate=True))
     print(printable(f"{address.label} is at revision {revision}"))
 
@@ -109,13 +108,14 @@ def reset_password(player: Who, database_url: DatabaseUrl = None) -> None:
 
 
 def _moderate(url: str | None, work: Callable[[Moderation], Awaitable[T]]) -> T:
+    from app.cli.configuration import configure
     from app.db.migrate import prepare
     from app.server.replica import Replica
-    from app.settings import load_settings
 
     async def run() -> T:
-        replica = Replica(load_settings(database_url=url))
-        await prepare(replica.database.address, migrate=False)
+        settings, address = configure(database_url=url)
+        await prepare(address, migrate=False)
+        replica = Replica(settings)
         try:
             return await work(replica.moderation)
         except Refusal as refusal:

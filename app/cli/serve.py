@@ -34,16 +34,19 @@ def serve(
     ] = None,
 ) -> None:
     """Run the server. Every flag is also a BOARDROOM_* variable."""
+    from app.cli.configuration import configure
     from app.db.migrate import prepare
-    from app.db.url import Sqlite, parse_address
-    from app.runtime.logs import start_logging
+    from app.db.url import Sqlite
     from app.server.workers import supervise
-    from app.settings import load_settings
 
-    settings = load_settings(
-        host=host, port=port, database_url=database_url, workers=workers, migrate=migrate
+    settings, address = configure(
+        json_log=True,
+        host=host,
+        port=port,
+        database_url=database_url,
+        workers=workers,
+        migrate=migrate,
     )
-    address = parse_address(settings.database_url)
     if settings.workers > 1 and isinstance(address, Sqlite):
         raise CannotRun(
             "--workers needs Postgres: SQLite cannot pass news between processes;"
@@ -51,7 +54,6 @@ def serve(
         )
     with _listen(settings.host, settings.port) as listening:
         asyncio.run(prepare(address, migrate=settings.migrate))
-        start_logging(settings.log_level)
         shown = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{shown}:{listening.getsockname()[1]}"
         log.info("serving at %s", url, extra={"facts": {"database": address.label}})

@@ -2,32 +2,38 @@
 
 import asyncio
 import json
-import logging
 import secrets
+import time
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
-from typing import Any, TypeVar
+from contextlib import ExitStack
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
 
-import asyncpg
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.db.condition import Condition
+from app.db.connector import Connector
+from app.db.faults import Fault, fault_of
 from app.db.notices import CHANNEL, Notice, to_payload
-from app.db.pools import open_engine
+from app.db.pools import PostgresPool, SqlitePool
 from app.db.url import Address, Postgres
+from app.runtime.admission import Overloaded
+from app.runtime.fair_queue import Busy, FairQueue
 from boardroom.wire.problems import Refusal
 
 T = TypeVar("T")
 Row = sa.Row[*tuple[Any, ...]]
-
-log = logging.getLogger(__name__)
+Work: TypeAlias = Callable[[AsyncConnection], Awaitable[T]]
+"""It may be run again, after an attempt that surely changed nothing."""
 
 PATIENCE_SECONDS = 3
 
-_TEXTS = ARRAY(sa.Text)
-
-# Classes of SQLSTATE that tell of the server's condition, rather than of a faulty statement.
-_OUTAGE_STATES = ("08", "25", "28", "3D", "40", "53", "55", "57", "58")
+_LEAST_SECONDS = 1.5
+"""An attempt always gets this long, so that waiting for its turn cannot pass for an outage."""
+_PAUSE_SECONDS = 0.02
+_TEXTS = postgresql.ARRAY(sa.Text)
 
 
 class Unavailable(Refusal):
@@ -36,53 +42,82 @@ class Unavailable(Refusal):
 
 
 class Database:
+    """Work names its `lane`. When connections are short, the lanes take turns."""
+
     def __init__(self, address: Address, pool_size: int = 5) -> None:
-        self.address = address
+        self.address, self.condition = address, Condition()
         self.is_postgres = isinstance(address, Postgres)
         self.origin = secrets.token_hex(4)
         """Marks this process's notices, so that it can ignore them."""
-        self._answering = True
-        self._reads = open_engine(address, pool_size, transactions=False)
-        self._writes = open_engine(address, pool_size if self.is_postgres else 1, transactions=True)
+        self.direct: Connector | None = None
+        """On Postgres, for connections that keep a session of their own."""
+        self._pool: PostgresPool | SqlitePool
+        self._connectors: list[Connector] = []
+        if isinstance(address, Postgres):
+            self._pool = PostgresPool(address, 2 * pool_size)
+            self.direct = Connector(address.direct) if address.direct else self._pool.connector
+            self._connectors = [self._pool.connector, self.direct]
+        else:
+            self._pool = SqlitePool(address, pool_size)
 
-    async def read(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
-        return await self.in_time(_use(self._reads.connect(), work))
+    def keep_to_the_primary(self) -> None:
+        for connector in self._connectors:
+            connector.primary_only = True
 
-    async def rows(self, query: sa.Executable, **values: object) -> Sequence[Row]:
-        return (await self.read(lambda connection: connection.execute(query, values))).all()
+    async def rows(
+        self, query: sa.Executable, lane: str = "reads", **values: object
+    ) -> Sequence[Row]:
+        use = partial(self._use, self._pool.statements.connect, partial(_rows, query, values))
+        return await self.attempt(use, queue=self._pool.readers, lane=lane)
 
-    async def row(self, query: sa.Executable, **values: object) -> Row | None:
+    async def row(self, query: sa.Executable, **values: Any) -> Row | None:
         """The first row, if there is one."""
         return next(iter(await self.rows(query, **values)), None)
 
-    async def transact(self, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
+    async def transact(self, work: Work[T], lane: str = "writes") -> T:
         """Run one transaction. After `Unavailable`, it may or may not have been committed."""
-        return await self.in_time(_use(self._writes.begin(), work))
-
-    async def in_time(self, work: Coroutine[Any, Any, T]) -> T:
-        """Do some work on the database, or raise `Unavailable`.
-
-        It runs in its own task, because cancelling a query hangs too when Postgres is frozen.
-        """
-        task = asyncio.create_task(work)
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                answer = await asyncio.shield(task)
-        except Exception as error:
-            if not is_outage(error):
-                raise
-            if self._answering:
-                facts = {"cause": type(getattr(error, "orig", error)).__name__}
-                log.warning("the database is not answering", extra={"facts": facts})
-            self._answering = False
-            raise Unavailable from error
-        finally:
-            if task.cancel():
-                task.add_done_callback(lambda late: late.cancelled() or late.exception())
-        if not self._answering:
-            self._answering = True
-            log.warning("the database is answering again")
+        use = partial(self._use, self._pool.transactions.begin, work)
+        answer: T = await self.attempt(use, queue=self._pool.writers, lane=lane)
+        self.condition.wrote()
         return answer
+
+    async def write(self, statement: sa.Executable, lane: str) -> Sequence[Row]:
+        """Commit one statement. On Postgres it holds no lock while this process might freeze."""
+        if self.is_postgres:
+            return await self.rows(statement, lane)
+        return await self.transact(partial(_rows, statement, {}), lane)
+
+    async def attempt(
+        self,
+        work: Callable[[], Coroutine[Any, Any, T]],
+        queue: FairQueue | None = None,
+        lane: str = "",
+    ) -> T:
+        """Do work on the database, again if that is safe and may help, or raise `Unavailable`."""
+        began, reconnected = time.monotonic(), False
+        while True:
+            try:
+                since = await queue.enter(lane) if queue else began
+            except Busy:
+                raise Unavailable() if self.condition.fault else Overloaded("database") from None
+            seconds = max(_LEAST_SECONDS, began + PATIENCE_SECONDS - time.monotonic())
+            try:
+                return await _in_time(work(), seconds)
+            except Exception as error:
+                if (fault := fault_of(error)) is None:
+                    raise
+                self._recover_from(fault)
+                if fault is Fault.READ_ONLY and not reconnected:
+                    reconnected = True
+                    continue
+                self.condition.failed(fault)
+                has_time = time.monotonic() - began < PATIENCE_SECONDS - _LEAST_SECONDS
+                if not (has_time and fault in (Fault.CONTENDED, Fault.NO_CONNECTIONS)):
+                    raise Unavailable from error
+            finally:
+                if queue:
+                    queue.leave(since)
+            await asyncio.sleep(_PAUSE_SECONDS)
 
     async def notify(self, connection: AsyncConnection, *notices: Notice) -> None:
         """Tell the other replicas, when the transaction commits."""
@@ -98,27 +133,55 @@ class Database:
         listed = sa.func.json_each(json.dumps(list(ids))).table_valued("value")
         return column.in_(sa.select(listed.c.value))
 
+    def insert_if_new(self, table: sa.Table) -> sa.Insert:
+        """An insert that does nothing if it would break a unique index."""
+        insert = postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
+        return insert.on_conflict_do_nothing()
+
     async def ping(self) -> None:
-        await self.rows(sa.select(1))
+        await self.rows(sa.select(1), "health")
+
+    async def tidy(self) -> None:
+        if isinstance(self._pool, PostgresPool):
+            self._pool.tidy()
 
     async def close(self) -> None:
         """Close the pools, without waiting long for a database that has frozen."""
-        engines = (self._reads, self._writes)
-        await asyncio.wait([asyncio.create_task(engine.dispose()) for engine in engines], timeout=1)
+        pools = {engine.pool: engine for engine in (self._pool.transactions, self._pool.statements)}
+        await asyncio.wait(
+            [asyncio.create_task(each.dispose()) for each in pools.values()], timeout=1
+        )
+
+    def _recover_from(self, fault: Fault) -> None:
+        if fault in (Fault.READ_ONLY, Fault.SILENT):
+            for connector in self._connectors:
+                connector.retire_all()
+        elif fault is Fault.NO_CONNECTIONS and isinstance(self._pool, PostgresPool):
+            self._pool.shrink()
+
+    async def _use(self, opened: Callable[[], Any], work: Work[T]) -> T:
+        with ExitStack() as exits:
+            async with opened() as connection:
+                if self.is_postgres:
+                    # Cancelling a query asks the server, and hangs too if that is gone.
+                    cut = connection.sync_connection.connection.driver_connection.terminate
+                    timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS + 0.1, cut)
+                    exits.callback(timer.cancel)
+                return await work(connection)
 
 
-async def _use(opened: Any, work: Callable[[AsyncConnection], Awaitable[T]]) -> T:
-    async with opened as connection:
-        return await work(connection)
+async def _rows(
+    statement: sa.Executable, values: dict[str, object], connection: AsyncConnection
+) -> Sequence[Row]:
+    return (await connection.execute(statement, values)).all()
 
 
-def is_outage(error: BaseException) -> bool:
-    if isinstance(error, sa.exc.DBAPIError):
-        lost = error.connection_invalidated
-        if lost or isinstance(error, sa.exc.OperationalError | sa.exc.InterfaceError):
-            return True
-        error = error.orig or error
-    connecting = (OSError, sa.exc.TimeoutError, asyncpg.InterfaceError, asyncpg.InternalClientError)
-    return isinstance(error, connecting) or str(getattr(error, "sqlstate", "")).startswith(
-        _OUTAGE_STATES
-    )
+async def _in_time(work: Coroutine[Any, Any, T], seconds: float) -> T:
+    """The work runs in its own task, so that its caller need not wait for it to wind up."""
+    task = asyncio.create_task(work)
+    try:
+        async with asyncio.timeout(seconds):
+            return await asyncio.shield(task)
+    finally:
+        if task.cancel():
+            task.add_done_callback(lambda late: late.cancelled() or late.exception())

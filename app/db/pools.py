@@ -1,63 +1,104 @@
 """Connection pools, set up for each database."""
 
-from functools import partial
+import time
 from typing import Any
 
-import asyncpg
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from app.db.url import Address, Postgres, Sqlite
+from app.db.connector import CONNECT_SECONDS, LIMITS, Connection, Connector, set_all
+from app.db.url import Postgres, Sqlite
+from app.runtime.fair_queue import FairQueue
 
-CONNECT_SECONDS = 3
+WAIT_SECONDS = 1.5
+"""For a free connection."""
 
-# A replica that freezes inside a transaction must not keep its locks.
-_POSTGRES_SESSION = "SET idle_in_transaction_session_timeout = '10s'; SET jit = off;"
+_IDLE_SECONDS = 10
+_SECONDS_TO_REGROW = 30
+# Callers wait in a `FairQueue`, so an engine never has to make one wait.
+_POOL = {"max_overflow": -1, "pool_use_lifo": True, "hide_parameters": True}
 
 
-def open_engine(
-    address: Address, size: int, *, transactions: bool, session: str = ""
-) -> AsyncEngine:
-    """A pool that connects on first use. Without `transactions`, each statement stands alone."""
-    pool = {"pool_size": size, "max_overflow": 0, "hide_parameters": True}
-    if isinstance(address, Sqlite):
-        return _sqlite(address, pool, transactions=transactions)
+class SqlitePool:
+    def __init__(self, address: Sqlite, size: int) -> None:
+        self.statements = sqlite_engine(address, size, transactions=False)
+        self.transactions = sqlite_engine(address, 1, transactions=True)
+        self.readers, self.writers = FairQueue(size, WAIT_SECONDS), FairQueue(1, WAIT_SECONDS)
 
-    connect = partial(open_session, address, session)
-    isolation = "READ COMMITTED" if transactions else "AUTOCOMMIT"
-    engine = create_async_engine(
-        "postgresql+asyncpg://", async_creator=connect, isolation_level=isolation, **pool
+
+class PostgresPool:
+    """Readers and writers share it, and take turns, so neither can leave the other with none."""
+
+    def __init__(self, address: Postgres, size: int) -> None:
+        pooled = address.direct is not None
+        self.connector = Connector(address, pooled=pooled)
+        self.statements = postgres_engine(self.connector, size, pooled=pooled)
+        self.transactions = self.statements.execution_options(isolation_level="READ COMMITTED")
+        self.readers = self.writers = FairQueue(size, WAIT_SECONDS)
+        self._size, self._shrunk_at = size, 0.0
+        self._idle_since: dict[Connection, float] = {}
+        self._in_use: set[object] = set()
+        sa.event.listen(self.statements.sync_engine, "checkout", self._checked_out)
+        sa.event.listen(self.statements.sync_engine, "checkin", self._checked_in)
+        if pooled:
+            sa.event.listen(self.transactions.sync_engine, "begin", _limit_the_transaction)
+
+    def shrink(self) -> None:
+        """Postgres has refused a connection. Make do with fewer for a while."""
+        self._shrunk_at = time.monotonic()
+        self.readers.resize(max(1, min(self.readers.slots, len(self._in_use)) - 1))
+        self._close_idle(self._shrunk_at)
+
+    def tidy(self) -> None:
+        """Give up connections that a burst has left idle, since another replica may need them."""
+        now = time.monotonic()
+        self._close_idle(now - _IDLE_SECONDS)
+        if now - self._shrunk_at > _SECONDS_TO_REGROW:
+            self.readers.resize(self._size)
+
+    def _close_idle(self, before: float) -> None:
+        for connection in [each for each, since in self._idle_since.items() if since <= before]:
+            del self._idle_since[connection]
+            connection.terminate()
+
+    def _checked_out(self, adapted: Any, entry: object, _: object) -> None:
+        """Spares the first requests after a restart or a failover, without the cost of a ping."""
+        self._idle_since.pop(connection := adapted.driver_connection, None)
+        if not self.connector.is_usable(connection):
+            connection.terminate()
+            raise sa.exc.DisconnectionError
+        self._in_use.add(entry)
+
+    def _checked_in(self, adapted: Any, entry: object) -> None:
+        self._in_use.discard(entry)
+        if adapted:
+            self._idle_since[adapted.driver_connection] = time.monotonic()
+
+
+def postgres_engine(connector: Connector, size: int, *, pooled: bool) -> AsyncEngine:
+    """Each of its statements stands alone, unless it is given another isolation level."""
+    unnamed = {"prepared_statement_cache_size": 0, "prepared_statement_name_func": lambda: ""}
+    return create_async_engine(
+        "postgresql+asyncpg://",
+        connect_args={"async_creator_fn": connector.open, **(unnamed if pooled else {})},
+        isolation_level="AUTOCOMMIT",
+        pool_size=size,
+        **_POOL,
     )
 
-    @sa.event.listens_for(engine.sync_engine, "checkout")
-    def replace_if_closed(connection: Any, *_: object) -> None:
-        """Spares the first requests after a restart of Postgres, without the cost of a ping."""
-        if connection.driver_connection.is_closed():
-            raise sa.exc.DisconnectionError
 
-    return engine
+def _limit_the_transaction(connection: sa.Connection) -> None:
+    connection.exec_driver_sql(set_all(LIMITS, local=True))
 
 
-async def open_session(address: Postgres, settings: str) -> Any:
-    connection = await connect_to_postgres(address)
-    try:
-        await connection.execute(_POSTGRES_SESSION + settings)
-    except BaseException:
-        connection.terminate()
-        raise
-    return connection
-
-
-async def connect_to_postgres(address: Postgres, name: str = "boardroom") -> Any:
-    settings = {"application_name": name}
-    return await asyncpg.connect(address.dsn, timeout=CONNECT_SECONDS, server_settings=settings)
-
-
-def _sqlite(address: Sqlite, pool: dict[str, Any], *, transactions: bool) -> AsyncEngine:
+def sqlite_engine(address: Sqlite, size: int, *, transactions: bool) -> AsyncEngine:
+    """Without `transactions`, each statement stands alone."""
     engine = create_async_engine(
         sa.URL.create("sqlite+aiosqlite", database=str(address.path)),
-        connect_args={"timeout": CONNECT_SECONDS, "isolation_level": None},
-        **pool,
+        # It gives up on a lock before its caller gives up on it, so that the log names the cause.
+        connect_args={"timeout": CONNECT_SECONDS - 0.5, "isolation_level": None},
+        pool_size=size,
+        **_POOL,
     )
 
     @sa.event.listens_for(engine.sync_engine, "connect")

@@ -18,6 +18,8 @@ from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_entries, load_move
 from app.games.store.queries import GameStore
 from app.players.tokens import Caller, Tokens, id_of
+from app.runtime import admission
+from app.runtime.limits import WHOLE_GAME_BYTES
 from boardroom.wire.games import NetWorth, TurnWorth
 from boardroom.wire.problems import Refusal
 
@@ -76,6 +78,7 @@ class History:
     async def _finished(self, game_id: str, viewer: Caller | None, invite: str | None) -> Game:
         game = await self._loader.load_visible(game_id, id_of(viewer), invite)
         check_has_no_secrets(game)
+        admission.add_cost(WHOLE_GAME_BYTES)
         return game
 
     async def _events(
@@ -89,11 +92,14 @@ class History:
             if after < game.seq and (page := await self._loader.page(game, after, game.seq)):
                 return [Update(page.game, page.entries, game)], page.game.seq < game.seq
             self._hub.open(feed, game, after)
+            admission.step_aside()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
                     while wait and not self._closing:
                         await woken.wait()
                         woken.clear()
+                        if feed.is_void:
+                            break
                         if updates := [update for update in feed.take() if update.entries]:
                             return updates, False
             return [], False

@@ -40,7 +40,8 @@ class GameLoader:
 
     def put(self, loaded: Loaded) -> None:
         old = self._games.get(loaded.game.id)
-        if old is None or old.game.seq <= loaded.game.seq:
+        # One that may not be used any more is replaced, even if the database has gone back since.
+        if old is None or old.game.seq <= loaded.game.seq or not self.cached(loaded.game.id):
             self._games[loaded.game.id] = loaded
         if old is None:
             metrics.games_cached.set(len(self._games))

@@ -1,5 +1,6 @@
 """Building responses. JSON arrives here already encoded, or as dataclasses; none is validated."""
 
+import re
 from collections.abc import Mapping
 from hashlib import blake2b
 
@@ -9,6 +10,7 @@ from app.runtime import metrics
 from boardroom.wire.problems import Problem
 from engine import to_json
 
+_PREFIX = re.compile(r"(/[\w.~-]+)+", re.ASCII)
 _PERSONAL = {"Cache-Control": "private, no-cache", "Vary": "Authorization"}
 
 
@@ -17,7 +19,10 @@ def answer(value: object, status: int = 200, headers: Mapping[str, str] = _PERSO
     return Response(body, status, headers, "application/json")
 
 
-def created(value: object, location: str) -> Response:
+def created(request: Request, value: object, path: str) -> Response:
+    """A proxy that serves the API under a path prefix names that in `X-Forwarded-Prefix`."""
+    prefix = request.headers.get("x-forwarded-prefix", "").rstrip("/")
+    location = prefix + path if _PREFIX.fullmatch(prefix) else path
     return answer(value, 201, {**_PERSONAL, "Location": location})
 
 

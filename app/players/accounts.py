@@ -9,10 +9,11 @@ from weakref import WeakValueDictionary
 
 from app.db.database import Row, Unavailable
 from app.db.notices import Notices
-from app.players.passwords import hash_password, password_matches
+from app.players.passwords import Passwords
 from app.players.profiles import PLAYER_ID, profile_fields
 from app.players.store import PLAYER_CHANGED, PlayerStore, UsernameTaken
 from app.players.tokens import Caller, new_token, token_ended
+from app.runtime import admission
 from app.runtime.limits import Limits
 from boardroom.wire.players import LogIn, Me, MeUpdate, NewPlayer, SignedUp, Token
 from boardroom.wire.problems import Refusal
@@ -25,12 +26,14 @@ class Accounts:
     def __init__(
         self,
         store: PlayerStore,
+        passwords: Passwords,
         limits: Limits,
         notices: Notices,
         unseat: Callable[[str], Awaitable[None]],
     ) -> None:
         """`unseat` gives up the seats of a player who has been deleted or banned."""
         self._store, self._limits, self._notices, self._unseat = store, limits, notices, unseat
+        self._passwords = passwords
         self._log_ins = WeakValueDictionary[str, asyncio.Lock]()
 
     async def sign_up(self, request: NewPlayer, address: str) -> SignedUp:
@@ -55,7 +58,7 @@ class Accounts:
         if request.username:
             values |= {"username": request.username, "username_key": skeleton(request.username)}
         if request.password:
-            values["password_hash"] = await hash_password(request.password)
+            values["password_hash"] = await self._passwords.hash(request.password)
         try:
             return _me(await self._update(caller.id, values, caller.token_hash))
         except UsernameTaken:
@@ -65,21 +68,21 @@ class Accounts:
     async def log_in(self, request: LogIn, address: str) -> Token:
         key = skeleton(request.username)
         self._limits.address_log_ins.spend(address)
+        admission.step_aside()
         # Log-ins for one username take turns, so that only those that failed use up its rate.
         async with self._log_ins.setdefault(key, asyncio.Lock()):
-            self._limits.username_log_ins.spend(key)
-            token = await self._try_password(key, request.password[: MAX_PASSWORD + 1])
-            self._limits.username_log_ins.give_back(key)
-        return token
+            self._limits.username_log_ins.check(key)
+            return await self._try_password(key, request.password[: MAX_PASSWORD + 1])
 
     async def _try_password(self, key: str, password: str) -> Token:
         row = await self._store.by_username(key)
-        if await password_matches(password, row.password_hash if row else None) and row:
+        if await self._passwords.match(password, row.password_hash if row else None) and row:
             if row.standing == "banned":
                 raise Refusal("banned", "this account is banned; ask the server's operator")
             token, token_hash = new_token()
             if await self._store.log_in(row.id, row.password_hash, token_hash):
                 return Token(token)
+        self._limits.username_log_ins.reserve(key)
         raise Refusal("unauthenticated", "the username or the password is wrong")
 
     async def log_out(self, caller: Caller) -> None:
@@ -105,7 +108,7 @@ class Accounts:
         await self._update(player_id, {"standing": "active"})
 
     async def reset_password(self, player_id: str, password: str) -> None:
-        await self._update(player_id, {"password_hash": await hash_password(password)})
+        await self._update(player_id, {"password_hash": await self._passwords.hash(password)})
 
     async def find(self, id_or_username: str) -> Me:
         """A player, for an operator."""

@@ -3,25 +3,36 @@
 import asyncio
 import secrets
 import unicodedata
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
+from app.runtime.admission import Admission, Ticket, request_ticket, step_aside
+
 # OWASP's setting for Argon2id: 19 MiB, two passes, one lane.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-# Two at a time bounds the memory, and leaves the rest of the machine to the games.
-_threads = ThreadPoolExecutor(2, thread_name_prefix="argon2")
 
 
-async def hash_password(password: str) -> str:
-    return await asyncio.wrap_future(_threads.submit(_hash, password))
+class Passwords:
+    """Hashing is slow on purpose, so it has a lane of its own."""
 
+    def __init__(self, admission: Admission) -> None:
+        self._admission = admission
 
-async def password_matches(password: str, stored: str | None) -> bool:
-    """Takes as long when nothing is stored, so that its time tells nothing about who exists."""
-    return await asyncio.wrap_future(_threads.submit(_matches, password, stored))
+    async def hash(self, password: str) -> str:
+        async with self._turn():
+            return await asyncio.to_thread(_hash, password)
+
+    async def match(self, password: str, stored: str | None) -> bool:
+        """Takes as long when nothing is stored, so that its time tells nothing about who exists."""
+        async with self._turn():
+            return await asyncio.to_thread(_matches, password, stored)
+
+    def _turn(self) -> Ticket:
+        step_aside()
+        request = request_ticket.get()
+        return self._admission.ticket("passwords", request.caller if request else "")
 
 
 def _hash(password: str) -> str:

@@ -60,6 +60,10 @@ class Tokens:
     async def caller(self, token: str) -> Caller:
         return await self._by_hash(_hashed(token))
 
+    def seen_before(self, token: str) -> str | None:
+        """The id of the player whose token this was, at no cost. It may have ended since."""
+        return id_of(self._callers.get(_hashed(token)))
+
     def trusts(self, caller: Caller) -> bool:
         return self._validity.holds((caller.id,), caller.checked_at, TRUST_SECONDS)
 

@@ -17,6 +17,13 @@ MAX_WAIT_SECONDS = 60
 SECONDS_TO_SEND = 10
 """For a request's head, for its body, and for a socket's `auth` message."""
 
+FREE_BYTES = 8 * 1024
+"""So much of an answer is paid for by its request. The rest counts against the rate of reading."""
+WHOLE_GAME_BYTES = 64 * 1024
+"""What an answer counts as besides, if every move of a game is read to make it."""
+EVENT_BYTES = 100
+"""What a past event counts as, when a socket asks for it."""
+
 REQUESTS_EARNED_BY_A_MOVE = 20
 _CALLERS_REMEMBERED = 100_000
 
@@ -39,21 +46,35 @@ class Rate:
         self._buckets: LRUCache[str, _Bucket] = LRUCache(_CALLERS_REMEMBERED)
 
     def spend(self, caller: str) -> None:
-        if not self._enabled:
-            return
-        now = time.monotonic()
-        if (bucket := self._buckets.get(caller)) is None:
-            bucket = self._buckets[caller] = _Bucket(self._burst, now)
-        tokens = min(self._burst, bucket.tokens + (now - bucket.filled_at) * self._per_second)
-        if tokens < 1:
+        self.check(caller)
+        self.reserve(caller)
+
+    def check(self, caller: str) -> None:
+        """Refuse a caller who has nothing left."""
+        if self._enabled and (tokens := self._filled(caller).tokens) < 1:
             wait = math.ceil((1 - tokens) / self._per_second)
             detail = f"too many {self._what}; try again in {wait} s"
             raise Refusal("rate_limited", detail, retry_after=wait)
-        bucket.tokens, bucket.filled_at = tokens - 1, now
+
+    def reserve(self, caller: str, tokens: int = 1) -> float:
+        """Spend, into debt if need be. Returns the seconds until that is paid off."""
+        if not (self._enabled and tokens):
+            return 0
+        bucket = self._filled(caller)
+        bucket.tokens -= tokens
+        return max(0, -bucket.tokens / self._per_second)
 
     def give_back(self, caller: str, tokens: int = 1) -> None:
         if self._enabled and (bucket := self._buckets.get(caller)):
             bucket.tokens += tokens
+
+    def _filled(self, caller: str) -> _Bucket:
+        now = time.monotonic()
+        if (bucket := self._buckets.get(caller)) is None:
+            bucket = self._buckets[caller] = _Bucket(self._burst, now)
+        earned = (now - bucket.filled_at) * self._per_second
+        bucket.tokens, bucket.filled_at = min(self._burst, bucket.tokens + earned), now
+        return bucket
 
 
 class SocketQuota:
@@ -95,6 +116,8 @@ class Limits:
         self.player_games = rate("new games", 300, 600)
         self.player_chat = rate("lines of chat", 20, 30)
         self.player_edits = rate("changes to your name or password", 10, 2)
+        self.reading = rate("large answers", 4 * 2**20, 12 * 2**20)
+        self.house_moves = rate("house bots' moves", 1000, 12_000)
 
         self.address_sockets = SocketQuota("one address", quota(2000))
         self.player_sockets = SocketQuota("one player", quota(20))

@@ -1,13 +1,10 @@
 """What `/metrics` reports."""
 
-import os
+from prometheus_client import Counter, Gauge, Histogram
 
-from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram
-from prometheus_client import generate_latest as _render
-from prometheus_client.multiprocess import MultiProcessCollector
+from app.runtime import metrics_folder
 
-SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
-"""The variable that makes the workers of one server add up their figures."""
+metrics_folder.share_if_asked()
 
 moves = Counter("boardroom_moves", "Moves committed, by who decided them.", ["by"])
 games = Counter("boardroom_games", "Games that have reached each status.", ["status"])
@@ -38,9 +35,21 @@ games_followed = Gauge(
 games_cached = Gauge("boardroom_games_cached", "Games in memory.", multiprocess_mode="livesum")
 
 
-def render() -> bytes:
-    if SHARED_FOLDER not in os.environ:
-        return _render(REGISTRY)
-    registry = CollectorRegistry()
-    MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    return _render(registry)
+shed = Counter("boardroom_shed", "Work refused because its lane was full.", ["lane"])
+database_faults = Counter("boardroom_database_faults", "Work that the database failed.", ["cause"])
+database_up = Gauge(
+    "boardroom_database_up", "1 while writes and clocks work.", multiprocess_mode="livemin"
+)
+clock_lateness = Histogram(
+    "boardroom_clock_lateness_seconds",
+    "Time from a player's deadline until the clock's move was committed.",
+    buckets=(0.25, 0.5, 1, 2, 5, 15, 60),
+)
+
+# An alert on a counter's increase misses the first, unless the counter starts at zero.
+for _lane in ("moves", "writes", "reads", "sockets", "passwords", "database"):
+    shed.labels(_lane)
+for _code in ("unavailable", "internal_error"):
+    refusals.labels(_code)
+database_faults.labels("no_connections")
+searches.labels("done")

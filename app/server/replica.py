@@ -4,10 +4,10 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from app.db.database import Database, Unavailable
+from app.db.database import Database
 from app.db.listener import listen
 from app.db.notices import Notices
-from app.db.url import Postgres, parse_address
+from app.db.url import parse_address
 from app.games.background.house_bots import HouseBots
 from app.games.background.search_pool import SearchPool
 from app.games.background.timekeeper import TICK_SECONDS, Timekeeper
@@ -29,14 +29,19 @@ from app.moderation.service import Moderation
 from app.players.accounts import Accounts
 from app.players.auth import Auth
 from app.players.cache_validity import CacheValidity
+from app.players.passwords import Passwords
 from app.players.profiles import Profiles
 from app.players.store import PLAYER_CHANGED, PlayerStore
 from app.players.tokens import Tokens
+from app.runtime.admission import Admission
 from app.runtime.clock import millis
 from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
+from app.server.front_door import FrontDoor
+from app.server.health import Monitor
 from app.settings import Settings
 from app.socket.session import SocketServices
+from boardroom.wire.problems import Refusal
 
 _BOT_PATIENCE_SECONDS = 1.5
 
@@ -48,8 +53,9 @@ class Replica:
         self.settings = settings
         limits, notices = Limits(enabled=settings.rate_limits), Notices()
         database = self.database = Database(
-            parse_address(settings.database_url), settings.pool_size
+            parse_address(settings.database_url, settings.database_direct_url), settings.pool_size
         )
+        admission = Admission(2 * settings.pool_size)
         self._notices = notices
         self._changes = Tasks()
         """Work that should be finished before the process ends."""
@@ -75,11 +81,14 @@ class Replica:
         history = self._history = History(loader, hub, store, tokens)
         lobby = self._lobby = Lobby(loader, store, self._chores)
         visitors = self._visitors = Visitors(hub, store, tokens, self._chores)
-        self._house = HouseBots(pipeline, self._search_pool, self._chores)
-        self._timekeeper = Timekeeper(TimerStore(database), pipeline, self._house, patience)
+        self._house = HouseBots(pipeline, self._search_pool, limits.house_moves, self._chores)
+        self._timekeeper = Timekeeper(
+            TimerStore(database), self._writer, pipeline, self._house, patience
+        )
 
-        accounts = Accounts(players, limits, notices, games.unseat)
+        accounts = Accounts(players, Passwords(admission), limits, notices, games.unseat)
         self.moderation = Moderation(accounts, games, lobby, history)
+        self.monitor = Monitor(database, self._timekeeper)
 
         notices.subscribe(PLAYER_CHANGED, self._validity.player_changed)
         notices.subscribe(PLAYER_CHANGED, visitors.player_changed)
@@ -87,23 +96,26 @@ class Replica:
         notices.subscribe(SEAT_TAKEN, visitors.seated)
         notices.subscribe(LOBBY_CHANGED, lobby.may_have_changed)
 
-        self.services = (auth, accounts, profiles, games, matchmaking, history, lobby, database)
+        self.services = (auth, accounts, profiles, games, matchmaking, history, lobby, self.monitor)
         """What a route may ask for, by its type."""
         subscribe = partial(Subscriptions, hub, loader, store, limits.watches)
         self.socket_services = SocketServices(
-            auth, tokens, limits, games, lobby, hub, visitors, subscribe
+            auth, tokens, limits, games, lobby, hub, visitors, subscribe, admission
         )
+        self.front_door = partial(FrontDoor, admission=admission, tokens=tokens, limits=limits)
 
     async def start(self) -> None:
         self._pipeline.on_bots_turn = self._house.take_turn
-        if isinstance(address := self.database.address, Postgres):
-            origin = self.database.origin
-            self._chores.spawn(listen(address, origin, self._notices, self._reconnected))
+        self.database.keep_to_the_primary()
+        if self.database.is_postgres:
+            self._chores.spawn(listen(self.database, self._notices, self._reconnected))
         # Clocks that an outage has run down are put right before anyone can see them.
-        with suppress(Unavailable, TimeoutError):
-            await asyncio.wait_for(self._timekeeper.tick(), 5)
+        with suppress(Refusal, TimeoutError):
+            await asyncio.wait_for(self._timekeeper.tick(), 2)
         self._chores.repeat(self._timekeeper.tick, TICK_SECONDS)
         self._chores.repeat(self._recheck, RECHECK_SECONDS)
+        self._chores.repeat(self.database.tidy, 1)
+        self._chores.repeat(self.monitor.update_figures, 1)
 
     def wind_down(self) -> None:
         """Start no more house bots' moves, and answer the long polls now."""
@@ -112,7 +124,7 @@ class Replica:
 
     async def stop(self) -> None:
         self._chores.cancel()
-        self._timekeeper.waking.cancel()
+        self._timekeeper.stop()
         self._search_pool.close()
         await self._changes.wait(1)
         self._writer.close()

@@ -5,8 +5,10 @@ This is the only module that knows uvicorn's insides, and the reason why its ver
 
 import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
+import h11
 from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.protocol import State
@@ -38,6 +40,12 @@ class HttpProtocol(H11Protocol):
     def handle_websocket_upgrade(self, event: Any) -> None:
         self._stop_watching()
         super().handle_websocket_upgrade(event)
+
+    def shutdown(self) -> None:
+        if not self.transport.is_closing():
+            with suppress(h11.LocalProtocolError):  # It is in the middle of a malformed request.
+                return super().shutdown()
+        return self.transport.close()
 
     def send_400_response(self, msg: str) -> None:
         detail = "the request is not well-formed HTTP, or its headers are too long"
@@ -107,7 +115,12 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         self._cut_off_after(1)
 
     def shutdown(self) -> None:
-        super().shutdown()
+        """uvicorn would send a second Close to a peer that has sent its own, and that raises."""
+        if self.transport.is_closing() or self.conn.state in (State.CLOSING, State.CLOSED):
+            self.stop_keepalive()
+            self.transport.close()
+        else:
+            super().shutdown()
         self._cut_off_after(1)
 
     def connection_lost(self, exc: Exception | None) -> None:

@@ -1,11 +1,13 @@
 """Running one process of the server on a socket that is already bound."""
 
+import asyncio
 import gc
 import logging
 import os
 import signal
 import socket
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -29,6 +31,7 @@ SECONDS_TO_EXIT = 9
 class _Server(uvicorn.Server):
     def __init__(self, settings: Settings) -> None:
         self._replica = Replica(settings)
+        self._drain_seconds = settings.drain_seconds
         self._app = application(self._replica)
         config = uvicorn.Config(
             self._app,
@@ -59,6 +62,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         log.info("stopping")
+        await self._drain()
         # If stopping hangs, exit anyway. Whatever was acknowledged is in the database already.
         last_resort = threading.Timer(SECONDS_TO_EXIT, os._exit, [0])
         last_resort.daemon = True
@@ -68,6 +72,13 @@ class _Server(uvicorn.Server):
         self._replica.wind_down()
         await self._app.wind_down(_SECONDS_FOR_SOCKETS)
         await super().shutdown(sockets)
+
+    async def _drain(self) -> None:
+        """Serve on while `/readyz` fails, so that a load balancer can stop sending requests."""
+        self._replica.monitor.is_stopping = True
+        until = time.monotonic() + self._drain_seconds
+        while time.monotonic() < until and not self.force_exit:
+            await asyncio.sleep(0.1)
 
 
 def run(settings: Settings, listening: socket.socket) -> None:

@@ -10,6 +10,7 @@ import threading
 import time
 from multiprocessing.process import BaseProcess
 
+from app.runtime import metrics_folder
 from app.runtime.subprocesses import stop_with_parent
 from app.settings import Settings
 
@@ -20,10 +21,6 @@ _SECONDS_TO_STOP = 9.5
 
 def supervise(settings: Settings, listening: socket.socket) -> None:
     """Keep the workers running until told to stop. uvicorn's own cannot run our server class."""
-    from prometheus_client.multiprocess import mark_process_dead
-
-    from app.runtime.metrics import SHARED_FOLDER
-
     stopping = threading.Event()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: stopping.set())
@@ -34,17 +31,19 @@ def supervise(settings: Settings, listening: socket.socket) -> None:
         worker.start()
         return worker
 
-    with tempfile.TemporaryDirectory(prefix="boardroom-metrics-") as folder:
-        os.environ[SHARED_FOLDER] = folder
+    with tempfile.TemporaryDirectory(
+        prefix="boardroom-metrics-", ignore_cleanup_errors=True
+    ) as folder:
+        os.environ[metrics_folder.VARIABLE] = folder
         workers = [start() for _ in range(settings.workers)]
         while not stopping.wait(0.25):
             for number, worker in enumerate(workers):
                 if not worker.is_alive():
                     log.warning("a worker died", extra={"facts": {"exit_code": worker.exitcode}})
-                    mark_process_dead(worker.pid, folder)  # type: ignore[no-untyped-call]
+                    metrics_folder.forget_worker(worker.pid)
                     workers[number] = start()
         listening.close()
-        deadline = time.monotonic() + _SECONDS_TO_STOP
+        deadline = time.monotonic() + settings.drain_seconds + _SECONDS_TO_STOP
         for worker in workers:
             worker.terminate()
         for worker in workers:

@@ -3,15 +3,17 @@
 import asyncio
 from contextlib import ExitStack, suppress
 
-from starlette.requests import HTTPConnection
+from starlette.requests import HTTPConnection, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.db.database import Unavailable
 from app.http.client_address import address_of
 from app.http.middleware import start_request
 from app.http.responses import refused
 from app.players.auth import bearer_token
-from app.players.tokens import Caller
 from app.runtime import metrics
+from app.runtime.admission import Ticket
 from app.runtime.limits import SECONDS_TO_SEND
 from app.runtime.tasks import Tasks
 from app.socket.frames import read_message
@@ -23,6 +25,12 @@ from boardroom.wire.problems import Refusal
 PATH = "/v1/ws"
 
 
+async def without_upgrade(_: Request) -> Response:
+    """The HTTP route at `PATH`."""
+    detail = "this is a WebSocket; if one was asked for, a proxy has dropped the Upgrade header"
+    return refused(Refusal("upgrade_required", detail).problem, {"Upgrade": "websocket"})
+
+
 class SocketEndpoint:
     """Takes the sockets, and passes HTTP requests on to `app`."""
 
@@ -30,24 +38,28 @@ class SocketEndpoint:
         self._app, self._services = app, services
         self._sessions: set[Session] = set()
         self._tasks = Tasks()
+        self._is_stopping = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "websocket":
             return await self._app(scope, receive, send)
         await receive()
+        ticket = self._services.admission.ticket("sockets", address_of(HTTPConnection(scope)))
         with ExitStack() as held, suppress(OSError):
-            if session := await self._admit(scope, receive, send, held):
+            held.callback(ticket.step_aside)
+            if session := await self._admit(scope, receive, send, held, ticket):
                 held.enter_context(metrics.sockets.track_inprogress())
                 held.callback(self._sessions.discard, session)
                 self._sessions.add(session)
                 try:
-                    await session.run(receive)
+                    await session.run(receive, greeted=ticket.step_aside)
                 except Exception as error:
                     await hang_up(send, error, TRY_AGAIN_LATER)
         return None
 
     async def wind_down(self, seconds: float) -> None:
         """Take no more requests, and give those under way time to be answered."""
+        self._is_stopping = True
         for session in self._sessions:
             session.winding_down = True
         with suppress(TimeoutError):
@@ -56,7 +68,7 @@ class SocketEndpoint:
                     await session.send_queue.settle()
 
     async def _admit(
-        self, scope: Scope, receive: Receive, send: Send, held: ExitStack
+        self, scope: Scope, receive: Receive, send: Send, held: ExitStack, ticket: Ticket
     ) -> Session | None:
         """A refusal is an HTTP answer if it comes before the handshake, and a message after it."""
         connection, accepted = HTTPConnection(scope), False
@@ -66,11 +78,17 @@ class SocketEndpoint:
             if scope["path"] != PATH:
                 raise Refusal("not_found", f"the socket is at {PATH}")
             held.enter_context(limits.address_sockets.hold(address))
+            await ticket.take()
             caller = await self._services.auth.identify(bearer_token(connection), address)
             if caller is None:
                 await send({"type": "websocket.accept"})
                 accepted = True
-                caller = await self._await_auth(receive, address)
+                ticket.step_aside()
+                if (token := await self._await_auth(receive)) is not None:
+                    await ticket.take()
+                    caller = await self._services.auth.identify(token, address)
+            if self._is_stopping:
+                raise Unavailable("this server is restarting; reconnect")
             if caller:
                 held.enter_context(limits.player_sockets.hold(caller.id))
         except Refusal as refusal:
@@ -85,7 +103,7 @@ class SocketEndpoint:
         line = scope["extensions"][EXTENSION]
         return Session(self._services, caller, address, line, send, self._tasks)
 
-    async def _await_auth(self, receive: Receive, address: str) -> Caller | None:
+    async def _await_auth(self, receive: Receive) -> str | None:
         try:
             async with asyncio.timeout(SECONDS_TO_SEND):
                 frame = await receive()
@@ -99,6 +117,4 @@ class SocketEndpoint:
         if not isinstance(message, AuthMessage):
             detail = 'first send {"type": "auth"}, with a "token" unless you only watch'
             raise Refusal("unauthenticated", detail)
-        if message.token is None:
-            return None
-        return await self._services.auth.identify(message.token, address)
+        return message.token

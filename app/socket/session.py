@@ -20,7 +20,8 @@ from app.games.service import GameService
 from app.players.auth import Auth
 from app.players.tokens import Caller, Tokens, token_ended
 from app.runtime import clock
-from app.runtime.limits import Limits
+from app.runtime.admission import Admission
+from app.runtime.limits import EVENT_BYTES, FREE_BYTES, Limits
 from app.runtime.tasks import Tasks
 from app.socket.frames import error_message, read_message
 from app.socket.line import Line
@@ -44,6 +45,7 @@ class SocketServices:
     hub: Hub
     visitors: Visitors
     subscribe: Callable[[str | None, Callable[[Feed], None]], Subscriptions]
+    admission: Admission
 
 
 class Session:
@@ -66,12 +68,13 @@ class Session:
         self._watching_lobby = False
         self.winding_down = False
 
-    async def run(self, receive: Receive) -> None:
+    async def run(self, receive: Receive, greeted: Callable[[], None]) -> None:
         visitors = self._services.visitors
         if self._visitor:
             visitors.arrive(self._visitor)
         try:
             await self._subscriptions.start(self._greet)
+            greeted()
             if self._visitor:
                 visitors.greeted(self._visitor)
             while (frame := await receive())["type"] == "websocket.receive":
@@ -125,10 +128,8 @@ class Session:
                     visitor.caller, message.game, message.move_number, message.move
                 )
                 moving.add_done_callback(partial(self._moved, message.id, ack))
-            case messages.WatchMessage(game=game, after=after, invite=invite):
-                await self._subscriptions.watch(
-                    game, after, invite, lambda: self.send_queue.answer(ack)
-                )
+            case messages.WatchMessage():
+                await self._watch(message, ack)
             case messages.UnwatchMessage(game=game):
                 self._subscriptions.unwatch(game)
                 self.send_queue.release(game)
@@ -144,6 +145,15 @@ class Session:
             case messages.AuthMessage():
                 raise Refusal.invalid("type", "this socket is authenticated already")
         return None
+
+    async def _watch(self, message: messages.WatchMessage, ack: bytes) -> None:
+        caller, reading = self._subscriptions.player or self._address, self._services.limits.reading
+        reading.check(caller)
+        async with self._services.admission.ticket("sockets", caller):
+            behind = await self._subscriptions.watch(
+                message.game, message.after, message.invite, lambda: self.send_queue.answer(ack)
+            )
+        reading.reserve(caller, max(0, behind * EVENT_BYTES - FREE_BYTES))
 
     def _moved(self, request_id: messages.RequestId, ack: bytes, moving: Future[Update]) -> None:
         if error := moving.exception():
@@ -176,9 +186,10 @@ class Session:
     def _expel(self) -> None:
         self._end(token_ended(), POLICY_VIOLATION)
 
-    def _end(self, error: Exception, code: int = INTERNAL_ERROR) -> None:
+    def _end(self, error: Exception, code: int | None = None) -> None:
         if not self.send_queue.closed:
             self.send_queue.close()
+            code = code or (TRY_AGAIN_LATER if isinstance(error, Unavailable) else INTERNAL_ERROR)
             self._tasks.spawn(hang_up(self._send, error, code))
 
 

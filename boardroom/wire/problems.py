@@ -43,10 +43,14 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
     "not_enough_cash": (422, "The mover cannot pay."),
     "odd_trade": (422, "Shares trade two for one."),
     "cannot_end_game": (422, "No chain has 41 tiles, and not all chains are safe."),
+    "upgrade_required": (426, "The socket's path was asked for without a WebSocket upgrade."),
     "rate_limited": (429, "Too many requests; wait as `Retry-After` says."),
     "too_many_sockets": (429, "The player or the address has as many sockets open as it may."),
     "internal_error": (500, "A fault in the server. Its log has the request's id."),
-    "unavailable": (503, "The database is not answering. A change may or may not have been made."),
+    "unavailable": (
+        503,
+        "The server is busy, or its database is away. A change may or may not have been made.",
+    ),
 }
 """Each code's HTTP status and meaning."""
 

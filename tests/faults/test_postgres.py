@@ -7,7 +7,8 @@ import pytest
 
 from app.db.database import PATIENCE_SECONDS
 from app.games.pipeline import DEADLINE_SECONDS
-from tests.support.callers import eventually, ok, refusal
+from app.runtime.admission import LONGEST_WAIT_SECONDS
+from tests.support.callers import ok, refusal, until_ready
 from tests.support.crowd import Crowd
 from tests.support.tables import Table
 
@@ -32,15 +33,9 @@ def server(own_cluster, serve):
     assert server.errors == []
 
 
-async def until_ready(caller):
-    async def ready():
-        return (await caller.get("/readyz")).is_success
-
-    await eventually(ready)
-
-
 def test_every_deadline_is_within_the_five_seconds_that_are_promised():
     assert PATIENCE_SECONDS < DEADLINE_SECONDS < 5
+    assert LONGEST_WAIT_SECONDS + PATIENCE_SECONDS < 5
 
 
 @pytest.mark.parametrize("outage", [crashed, frozen])

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shutil
 import signal
 
 from tests.support.callers import eventually, ok
@@ -123,3 +124,23 @@ async def test_workers_are_replicas_that_share_a_port(serve, visit, cluster):
     await eventually(replaced)
     server.process.terminate()
     assert server.process.wait(15) == 0
+
+
+async def test_workers_outlive_the_loss_of_their_metrics_folder(
+    serve, visit, cluster, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    server = serve(cluster.new_database(), workers=2)
+    (folder,) = tmp_path.glob("boardroom-metrics-*")
+
+    async def both_have_started():
+        return len(list(folder.glob("gauge_livemin_*"))) == 2
+
+    await eventually(both_have_started)
+    shutil.rmtree(folder)
+    table = await Table.open(visitor := visit(server))
+    await table.play(2)
+    await eventually(both_have_started)
+    before = await figure(visitor, "moves_total")
+    await table.play(3)
+    assert (await figure(visitor, "moves_total"), server.errors) == (before + 3, [])

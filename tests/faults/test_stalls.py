@@ -4,8 +4,9 @@ import asyncio
 import socket as sockets
 
 import pytest
+from websockets.frames import Frame, Opcode
 
-from tests.support.callers import eventually, ok
+from tests.support.callers import eventually, ok, until_ready
 from tests.support.crowd import Crowd
 from tests.support.metrics import figure, until_sockets_are
 from tests.support.tables import Table, seqs
@@ -101,3 +102,25 @@ async def test_sigterm_ends_it_despite_a_stalled_socket_and_a_frozen_postgres(
         await asyncio.sleep(0.3)
         assert await stopped(server) == 0
     assert ((await moving).status_code, await healthy.closed()) == (503, 1012)
+
+
+async def test_sigterm_after_a_slow_reader_has_sent_close_still_tells_the_others(serve, visit):
+    server = serve()
+    visitor = visit(server)
+    stalled = await stalled_socket(await visitor.sign_up())
+    others = [await visitor.socket() for _ in range(8)]
+    stalled.connection.transport.write(Frame(Opcode.CLOSE, b"\x03\xe8").serialize(mask=True))
+    await others[0].drain()
+    assert await stopped(server) == 0
+    assert ({await socket.closed() for socket in others}, server.errors) == ({1012}, [])
+
+
+async def test_while_it_drains_it_is_not_ready_but_still_serves(serve, visit):
+    server = serve(drain_seconds=4)
+    table = await Table.open(visitor := visit(server))
+    socket = await table.mover.socket()
+    server.process.terminate()
+    await until_ready(visitor, False)
+    await socket.reach(await table.play(1))
+    ok(await visitor.get("/healthz"))
+    assert (await socket.closed(), await asyncio.to_thread(server.process.wait, 30)) == (1012, 0)

@@ -13,8 +13,9 @@ import typer
 from prometheus_client.metrics import MetricWrapperBase
 
 import engine
+from app.environment import variables_for
 from app.runtime import metrics
-from app.settings import PREFIX, Settings
+from app.settings import Settings
 from boardroom import client
 from boardroom.bots import shark, steady
 from boardroom.bots.house import HOUSE_BOTS
@@ -94,9 +95,8 @@ def commands(command=None, name="boardroom"):
 
 
 def settings():
-    for name, field in Settings.model_fields.items():
-        aliases = getattr(field.validation_alias, "choices", ())
-        yield from (f"setting {each}" for each in (PREFIX + name.upper(), *aliases))
+    for name in Settings.model_fields:
+        yield from (f"setting {variable}" for variable in variables_for(name))
 
 
 def metric_names():

@@ -121,3 +121,10 @@ class Caller:
         socket.hello = await socket.receive()
         assert socket.hello["type"] == "hello", socket.hello
         return socket
+
+
+async def until_ready(caller, ready=True):
+    async def look():
+        return (await caller.get("/readyz")).is_success == ready
+
+    await eventually(look)

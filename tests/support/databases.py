@@ -1,7 +1,9 @@
 """Reaching a database of either kind from outside the server."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import asynccontextmanager, closing
+
+import asyncpg
 
 from tests.support import postgres
 
@@ -25,3 +27,14 @@ def dump(url):
 
 def _open(url):
     return closing(sqlite3.connect(url.removeprefix("sqlite:///")))
+
+
+@asynccontextmanager
+async def holding(url, query):
+    """Keep the locks that a query takes, as a replica would that froze in a transaction."""
+    connection = await asyncpg.connect(url)
+    try:
+        await connection.execute(f"BEGIN; {query}")
+        yield
+    finally:
+        await connection.close()

@@ -19,7 +19,7 @@ from typing import Any
 
 _LIBRARIES = (
     *("aiosqlite", "alembic.command", "argon2", "asyncpg", "fastapi_offline", "openskill.models"),
-    *("pydantic_settings", "sqlalchemy.ext.asyncio", "typer", "uvicorn", "websockets.server"),
+    *("sqlalchemy.ext.asyncio", "typer", "uvicorn", "websockets.server"),
     *("sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite", "boardroom.wire.messages"),
 )
 

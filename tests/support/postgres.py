@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -40,6 +41,16 @@ def free_port() -> int:
         return int(probe.getsockname()[1])
 
 
+def wait_for_port(port: int) -> None:
+    give_up = time.monotonic() + 30
+    while True:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        assert time.monotonic() < give_up, f"nothing listens on port {port}"
+        time.sleep(0.03)
+
+
 class Cluster:
     def __init__(self, folder: Path) -> None:
         self.folder, self.port = folder, free_port()
@@ -61,6 +72,9 @@ class Cluster:
 
     def crash(self) -> None:
         self.run("pg_ctl", "--pgdata=data", "--mode=immediate", "stop")
+
+    def promote(self) -> None:
+        self.run("pg_ctl", "--pgdata=data", "--wait", "promote")
 
     @contextmanager
     def frozen(self) -> Iterator[None]:
@@ -112,11 +126,15 @@ def _empty_cluster() -> Path:
 
 
 @contextmanager
-def scratch_cluster() -> Iterator[Cluster]:
+def scratch_cluster(standby_of: Cluster | None = None) -> Iterator[Cluster]:
     with tempfile.TemporaryDirectory() as folder:
         _postgres_owns(folder)
         cluster = Cluster(Path(folder))
-        subprocess.run(["cp", "-pR", _empty_cluster(), folder], check=True)
+        if standby_of:
+            flags = ["--write-recovery-conf", "--checkpoint=fast", "--no-sync", "--pgdata=data"]
+            cluster.run("pg_basebackup", *flags, "--dbname", standby_of.url("postgres"))
+        else:
+            subprocess.run(["cp", "-pR", _empty_cluster(), folder], check=True)
         cluster.start()
         try:
             yield cluster

@@ -118,6 +118,10 @@ class Server:
     def log(self) -> str:
         return self._log.read_text()
 
+    def logged(self, message: str) -> list[dict[str, Any]]:
+        lines = (json.loads(line) for line in self.log.splitlines() if line.startswith("{"))
+        return [line for line in lines if line["message"] == message]
+
     @property
     def errors(self) -> list[str]:
         """The lines of the log that tell of a fault in the server."""

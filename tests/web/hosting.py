@@ -2,14 +2,11 @@
 
 import re
 import shlex
-import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
-from tests.support.callers import PATIENCE
-from tests.support.postgres import free_port
+from tests.support.postgres import free_port, wait_for_port
 from tests.support.servers import ROOT
 
 GUIDE = (ROOT / "docs/frontends.md").read_text()
@@ -28,17 +25,7 @@ def static_host(folder):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, *arguments], cwd=folder, **quiet) as host:
         try:
-            _wait_for(port)
+            wait_for_port(port)
             yield f"http://127.0.0.1:{port}/"
         finally:
             host.kill()
-
-
-def _wait_for(port):
-    give_up = time.monotonic() + PATIENCE
-    while True:
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        assert time.monotonic() < give_up, "the static host did not start"
-        time.sleep(0.05)

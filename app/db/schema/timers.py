@@ -4,7 +4,8 @@ import sqlalchemy as sa
 
 from app.db.schema.base import metadata
 
-# One row: the last time that any replica reached the database, by the database's clock.
+# The latest `at` is when any replica last wrote, by the database's clock. A replica that finds
+# every row locked adds one, so there are at most as many as replicas.
 heartbeat = sa.Table(
     "heartbeat",
     metadata,

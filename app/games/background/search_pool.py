@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from typing import Literal, TypeAlias
 
-from app.runtime import metrics
+from app.runtime.fair_queue import Busy, FairQueue
 from app.runtime.subprocesses import work_in_the_background
 from engine import Knowledge, Move
 
@@ -26,33 +26,27 @@ class SearchPool:
 
     def __init__(self, workers: int, seconds: float) -> None:
         self._workers, self._seconds = workers, seconds
-        self._free = asyncio.Semaphore(workers)
+        self._queue = FairQueue(workers, _BUDGETS_IN_THE_QUEUE * seconds)
         self._pool: ProcessPoolExecutor | None = None
         self.longest = (_BUDGETS_IN_THE_QUEUE + 1) * seconds + _GRACE_SECONDS
         """The most seconds that `move` takes."""
 
-    async def move(self, search: Search, known: Knowledge) -> Move | None:
-        """The move that a search finds, or None if none can be had in time."""
-        found = await self._try(search, known)
-        metrics.searches.labels(found if isinstance(found, str) else "done").inc()
-        return None if isinstance(found, str) else found
+    async def move(self, search: Search, known: Knowledge, owner: str) -> Move | Failure:
+        """The move that a search finds, or why none can be had in time. Owners take turns."""
+        try:
+            since = await self._queue.enter(owner)
+        except Busy:
+            return "busy"
+        searching = asyncio.create_task(self._run(search, known))
+        # A late search is not cancelled: its process stays taken until it really is free.
+        searching.add_done_callback(lambda _: self._queue.leave(since))
+        await asyncio.wait([searching], timeout=self._seconds + _GRACE_SECONDS)
+        return searching.result() if searching.done() else "late"
 
     def close(self) -> None:
         if pool := self._pool:
             self._pool = None
             pool.shutdown(wait=False, cancel_futures=True)
-
-    async def _try(self, search: Search, known: Knowledge) -> Move | Failure:
-        try:
-            async with asyncio.timeout(_BUDGETS_IN_THE_QUEUE * self._seconds):
-                await self._free.acquire()
-        except TimeoutError:
-            return "busy"
-        searching = asyncio.create_task(self._run(search, known))
-        # A late search is not cancelled: its process stays taken until it really is free.
-        searching.add_done_callback(lambda _: self._free.release())
-        await asyncio.wait([searching], timeout=self._seconds + _GRACE_SECONDS)
-        return searching.result() if searching.done() else "late"
 
     async def _run(self, search: Search, known: Knowledge) -> Move | Failure:
         pool = None

@@ -1,46 +1,106 @@
 """Waking the games that are due. Every timer is a row, so any replica can serve it."""
 
+import math
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
 from app.games.background.house_bots import HouseBots
 from app.games.commands import deadlines
+from app.games.commands.deadlines import Outage, Patience
+from app.games.game import Change, Game
 from app.games.pipeline import Pipeline
-from app.games.store.timers import LEASE, MAX_CLAIMS, Claim, TimerStore
+from app.games.store.timers import LEASE, OUTAGE, TimerStore
+from app.games.store.writer import Writer
+from app.runtime import clock, metrics
+from app.runtime.clock import Millis
 from app.runtime.tasks import Tasks
+from boardroom.wire.problems import Refusal
 
 TICK_SECONDS = 0.25
+
+_CLAIMS = 20
+"""Games claimed at a time."""
+_MOST_AWAKE = 100
+_MOST_PUT_RIGHT = 10_000
+"""Clocks put right soon after an outage. Any others are put right when they run out."""
 
 
 class Timekeeper:
     def __init__(
-        self, timers: TimerStore, pipeline: Pipeline, house: HouseBots, patience: deadlines.Patience
+        self,
+        timers: TimerStore,
+        writer: Writer,
+        pipeline: Pipeline,
+        house: HouseBots,
+        patience: Patience,
     ) -> None:
-        self.waking = Tasks()
-        self._timers, self._pipeline, self._house, self._patience = (
-            timers,
-            pipeline,
-            house,
-            patience,
-        )
+        self._timers, self._writer, self._pipeline = timers, writer, pipeline
+        self._house, self._patience = house, patience
+        self._waking, self._sweeping = Tasks(), Tasks()
+        self._now: Millis = 0
+        """The time of the last heartbeat. Only the outages up to then are known."""
+        self._ticked_at = -math.inf
+
+    @property
+    def is_running(self) -> bool:
+        return time.monotonic() - self._ticked_at < OUTAGE / 1000
 
     async def tick(self) -> None:
-        while True:
-            claim = await self._timers.claim()
-            for game_id in claim.games:
-                self.waking.spawn(self._wake(game_id, claim))
-            # A longer wait would make the next heartbeat late, which would look like an outage.
-            await self.waking.wait(1)
-            if len(claim.games) < MAX_CLAIMS:
-                return
+        while await self._wake_some():
+            await self._waking.wait(TICK_SECONDS)
+        await self._waking.wait(TICK_SECONDS)
 
-    async def _wake(self, game_id: str, claim: Claim) -> None:
-        # Decide as of the claim's time, since only the outages up to then are known.
-        game = await self._pipeline.settle(
-            game_id, lambda game, _: deadlines.on_due(game, claim.at, self._patience, claim.outages)
-        )
-        due = deadlines.due_at(game, self._patience, claim.outages)
-        if (bot := game.bot_to_act) and due is not None and due <= claim.at:
+    def stop(self) -> None:
+        self._waking.cancel()
+        self._sweeping.cancel()
+
+    async def _wake_some(self) -> bool:
+        """Says whether more games are due."""
+        await self._writer.check()  # While no move can be stored, no clock should run.
+        self._now, ended_an_outage = await self._timers.beat()
+        now, due = self._now, []
+        if ended_an_outage:
+            self._sweeping.cancel()
+            self._sweeping.spawn(self._put_clocks_right())
+        if len(self._waking) < _MOST_AWAKE:
+            due = await self._timers.claim(now, _CLAIMS)
+        if is_behind := len(due) == _CLAIMS:
+            # A clock that has only just run out has players waiting, and must not join a backlog.
+            due += await self._timers.claim(now, _CLAIMS, newest=True)
+        outages = await self._timers.outages() if due else ()
+        for game_id in due:
+            if not self._house.is_thinking(game_id):
+                self._waking.spawn(self._wake(game_id, now, outages))
+        self._ticked_at = time.monotonic()
+        return is_behind
+
+    async def _put_clocks_right(self) -> None:
+        """Show players the time that an outage has given back. It is never urgent, since a clock
+        that falls due is put right first, so it goes a game at a time."""
+        await self._timers.forget_old_outages(self._now)
+        running = await self._timers.running_clocks(self._now, _MOST_PUT_RIGHT)
+        for game_id in running:
+            with suppress(Refusal):
+                await self._wake(game_id, self._now, await self._timers.outages())
+
+    async def _wake(self, game_id: str, now: Millis, outages: Sequence[Outage]) -> None:
+        missed: set[Millis] = set()
+
+        def decide(game: Game, _: Millis) -> Change | None:
+            change = deadlines.on_due(game, now, self._patience, outages)
+            if change and change.move and game.countdown:
+                missed.add(game.countdown.deadline)
+            return change
+
+        game = await self._pipeline.settle(game_id, decide)
+        for deadline in missed:
+            metrics.clock_lateness.observe(max(0, clock.now() - deadline) / 1000)
+        due = deadlines.due_at(game, self._patience, outages)
+        if (bot := game.bot_to_act) and due is not None and due <= now:
             # Keep the game for as long as the search may take, or another replica would start one.
             if (patience := self._patience.with_bot(bot)) > LEASE:
-                await self._timers.put_off(game.id, game.seq, claim.at + patience)
+                await self._timers.put_off(game.id, game.seq, now + patience)
             self._house.take_turn(game)
         else:
             await self._timers.put_off(game.id, game.seq, due)

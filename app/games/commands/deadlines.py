@@ -1,6 +1,6 @@
 """When a game next needs attention, and what happens then. All of it is pure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +19,17 @@ class Outage(NamedTuple):
 
     started_at: Millis
     ended_at: Millis
+
+
+def without_overlaps(outages: Iterable[Outage]) -> list[Outage]:
+    """Two replicas may each record the same outage. Its time must be given back only once."""
+    joined: list[Outage] = []
+    for started_at, ended_at in sorted(outages):
+        if joined and started_at <= joined[-1].ended_at:
+            joined[-1] = Outage(joined[-1].started_at, max(joined[-1].ended_at, ended_at))
+        else:
+            joined.append(Outage(started_at, ended_at))
+    return joined
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,7 @@ class Feed:
         "_wake",
         "game_id",
         "is_open",
+        "is_void",
         "opened_at",
         "seq",
     )
@@ -43,6 +44,8 @@ class Feed:
         """`wake` is called whenever `take` may have something to give."""
         self.game_id = game_id
         self.is_open = False
+        self.is_void = False
+        """It may have handed out events that the database has since lost."""
         self.seq = 0
         """The last event handed out."""
         self.opened_at = 0
@@ -67,6 +70,10 @@ class Feed:
     def close(self) -> None:
         self.is_open, self._first = False, None
         self._pending.clear()
+
+    def void(self) -> None:
+        self.is_void = True
+        self._wake(self)
 
     def offer(self, update: Update) -> None:
         if len(self._pending) >= MAX_PENDING:

@@ -1,6 +1,6 @@
 """Passing each game's updates to its feeds in this process, wherever they were committed."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from app.games.game import Game
@@ -77,6 +77,18 @@ class Hub:
         if audience.seq is not None and audience.seq < audience.heard and not audience.catching_up:
             audience.catching_up = True
             self._tasks.spawn(self._catch_up(game_id, audience))
+
+    def positions(self, ids: Iterable[str]) -> dict[str, int]:
+        """The last event that has been passed on, of each game."""
+        return {id: audience.seq or 0 for id in ids if (audience := self._audiences.get(id))}
+
+    def start_over(self, game_id: str) -> None:
+        """The database has less of a game than its viewers, as after failing over to a standby
+        that was behind. Their streams cannot go on."""
+        self._loader.drop(game_id)
+        if audience := self._audiences.pop(game_id, None):
+            for feed in audience.feeds:
+                feed.void()
 
     async def _catch_up(self, game_id: str, audience: _Audience) -> None:
         """One read serves the whole audience. If it fails, the next recheck starts another."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from app.db.database import Unavailable
 from app.games.game import Game
 from app.games.live.feed import Feed
 from app.games.live.hub import Hub
@@ -74,8 +75,11 @@ class Subscriptions:
 
     async def watch(
         self, game_id: str, after: int, invite: str | None, acknowledge: Callable[[], None]
-    ) -> None:
-        """Start or restart a stream. A refusal leaves the old stream as it was."""
+    ) -> int:
+        """Start or restart a stream, and say how many events it is behind.
+
+        A refusal leaves the old stream as it was.
+        """
         if game_id not in self._games and len(self._games) - len(self._ended) >= self._most:
             detail = f"one socket follows at most {self._most} unfinished games; unwatch one"
             raise Refusal("too_many_watches", detail)
@@ -93,6 +97,7 @@ class Subscriptions:
         self._games[game_id] = _Subscription(feed, True, invite)
         acknowledge()
         self._hub.open(feed, game, after)
+        return game.seq - after
 
     def unwatch(self, game_id: str) -> None:
         if feed := self.feed(game_id):
@@ -105,6 +110,8 @@ class Subscriptions:
 
     def take(self, feed: Feed) -> list[Update]:
         """A feed's next updates. The one in which the player loses sight of a game is the last."""
+        if feed.is_void:
+            raise Unavailable("the database has lost a game's last events; reconnect")
         updates = feed.take()
         if not updates or (game := updates[-1].game).seq < feed.opened_at:
             return updates  # An old page says nothing of who may see the game now.

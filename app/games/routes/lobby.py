@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Header, Query, Response
+from fastapi import Header, Query, Request, Response
 from pydantic import BeforeValidator
 
 from app.games import examples
@@ -43,11 +43,15 @@ Key = Annotated[
     example={"seats": 3, "ruleset": "classic", "bots": ["steady", "random"]},
 )
 async def create_a_game(
-    games: Service[GameService], caller: Player, wanted: Body[NewGame], key: Key = None
+    request: Request,
+    games: Service[GameService],
+    caller: Player,
+    wanted: Body[NewGame],
+    key: Key = None,
 ) -> Response:
     """The caller takes seat 0, house bots the next seats, and joiners the rest in order."""
     update = await games.create(caller, wanted, key or None)
-    return created(update.game_json(caller.id), f"/v1/games/{update.game.id}")
+    return created(request, update.game_json(caller.id), f"/v1/games/{update.game.id}")
 
 
 @routes.get("/games", "listGames", Answer(GamePage, examples.game_page))

@@ -1,24 +1,22 @@
 """Committing plain changes to many games at once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 from operator import attrgetter
-from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.db.connector import Connection, Connector
 from app.db.database import Database
 from app.db.notices import CHANNEL
-from app.db.pools import open_session
 from app.db.schema.games import changes, games
-from app.db.url import Postgres
 from app.games.store.rows import GAME_CHANGED, Commit
 
-# Rows are locked in id order before any is changed. Left to itself, the update would take them
-# in the order of its plan, and two replicas with overlapping batches could deadlock.
+# A row that another transaction holds is skipped. Waiting for it would hold up every game.
 _ON_POSTGRES = f"""
 WITH locked AS MATERIALIZED (
-    SELECT id FROM games WHERE id = ANY($4::text[]) ORDER BY id FOR NO KEY UPDATE
+    SELECT id FROM games WHERE id = ANY($4::text[]) FOR NO KEY UPDATE SKIP LOCKED
 ), advanced AS (
     UPDATE games
     SET seq = batch.seq, to_act = batch.to_act, due_at = least(games.due_at, batch.due_at)
@@ -35,15 +33,14 @@ WITH locked AS MATERIALIZED (
     INSERT INTO changes (game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot)
     SELECT game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot FROM advanced
 )
-SELECT array_agg(game_id),
-       pg_notify('{CHANNEL}', $13::text || string_agg(
-           ' {GAME_CHANGED}:' || game_id || ':' || seq, ''
-       ))
-FROM advanced HAVING count(*) > 0
+SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 THEN pg_notify(
+    '{CHANNEL}', $13::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')
+) END
+FROM advanced
 """
 
 # The statement is planned once, and must stay right as an empty table grows to millions.
-_ONE_PLAN = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;"
+_ONE_PLAN = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
 
 _due = sa.bindparam("due", type_=sa.BigInteger)
 _ADVANCE = (
@@ -66,34 +63,45 @@ class Batches:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._idle: Any = None
+        self._idle: Connection = None
 
-    async def commit(self, batch: Sequence[Commit]) -> Collection[str]:
-        """Returns the games whose change was stored. The others changed since being read."""
-        if isinstance(address := self._database.address, Postgres):
-            return await self._database.in_time(self._on_postgres(address, batch))
-        return await self._database.transact(lambda connection: _on_sqlite(connection, batch))
+    async def commit(self, batch: Sequence[Commit]) -> dict[str, bool]:
+        """By game: True if its change was stored, and False if it changed since being read.
+
+        A game that is locked elsewhere is left out.
+        """
+        if connector := self._database.direct:
+            return await self._database.attempt(partial(self._on_postgres, connector, batch))
+        return await self._database.transact(partial(_on_sqlite, batch), "moves")
+
+    @property
+    def is_connected(self) -> bool:
+        connector = self._database.direct
+        return not connector or bool(self._idle and connector.is_usable(self._idle))
 
     def close(self) -> None:
         if self._idle:
             self._idle.terminate()
+        self._idle = None
 
-    async def _on_postgres(self, address: Postgres, batch: Sequence[Commit]) -> Collection[str]:
+    async def _on_postgres(self, connector: Connector, batch: Sequence[Commit]) -> dict[str, bool]:
         """One statement, so one round trip."""
-        connection, self._idle = self._idle, None
-        if connection is None or connection.is_closed():
-            connection = await open_session(address, _ONE_PLAN)
-        columns = zip(*map(_VALUES, batch), strict=True)
+        if self.is_connected:
+            connection, self._idle = self._idle, None
+        else:
+            self.close()
+            connection = await connector.open(**_ONE_PLAN)
+        columns = list(zip(*map(_VALUES, batch), strict=True)) or [()] * 12
         try:
-            stored = await connection.fetchval(_ON_POSTGRES, *columns, self._database.origin)
+            row = await connection.fetchrow(_ON_POSTGRES, *columns, self._database.origin)
         except BaseException:
             connection.terminate()
             raise
         self._idle = connection
-        return set(stored or ())
+        return dict.fromkeys(row[1], False) | dict.fromkeys(row[0] or (), True)
 
 
-async def _on_sqlite(connection: AsyncConnection, batch: Sequence[Commit]) -> Collection[str]:
+async def _on_sqlite(batch: Sequence[Commit], connection: AsyncConnection) -> dict[str, bool]:
     stored = []
     for commit in batch:
         values = {"game": commit.change.game_id, "seen": commit.seen, "due": commit.due_at}
@@ -102,4 +110,4 @@ async def _on_sqlite(connection: AsyncConnection, batch: Sequence[Commit]) -> Co
             stored.append(commit.change)
     if stored:
         await connection.execute(changes.insert(), [change._asdict() for change in stored])
-    return {change.game_id for change in stored}
+    return {c.change.game_id: False for c in batch} | {change.game_id: True for change in stored}

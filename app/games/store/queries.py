@@ -90,7 +90,7 @@ class GameStore:
         if search.status:
             query = query.where(status == search.status)
         if search.ruleset:
-            query = query.where(games.c.ruleset == search.ruleset)
+            query = query.where(_filter(games.c.ruleset, search) == search.ruleset)
         if search.before:
             query = query.where(newest < search.before)
         if not search.everything:
@@ -115,8 +115,14 @@ class GameStore:
         return row.id if row else None
 
 
+def _filter(column: sa.ColumnElement[str], search: Search) -> sa.ColumnElement[str]:
+    """A player's few seats are the way to their games. SQLite would rather take an index that has
+    this column, and walk every public game. An expression hides those indexes."""
+    return column if search.player is None else column.concat("")
+
+
 def _visible(search: Search) -> sa.ColumnElement[bool]:
-    public = games.c.visibility == "public"
+    public = _filter(games.c.visibility, search) == "public"
     if search.player is None or search.viewer is None:
         return public
     if search.player == search.viewer:

@@ -6,7 +6,6 @@ Locks are always taken in one order: players by id, then the game.
 from collections.abc import Mapping
 
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
@@ -63,8 +62,7 @@ async def _write_game(
     }
     statement: sa.Executable
     if effects.opening:  # Nothing is inserted if another game has its pool or request key.
-        insert = (postgresql if database.is_postgres else sqlite).insert(games)
-        statement = insert.on_conflict_do_nothing().returning(games.c.id)
+        statement = database.insert_if_new(games).returning(games.c.id)
         values = {"id": game_id, **effects.opening._asdict(), **values}
     else:
         current = sa.and_(games.c.id == game_id, games.c.seq == commit.seen)

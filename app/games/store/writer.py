@@ -1,16 +1,17 @@
 """The writer, which commits in one transaction all that queued while the last one ran."""
 
 import asyncio
-from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
 from app.db.database import Database, Unavailable
+from app.db.faults import Fault
 from app.games.store.batch import Batches
 from app.games.store.rows import Commit
 from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
 from app.runtime.tasks import Tasks
+from boardroom.wire.problems import Refusal
 
 MAX_BATCH = 128
 """Keeps a batch's notice well under the 8,000 bytes that Postgres allows."""
@@ -18,13 +19,16 @@ MAX_BATCH = 128
 _BUSY = 4
 """After a batch of this size, more moves are likely to be on their way."""
 _TURNS_TO_GATHER = 8
+_PAUSES_FOR_A_LOCK = (0.002, 0.005, 0.01, 0.02, 0.05, *[0.1] * 24)
+"""Seconds between tries at a game that is locked. It is usually free again at once."""
 
 
 class _Queued(NamedTuple):
     commit: Commit
-    stored: asyncio.Future[bool]
+    stored: asyncio.Future[bool | None]
+    """None if its game was locked."""
 
-    def settle(self, outcome: bool | Exception) -> None:
+    def settle(self, outcome: bool | Exception | None) -> None:
         if self.stored.done():
             return
         if isinstance(outcome, Exception):
@@ -52,15 +56,32 @@ class Writer:
             metrics.batch_size.observe(1)
             with metrics.commit_seconds.time():
                 return await self._database.transact(work)
+        for pause in _PAUSES_FOR_A_LOCK:
+            if (stored := await self._enqueue(commit)) is not None:
+                return stored
+            await asyncio.sleep(pause)
+        self._database.condition.failed(Fault.CONTENDED)
+        raise Unavailable("this game is held by another server; try again shortly")
+
+    async def check(self) -> None:
+        """Have a connection ready for the next move, or raise `Unavailable`."""
+        if not (self._writing or self._batches.is_connected):
+            self._writing = True
+            try:
+                await self._batches.commit([])
+            finally:
+                self._tasks.spawn(self._drain())
+
+    def close(self) -> None:
+        self._batches.close()
+
+    def _enqueue(self, commit: Commit) -> asyncio.Future[bool | None]:
         stored = asyncio.get_running_loop().create_future()
         self._queue.append(_Queued(commit, stored))
         if not self._writing:
             self._writing = True
             self._tasks.spawn(self._drain())
-        return bool(await stored)
-
-    def close(self) -> None:
-        self._batches.close()
+        return stored
 
     async def _drain(self) -> None:
         try:
@@ -84,7 +105,7 @@ class Writer:
     async def _write(self, batch: list[_Queued]) -> None:
         try:
             stored = await self._transact([queued.commit for queued in batch])
-        except Unavailable:
+        except Refusal:
             # Those still queued have waited as long, and their callers are about to give up.
             waiting, self._queue = self._queue, []
             for queued in batch + waiting:
@@ -97,9 +118,9 @@ class Writer:
                 await self._write([queued])
         else:
             for queued in batch:
-                queued.settle(queued.commit.change.game_id in stored)
+                queued.settle(stored.get(queued.commit.change.game_id))
 
-    async def _transact(self, batch: list[Commit]) -> Collection[str]:
+    async def _transact(self, batch: list[Commit]) -> dict[str, bool]:
         metrics.batch_size.observe(len(batch))
         with metrics.commit_seconds.time():
             return await self._batches.commit(batch)

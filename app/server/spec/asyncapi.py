@@ -27,7 +27,7 @@ each game that you last saw unfinished.
 | 1009 | a frame was too large |
 | 1011 | the client did not answer a ping, or the server failed |
 | 1012 | the server is restarting: reconnect |
-| 1013 | the database is away, or a limit was reached: reconnect after a pause |
+| 1013 | the server is busy, its database is away, or a limit was reached: reconnect after a pause |
 
 An `error` carries the same problem documents as HTTP:
 

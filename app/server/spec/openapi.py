@@ -54,7 +54,7 @@ def openapi_document() -> Json:
             document["paths"][operation.route.path][operation.method.lower()], operation, used
         )
     return document | {
-        "servers": [{"url": "/"}],
+        "servers": [{"url": "."}],
         "tags": [{"name": each.tag, "description": each.description} for each in ROUTES],
         "components": {
             "schemas": schemas_for(document["paths"]),

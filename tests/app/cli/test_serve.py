@@ -5,69 +5,14 @@ import subprocess
 
 import pytest
 
-from app.db.url import parse_address
-from app.settings import Settings, load_settings
-from boardroom.errors import CannotRun
 from tests.support.postgres import free_port
-from tests.support.servers import ROOT, boardroom
+from tests.support.servers import boardroom
 
 
 def complaint(done):
     assert (done.returncode, done.stdout) == (1, "")
     (line,) = done.stderr.splitlines()
     return line.removeprefix("boardroom: ")
-
-
-@pytest.fixture
-def variables(monkeypatch):
-    for name in ("PORT", "DATABASE_URL"):
-        monkeypatch.delenv(name, raising=False)
-    return lambda **values: [monkeypatch.setenv(name, value) for name, value in values.items()]
-
-
-def test_a_flag_beats_our_variable_which_beats_the_hosts(variables):
-    variables(PORT="1", DATABASE_URL="sqlite:///hosts.db")
-    assert (load_settings().port, load_settings().database_url) == (1, "sqlite:///hosts.db")
-    variables(BOARDROOM_PORT=" 2 ", BOARDROOM_RATE_LIMITS="OFF", BOARDROOM_HOST="")
-    assert (load_settings().port, load_settings().rate_limits) == (2, False)
-    assert load_settings(port="3").port == 3
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("PORT", "http"),
-        ("BOARDROOM_PORT", "65536"),
-        ("BOARDROOM_WORKERS", "0"),
-        ("BOARDROOM_RATE_LIMITS", "sometimes"),
-        ("BOARDROOM_TRUSTED_PROXIES", "the proxy"),
-        ("BOARDROOM_CORS_ORIGINS", "example.com"),
-        ("BOARDROOM_SHARK_SECONDS", "nan"),
-    ],
-)
-def test_a_bad_setting_is_named(variables, name, value):
-    variables(**{name: value})
-    with pytest.raises(CannotRun, match=f"^{name}: [^\n]+$"):
-        load_settings()
-
-
-def test_the_docs_list_every_setting():
-    text = (ROOT / "docs/settings.md").read_text()
-    assert [n for n in Settings.model_fields if f"`BOARDROOM_{n.upper()}`" not in text] == []
-
-
-@pytest.mark.parametrize(
-    "url",
-    [
-        "postgres://ada:p%40ss%2F@db:5433/games?sslmode=require",
-        "postgresql+asyncpg://ada:p@ss/@db:5433/games?ssl=require",
-        ' "postgresql://ada:p%40ss/@db:5433/games?sslmode=require&channel_binding=require"\r\n',
-    ],
-)
-def test_urls_are_taken_as_hosts_hand_them_out(url):
-    address = parse_address(url)
-    assert address.dsn == "postgresql://ada:p%40ss%2F@db:5433/games?sslmode=require"
-    assert address.label == "Postgres at db:5433/games"
 
 
 @pytest.mark.parametrize(

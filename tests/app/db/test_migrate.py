@@ -7,10 +7,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from app.db.migrate import prepare
-from app.db.pools import open_engine
+from app.db.migrate import migration_engine, prepare
 from app.db.schema import metadata
 from app.db.url import parse_address
+from boardroom.errors import CannotRun
 from tests.app.db.save_format import RECORD, in_mid_merger
 from tests.support.callers import PASSWORD, ok
 from tests.support.databases import dump, run_sql
@@ -21,7 +21,7 @@ FORMATS = sorted(ROOT.glob("tests/fixtures/format-*"))
 
 
 async def on_connection(url, work):
-    engine = open_engine(parse_address(url), 1, transactions=True)
+    engine = migration_engine(parse_address(url))
     async with engine.begin() as connection:
         result = await connection.run_sync(work)
     await engine.dispose()
@@ -101,3 +101,21 @@ def forget_the_clock(answer):
             del game["deadline"], game["seq"]
     if "events" in answer:
         answer["events"] = [e for e in answer["events"] if e["type"] != "clock_extended"]
+
+
+@pytest.mark.parametrize("revision", ["0001", "9f3c2a"])
+def test_another_applications_database_is_refused_untouched(database_url, revision):
+    table = "alembic_version (version_num varchar(32))"
+    run_sql(
+        database_url, f"CREATE TABLE {table}; INSERT INTO alembic_version VALUES ('{revision}');"
+    )
+    before, refused = dump(database_url), boardroom("migrate", database_url=database_url)
+    assert (refused.returncode, "another application's" in refused.stderr) == (1, True)
+    assert dump(database_url) == before
+
+
+async def test_an_old_sqlite_is_refused_before_a_file_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(CannotRun, match=r"SQLite 3\.34\.1, and Boardroom needs 3\.35"):
+        await prepare(parse_address(f"sqlite:///{tmp_path}/test.db"), migrate=True)
+    assert list(tmp_path.iterdir()) == []

@@ -59,8 +59,8 @@ async def test_the_interactive_docs_need_no_other_host(visitor):
     assets = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert len(assets) >= 2
     for asset in assets:
-        assert asset.startswith("/")
-        assert (await visitor.get(asset)).is_success
+        assert asset.startswith("./")
+        assert (await visitor.get(asset[1:])).is_success
 
 
 async def test_the_files_in_openapi_are_what_the_server_describes(visitor):

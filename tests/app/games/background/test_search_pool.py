@@ -1,5 +1,6 @@
 """`shark` searches in worker processes, and `steady` moves when they cannot."""
 
+import asyncio
 import os
 import signal
 
@@ -67,3 +68,16 @@ async def test_one_replica_searches_for_each_move(serve, visit, cluster):
     await ada.wait_for(game, lambda game: game["legal_moves"])
     assert await figure(here, "searches_total") > 0
     assert await figure(there, "searches_total") == 0
+
+
+async def test_a_host_of_many_games_crowds_out_only_their_own_searches(serve, visit):
+    server = serve(shark_seconds=0.3, shark_workers=1, log_level="debug")
+    greedy, modest = [await visit(server).sign_up() for _ in range(2)]
+    table = {"bots": ["shark"], "ruleset": "too-big-to-fail", "first_seat": 1}
+    await greedy.wait_for(await greedy.create(**table), lambda game: game["legal_moves"])
+    await asyncio.gather(*(greedy.create(**table) for _ in range(20)))
+    game = await modest.create(**table)
+    await modest.wait_for(game, lambda game: game["legal_moves"])
+    await eventually(searches(modest, "busy"))
+    theirs = [line["outcome"] for line in server.logged("search") if line["game"] == game["id"]]
+    assert set(theirs) == {"done"}

@@ -3,7 +3,7 @@
 import pytest
 
 from app.games.commands import play, seating
-from app.games.commands.deadlines import Outage, Patience, due_at, on_due
+from app.games.commands.deadlines import Outage, Patience, due_at, on_due, without_overlaps
 from boardroom.bots import house
 from tests.app.games.tables import (
     ADA,
@@ -122,3 +122,8 @@ def test_a_player_who_is_gone_loses_a_waiting_seat_and_resigns_one_in_play():
     assert seated(at(0, without(table(3, BOB), BOB)).game) == ["ada"]
     change = at(0, without(table(3, BOB, EVE), ADA))
     assert (change.game.resigned, change.by, at(0, change.game)) == ((0,), "operator", None)
+
+
+def test_an_outage_that_two_replicas_recorded_counts_once():
+    recorded = [Outage(50, 60), Outage(10, 31), Outage(10, 30), Outage(20, 25)]
+    assert without_overlaps(recorded) == [Outage(10, 31), Outage(50, 60)]

@@ -84,4 +84,5 @@ async def test_overlapping_batches_of_two_replicas_never_deadlock(cluster, store
             won = await asyncio.gather(
                 one.batches.commit(batches[0]), other.batches.commit(batches[1])
             )
-            assert sorted([*won[0], *won[1]]) == sorted(map(id_of, busy))
+            winners = [game for each in won for game, stored in each.items() if stored]
+            assert sorted(winners) == sorted(map(id_of, busy))

@@ -1,0 +1,22 @@
+"""The settings and the database that a command is to use."""
+
+import logging
+
+from app import environment
+from app.db.url import Address, parse_address
+from app.runtime.logs import start_logging
+from app.settings import Settings, load_settings
+from boardroom.safe_text import printable
+
+log = logging.getLogger(__name__)
+
+
+def configure(*, json_log: bool = False, **flags: object) -> tuple[Settings, Address]:
+    """Also warns of whatever was given and has no effect."""
+    settings = load_settings(**flags)
+    address = parse_address(settings.database_url, settings.database_direct_url)
+    if json_log:
+        start_logging(settings.log_level)
+    for warning in (*environment.doubts(Settings.model_fields), *address.warnings):
+        log.warning("%s", printable(warning))
+    return settings, address

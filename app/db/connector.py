@@ -1,0 +1,87 @@
+"""Opening connections to Postgres, at whichever of its hosts is the primary now."""
+
+from typing import Any, TypeAlias
+from urllib.parse import urlencode
+from weakref import WeakSet
+
+import asyncpg
+
+from app.db.faults import CannotConnect
+from app.db.url import Host, Postgres
+
+Connection: TypeAlias = Any
+"""asyncpg's, which has no types."""
+
+CONNECT_SECONDS = 3
+
+LIMITS = {
+    # A replica that freezes inside a transaction must not keep its locks,
+    "idle_in_transaction_session_timeout": "4s",
+    # and those who wait for them must not keep their connections.
+    "lock_timeout": "1s",
+}
+_SESSION = {**LIMITS, "default_transaction_isolation": "read committed", "jit": "off"}
+
+
+class Connector:
+    def __init__(self, address: Postgres, *, pooled: bool = False) -> None:
+        """`pooled` connections may pass through a pooler, so they leave nothing in a session."""
+        self._address, self._pooled = address, pooled
+        self._first = 0
+        """The host to try first: the last that worked, or the one after the last that failed."""
+        self._current = WeakSet[Connection]()
+        self.primary_only = False
+        """A server must not read from a standby, which may lack a move. A command may."""
+
+    async def open(self, name: str = "boardroom", **settings: str) -> Connection:
+        hosts, first, errors = self._address.hosts, self._first, []
+        for number in (*range(first, len(hosts)), *range(first)):
+            try:
+                connection = await self._open_at(hosts[number], name, settings)
+            except BaseException as error:
+                if self._first == number:
+                    self._first = (number + 1) % len(hosts)
+                if not isinstance(error, Exception):
+                    raise
+                errors.append(error)
+            else:
+                self._first = number
+                self._current.add(connection)
+                return connection
+        # What a live server said tells more than another's silence.
+        raise CannotConnect from min(errors, key=lambda error: isinstance(error, OSError))
+
+    def is_usable(self, connection: Connection) -> bool:
+        return connection in self._current and not connection.is_closed()
+
+    def retire_all(self) -> None:
+        """After a failover, an open session may lead to a dead host, or stay read-only for good."""
+        self._current.clear()
+
+    async def _open_at(self, host: Host, name: str, settings: dict[str, str]) -> Connection:
+        address, several = self._address, len(self._address.hosts) > 1
+        wanted = address.parameters.get("target_session_attrs")
+        if self.primary_only or not wanted:
+            alone = "primary" if self.primary_only else "any"
+            wanted = "read-write" if several or wanted == "read-write" else alone
+        connection = await asyncpg.connect(
+            f"postgresql://?{urlencode(address.parameters)}",
+            host=host.name,
+            port=host.port,
+            target_session_attrs=wanted,
+            timeout=address.connect_seconds or CONNECT_SECONDS / (2 if several else 1),
+            server_settings={"application_name": name},
+            statement_cache_size=0 if self._pooled else 100,
+        )
+        try:
+            if not self._pooled:
+                await connection.execute(set_all(_SESSION | settings), timeout=CONNECT_SECONDS)
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
+
+
+def set_all(settings: dict[str, str], *, local: bool = False) -> str:
+    """One statement that makes these settings, for the session or, if `local`, the transaction."""
+    return "SELECT " + ", ".join(f"set_config('{k}', '{v}', {local})" for k, v in settings.items())

@@ -1,0 +1,95 @@
+"""Sharing a few slots among many callers."""
+
+import asyncio
+import math
+import time
+from collections import OrderedDict, deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+_LONGEST_HOLD_COUNTED = 1.0
+"""A slot that was stuck for a while says little about how long the next will be held."""
+
+
+class Busy(Exception):
+    """No slot came free in time, or none was going to."""
+
+
+class FairQueue:
+    """A semaphore whose waiters take turns by key, so that a key with many delays only itself."""
+
+    def __init__(self, slots: int, patience: float, *, foresee: float = math.inf) -> None:
+        """A waiter gives up after `patience` seconds, or at once if it foresees so many."""
+        self.slots = slots
+        self._patience, self._foresee = patience, foresee
+        self._held = self._waiting = 0
+        self._mean_hold = 0.0
+        self._queues = OrderedDict[str, deque[asyncio.Future[bool]]]()
+
+    @asynccontextmanager
+    async def turn(self, key: str) -> AsyncIterator[None]:
+        since = await self.enter(key)
+        try:
+            yield
+        finally:
+            self.leave(since)
+
+    async def enter(self, key: str) -> float:
+        """Take a slot, or raise `Busy`. Give what it returns to `leave`."""
+        if self._held < self.slots and not self._waiting:
+            self._held += 1
+        elif self._likely_wait(key) > self._foresee or not await self._wait(key):
+            raise Busy
+        return time.monotonic()
+
+    def leave(self, since: float) -> None:
+        hold = min(time.monotonic() - since, _LONGEST_HOLD_COUNTED)
+        self._mean_hold += (hold - self._mean_hold) / 16
+        self._held -= 1
+        self._let_in()
+
+    def resize(self, slots: int) -> None:
+        self.slots = slots
+        self._let_in()
+
+    def _likely_wait(self, key: str) -> float:
+        """Each of the key's own waiters stands behind one of every other key's, at most."""
+        rounds = len(self._queues.get(key, ())) + 1
+        ahead = min(self._waiting, rounds * len(self._queues))
+        return ahead // self.slots * self._mean_hold
+
+    async def _wait(self, key: str) -> bool:
+        loop = asyncio.get_running_loop()
+        waiter: asyncio.Future[bool] = loop.create_future()
+        self._queues.setdefault(key, deque()).append(waiter)
+        self._waiting += 1
+        timer = loop.call_later(self._patience, self._withdraw, key, waiter)
+        try:
+            return await waiter
+        except asyncio.CancelledError:
+            if not waiter.cancelled() and waiter.result():
+                self.leave(time.monotonic())
+            self._withdraw(key, waiter)
+            raise
+        finally:
+            timer.cancel()
+
+    def _withdraw(self, key: str, waiter: asyncio.Future[bool]) -> None:
+        if waiter in (queue := self._queues.get(key, deque())):
+            queue.remove(waiter)
+            self._waiting -= 1
+            if not queue:
+                del self._queues[key]
+        if not waiter.done():
+            waiter.set_result(False)
+
+    def _let_in(self) -> None:
+        while self._waiting and self._held < self.slots:
+            key, queue = self._queues.popitem(last=False)
+            waiter = queue.popleft()
+            self._waiting -= 1
+            if queue:
+                self._queues[key] = queue
+            if not waiter.done():
+                self._held += 1
+                waiter.set_result(True)
