@@ -1,5 +1,6 @@
 """Opening connections to Postgres, at whichever of its hosts is the primary now."""
 
+import time
 from typing import Any, TypeAlias
 from urllib.parse import urlencode
 from weakref import WeakSet
@@ -27,9 +28,10 @@ class Connector:
     def __init__(self, address: Postgres, *, pooled: bool = False) -> None:
         """`pooled` connections may pass through a pooler, so they leave nothing in a session."""
         self._address, self._pooled = address, pooled
-        self._first = 0
+        self._first = self._in_use = 0
         """The host to try first: the last that worked, or the one after the last that failed."""
         self._current = WeakSet[Connection]()
+        self._retired_at = 0.0
         self.primary_only = False
         """A server must not read from a standby, which may lack a move. A command may."""
 
@@ -45,7 +47,9 @@ class Connector:
                     raise
                 errors.append(error)
             else:
-                self._first = number
+                if number != self._in_use:
+                    self._retire_all()
+                self._first = self._in_use = number
                 self._current.add(connection)
                 return connection
         # What a live server said tells more than another's silence.
@@ -54,9 +58,16 @@ class Connector:
     def is_usable(self, connection: Connection) -> bool:
         return connection in self._current and not connection.is_closed()
 
-    def retire_all(self) -> None:
-        """After a failover, an open session may lead to a dead host, or stay read-only for good."""
+    def doubt(self, since: float) -> None:
+        """Work that began then found its session silent or read-only, as after a failover. Every
+        session that was open may lead to the same host, and would stay so for good."""
+        if since > self._retired_at:
+            self._retire_all()
+            self._first = (self._in_use + 1) % len(self._address.hosts)
+
+    def _retire_all(self) -> None:
         self._current.clear()
+        self._retired_at = time.monotonic()
 
     async def _open_at(self, host: Host, name: str, settings: dict[str, str]) -> Connection:
         address, several = self._address, len(self._address.hosts) > 1

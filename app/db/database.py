@@ -100,13 +100,14 @@ class Database:
                 since = await queue.enter(lane) if queue else began
             except Busy:
                 raise Unavailable() if self.condition.fault else Overloaded("database") from None
-            seconds = max(_LEAST_SECONDS, began + PATIENCE_SECONDS - time.monotonic())
+            tried_at = time.monotonic()
+            seconds = max(_LEAST_SECONDS, began + PATIENCE_SECONDS - tried_at)
             try:
                 return await _in_time(work(), seconds)
             except Exception as error:
                 if (fault := fault_of(error)) is None:
                     raise
-                self._recover_from(fault)
+                self._recover_from(fault, tried_at)
                 if fault is Fault.READ_ONLY and not reconnected:
                     reconnected = True
                     continue
@@ -152,10 +153,10 @@ class Database:
             [asyncio.create_task(each.dispose()) for each in pools.values()], timeout=1
         )
 
-    def _recover_from(self, fault: Fault) -> None:
+    def _recover_from(self, fault: Fault, tried_at: float) -> None:
         if fault in (Fault.READ_ONLY, Fault.SILENT):
             for connector in self._connectors:
-                connector.retire_all()
+                connector.doubt(tried_at)
         elif fault is Fault.NO_CONNECTIONS and isinstance(self._pool, PostgresPool):
             self._pool.shrink()
 
