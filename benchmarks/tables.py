@@ -74,9 +74,9 @@ class Table:
     """Milliseconds from each move to the next mover's news of it."""
 
     @classmethod
-    def seat(cls, server: Server, record: Json) -> Self:
+    def seat(cls, server: Server, record: Json, **settings: object) -> Self:
         host, *others = tokens = [sign_up(server) for _ in range(record["players"])]
-        game = call(server, "/v1/games", settings_of(record), host)["id"]
+        game = call(server, "/v1/games", settings_of(record) | settings, host)["id"]
         for token in others:
             call(server, f"/v1/games/{game}/join", {}, token)
         return cls(game, record["moves"], tokens)
