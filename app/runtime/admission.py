@@ -77,7 +77,7 @@ class Admission:
             # A socket that is refused comes back at once, and its handshake is paid for twice.
             "sockets": FairQueue(2 * slots, 8, foresee=6),
             # Two hashes at a time bound the memory, and leave the rest of the machine to the games.
-            "passwords": FairQueue(2, 5, foresee=4),
+            "passwords": FairQueue(2, 20, foresee=15),
         }
 
     def ticket(self, lane: Lane, caller: str) -> Ticket:
