@@ -41,6 +41,7 @@ class Settings(BaseModel):
 
     waiting_expiry_seconds: Seconds = _DAY
     abandoned_expiry_seconds: Seconds = 30 * _DAY
+    archive_after_seconds: float = Field(3600, ge=0, le=3650 * _DAY)
     matchmaking_move_seconds: int = Field(60, ge=1, le=14 * _DAY)
 
     shark_seconds: float = Field(0.5, gt=0, le=30)

@@ -2,7 +2,7 @@
 
 import typer
 
-from app.cli import admin
+from app.cli import admin, storage
 from app.cli.serve import serve
 
 
@@ -10,5 +10,7 @@ def add_commands(cli: typer.Typer) -> None:
     """`boardroom` finds this by the entry point in `pyproject.toml`."""
     cli.command()(serve)
     cli.command()(admin.migrate)
+    for command in (storage.archive, storage.prune, storage.copy_database):
+        cli.command()(command)
     cli.add_typer(admin.games, name="games")
     cli.add_typer(admin.players, name="players")

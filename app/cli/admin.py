@@ -1,4 +1,4 @@
-"""Operators' commands. They work on a live database, through the same services as the server."""
+"""Operators' commands for games and players, and `migrate`."""
 
 from __future__ import annotations
 
@@ -11,11 +11,10 @@ import typer
 
 import engine
 from app.cli.options import DatabaseUrl
+from app.cli.services import on_a_replica
 from boardroom.cli.terminal import AsJson
-from boardroom.errors import CannotRun
 from boardroom.safe_text import printable
 from boardroom.wire.games import Status
-from boardroom.wire.problems import Refusal
 
 if TYPE_CHECKING:
     from app.moderation.service import Moderation
@@ -108,19 +107,4 @@ def reset_password(player: Who, database_url: DatabaseUrl = None) -> None:
 
 
 def _moderate(url: str | None, work: Callable[[Moderation], Awaitable[T]]) -> T:
-    from app.cli.configuration import configure
-    from app.db.migrate import prepare
-    from app.server.replica import Replica
-
-    async def run() -> T:
-        settings, address = configure(database_url=url)
-        await prepare(address, migrate=False)
-        replica = Replica(settings)
-        try:
-            return await work(replica.moderation)
-        except Refusal as refusal:
-            raise CannotRun(refusal) from None
-        finally:
-            await replica.stop()
-
-    return asyncio.run(run())
+    return on_a_replica(url, lambda replica: work(replica.moderation))

@@ -1,7 +1,6 @@
 """Running queries and transactions, with a deadline and one error for every outage."""
 
 import asyncio
-import json
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
@@ -127,12 +126,20 @@ class Database:
                 sa.select(sa.func.pg_notify(CHANNEL, to_payload(self.origin, notices)))
             )
 
-    def among(self, column: sa.ColumnElement[str], ids: Collection[str]) -> sa.ColumnElement[bool]:
-        """`column IN ids` with one parameter, so that one statement serves any number of them."""
+    def among(
+        self, column: sa.ColumnElement[str], ids: Collection[str] | str
+    ) -> sa.ColumnElement[bool]:
+        """`column IN ids` with one parameter, so that one statement serves any number of them.
+
+        Give the parameter's name for `ids` to build the statement once, and pass them at each run.
+        """
+        kind = _TEXTS if self.is_postgres else sa.JSON()
+        given = (
+            sa.bindparam(ids, type_=kind) if isinstance(ids, str) else sa.literal(list(ids), kind)
+        )
         if self.is_postgres:
-            return column == sa.any_(sa.literal(list(ids), _TEXTS))
-        listed = sa.func.json_each(json.dumps(list(ids))).table_valued("value")
-        return column.in_(sa.select(listed.c.value))
+            return column == sa.any_(given)
+        return column.in_(sa.select(sa.func.json_each(given).table_valued("value").c.value))
 
     def insert_if_new(self, table: sa.Table) -> sa.Insert:
         """An insert that does nothing if it would break a unique index."""

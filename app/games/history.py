@@ -8,15 +8,16 @@ import asyncio
 from contextlib import suppress
 
 import engine
-from app.db.database import Row
 from app.games.commands import play
 from app.games.game import Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader
+from app.games.output.etags import GameTags
 from app.games.output.secret_filter import check_has_no_secrets
 from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_entries, load_move
-from app.games.store.queries import GameStore
+from app.games.store.past import Past
+from app.games.store.rows import StoredChange
 from app.players.tokens import Caller, Tokens, id_of
 from app.runtime import admission
 from app.runtime.limits import WHOLE_GAME_BYTES
@@ -25,10 +26,11 @@ from boardroom.wire.problems import Refusal
 
 
 class History:
-    def __init__(self, loader: GameLoader, hub: Hub, store: GameStore, tokens: Tokens) -> None:
-        self._loader, self._hub, self._store, self._tokens = loader, hub, store, tokens
+    def __init__(self, loader: GameLoader, hub: Hub, past: Past, tokens: Tokens) -> None:
+        self._loader, self._hub, self._past, self._tokens = loader, hub, past, tokens
         self._polls: set[asyncio.Event] = set()
         self._closing = False
+        self.tags = GameTags()
 
     async def game(
         self, game_id: str, viewer: Caller | None, invite: str | None, at: int | None
@@ -58,8 +60,8 @@ class History:
 
     async def net_worth(self, game_id: str, viewer: Caller | None, invite: str | None) -> NetWorth:
         game = await self._finished(game_id, viewer, invite)
-        moves = await self._store.moves(game.id, game.seq)
-        rows = [await self._store.position(game.id, 0), *filter(_starts_a_turn, moves)]
+        moves = await self._past.moves(game.id, game.seq)
+        rows = [await self._past.position(game.id, 0), *filter(_starts_a_turn, moves)]
         games = [Snapshot(row).game(game.id, game.setup, game.people) for row in rows if row]
         points = [
             TurnWorth(state.move_number, state.turn, engine.net_worth(state))
@@ -111,25 +113,25 @@ class History:
         if game.state is None:
             raise Refusal.invalid("at", "this game has not started, so it has no positions")
         played = game.state.move_number
-        row = await self._store.position(game.id, move_number) if move_number <= played else None
+        row = await self._past.position(game.id, move_number) if move_number <= played else None
         if row is None:
             raise Refusal.invalid("at", f"must be from 0 to {played} in this game")
         return Update(await self._loader.as_of(game, row), latest=game)
 
     async def _record(self, game: Game) -> engine.Record:
-        rows, setup = await self._store.moves(game.id, game.seq), game.setup
+        rows, setup = await self._past.moves(game.id, game.seq), game.setup
         return engine.Record(
             rules=setup.rules,
             players=game.seat_count,
             deck=setup.deck,
             first_seat=play.first_seat(game),
             moves=tuple(map(load_move, rows)),
-            seats=tuple(row.seat for row in rows),
+            seats=tuple(row.seat or 0 for row in rows),
             resigned=game.resigned,
             deck_salt=setup.deck_salt,
             deck_hash=setup.deck_hash,
         )
 
 
-def _starts_a_turn(row: Row) -> bool:
+def _starts_a_turn(row: StoredChange) -> bool:
     return any(type(entry.event) is engine.events.TurnStarted for entry in load_entries(row))

@@ -10,10 +10,14 @@ from app.db.database import Row
 from app.games.game import GAME_ID, Game, no_such_game
 from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_entries, load_setup
+from app.games.store.past import Past
 from app.games.store.queries import GameStore
+from app.games.store.rows import StoredChange
 from app.players.cache_validity import CacheValidity
-from app.players.profiles import Profiles
+from app.players.profiles import HOUSE, Profiles
 from app.runtime import metrics
+from app.runtime.gatherer import Gatherer
+from app.runtime.tasks import Tasks
 from boardroom.wire.events import Entry
 from boardroom.wire.games import MAX_COUNT
 
@@ -28,8 +32,17 @@ class Loaded(NamedTuple):
 
 
 class GameLoader:
-    def __init__(self, store: GameStore, profiles: Profiles, validity: CacheValidity, size: int):
-        self._store, self._profiles, self._validity = store, profiles, validity
+    def __init__(
+        self,
+        store: GameStore,
+        past: Past,
+        profiles: Profiles,
+        validity: CacheValidity,
+        size: int,
+        tasks: Tasks,
+    ) -> None:
+        self._store, self._past, self._profiles, self._validity = store, past, profiles, validity
+        self._checks = Gatherer(self.are_current, tasks)
         self._games = LRUCache[str, Loaded](size)
 
     def cached(self, game_id: str) -> Loaded | None:
@@ -62,7 +75,11 @@ class GameLoader:
         return loaded
 
     async def load_visible(self, game_id: str, player: str | None, invite: str | None) -> Game:
-        game, _ = await self.load(game_id)
+        """The game as the database has it now. One that is cached need only be checked."""
+        cached = self.cached(game_id)
+        game, _ = (
+            cached if cached and await self._checks.ask(cached.game) else await self.load(game_id)
+        )
         game.check_visible(player, invite)
         return game
 
@@ -81,7 +98,7 @@ class GameLoader:
             for row, snapshot in zip(rows, snapshots, strict=True)
         ]
 
-    async def as_of(self, game: Game, row: Row) -> Game:
+    async def as_of(self, game: Game, row: StoredChange) -> Game:
         """The game as one of its changes left it."""
         snapshot, people = Snapshot(row), game.people
         if strangers := snapshot.players - people.keys():
@@ -90,19 +107,45 @@ class GameLoader:
 
     async def page(self, game: Game, after: int, upto: int = MAX_COUNT) -> Update | None:
         """The next events after `after`, with the game as they leave it. None if there are none."""
+        return await self._page_of(
+            game, after, await self._past.changes(game.id, after, upto, PAGE_CHANGES)
+        )
+
+    async def updates_after(
+        self, game_id: str, after: int, *, recent: bool = False
+    ) -> Update | None:
+        """Like `page`, for a game that has yet to be loaded. The newer position is cached."""
+        game, read_at = self.cached(game_id) or await self.load(game_id)
+        rows = await self._past.news(game_id, after) if recent else ()
+        if (
+            update := await self._page_of(game, after, rows) or await self.page(game, after)
+        ) is None:
+            return None
+        self.put(Loaded(update.game, read_at))
+        return Update(update.game, update.entries, game) if update.game.seq < game.seq else update
+
+    async def _page_of(self, game: Game, after: int, rows: Sequence[StoredChange]) -> Update | None:
         entries: list[Entry] = []
         size, last = 0, None
-        for last in await self._store.changes(game.id, after, upto, PAGE_CHANGES):
+        for last in rows:
             entries += load_entries(last)
             size += len(last.events) + 6 * len(last.text or "")  # an escape takes six bytes
             if size > PAGE_BYTES:
                 break
         return Update(await self.as_of(game, last), entries).since(after) if last else None
 
-    async def updates_after(self, game_id: str, after: int) -> Update | None:
-        """Like `page`, for a game that has yet to be loaded. The newer position is cached."""
-        game, read_at = self.cached(game_id) or await self.load(game_id)
-        if (update := await self.page(game, after)) is None:
-            return None
-        self.put(Loaded(update.game, read_at))
-        return Update(update.game, update.entries, game) if update.game.seq < game.seq else update
+    async def are_current(self, games: list[Game]) -> list[bool]:
+        """Names are checked too, since the notice of a new one may still be on its way."""
+        shown = [
+            {
+                id: (p.player.name, p.gone)
+                for id, p in game.people.items()
+                if not id.startswith(HOUSE)
+            }
+            for game in games
+        ]
+        marks = await self._store.marks({game.id for game in games}, set().union(*shown))
+        return [
+            marks.get(game.id) == game.seq and people.items() <= marks.items()
+            for game, people in zip(games, shown, strict=True)
+        ]

@@ -1,69 +1,52 @@
-"""Lists of games, and the live list of public tables that wait for players."""
+"""Lists of games."""
 
-import asyncio
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
+from typing import NamedTuple
 
-from app.games.game import GAME_ID
+from cachetools import LRUCache
+
+from app.db.database import Row
+from app.games.game import GAME_ID, Game
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.store.queries import GameStore, Search
-from app.runtime.limits import MAX_PAGE
-from app.runtime.tasks import Tasks
-from boardroom.wire.games import GamePage
-from boardroom.wire.messages import LobbyMessage
+from boardroom.wire.games import GamePage, GameSummary
 from boardroom.wire.problems import Refusal
-from engine import to_json
 
-_PAUSE_SECONDS = 0.1
-"""Between two readings of the lobby, so that a rush of changes costs no more than a few."""
+_KEPT = 1000
+
+
+class _Listed(NamedTuple):
+    game: Game
+    for_spectators: GameSummary
 
 
 class Lobby:
-    def __init__(self, loader: GameLoader, store: GameStore, tasks: Tasks) -> None:
-        self._loader, self._store, self._tasks = loader, store, tasks
-        self._watchers: set[Callable[[], None]] = set()
-        self._stale = self._reading = False
-        self.message: bytes | None = None
-        """The latest `lobby` message, while anyone watches."""
+    def __init__(self, loader: GameLoader, store: GameStore) -> None:
+        self._loader, self._store = loader, store
+        self._listed = LRUCache[str, _Listed](_KEPT)
+        """The first pages are asked for again and again. A game that is as it was is not parsed."""
 
     async def page(self, search: Search) -> GamePage:
         if search.before and not GAME_ID.fullmatch(search.before):
             raise Refusal.invalid("cursor", "must be the next_cursor of an earlier page")
         rows = await self._store.search(replace(search, limit=search.limit + 1))
-        games = await self._loader.games_in(rows[: search.limit])
-        items = tuple(Update(game).summary_for(search.viewer) for game in games)
+        items = tuple(
+            summary
+            if game.seat_of(search.viewer) is None
+            else Update(game).summary_for(search.viewer)
+            for game, summary in await self._list(rows[: search.limit])
+        )
         return GamePage(items, items[-1].id if rows[search.limit :] else None)
 
-    def watch(self, wake: Callable[[], None]) -> None:
-        """`wake` is called when there is a first `message`, and whenever there is a new one."""
-        self._watchers.add(wake)
-        if self.message:
-            wake()
-        else:
-            self.may_have_changed()
-
-    def unwatch(self, wake: Callable[[], None]) -> None:
-        self._watchers.discard(wake)
-        if not self._watchers:
-            self.message = None
-
-    def may_have_changed(self) -> None:
-        self._stale = True
-        if self._watchers and not self._reading:
-            self._reading = True
-            self._tasks.spawn(self._read())
-
-    async def _read(self) -> None:
-        try:
-            while self._stale and self._watchers:
-                self._stale = False
-                page = await self.page(Search(MAX_PAGE, status="waiting"))
-                message = to_json(LobbyMessage(page.items))
-                if self._watchers and message != self.message:
-                    self.message = message
-                    for wake in self._watchers:
-                        wake()
-                await asyncio.sleep(_PAUSE_SECONDS)
-        finally:
-            self._reading = False
+    async def _list(self, rows: Sequence[Row]) -> list[_Listed]:
+        kept = [
+            each for row in rows if (each := self._listed.get(row.id)) and each.game.seq == row.seq
+        ]
+        checks = await self._loader.are_current([each.game for each in kept]) if kept else []
+        found = {each.game.id: each for each in compress(kept, checks)}
+        for game in await self._loader.games_in([row for row in rows if row.id not in found]):
+            found[game.id] = self._listed[game.id] = _Listed(game, Update(game).summary_for(None))
+        return [found[row.id] for row in rows]

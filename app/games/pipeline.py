@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from app.db.database import Unavailable
 from app.db.notices import Notices
-from app.games.commands.deadlines import Patience, due_at
+from app.games.commands.deadlines import Patience
 from app.games.game import Change, Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
@@ -118,8 +118,7 @@ class Pipeline:
         self, before: Game | None, change: Change, read_at: float, request_key: str | None = None
     ) -> Update | None:
         game, stored = change.game, False
-        due = due_at(game, self._patience)
-        commit = commit_for(before, change, due, self._most_open_games, request_key)
+        commit = commit_for(before, change, self._patience, self._most_open_games, request_key)
         try:
             stored = await self._writer.commit(commit)
         finally:

@@ -12,6 +12,7 @@ from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.pipeline import Pipeline
 from app.games.store.format import load_entries, load_move
+from app.games.store.past import Past
 from app.games.store.queries import GameStore
 from app.players.tokens import Caller
 from app.runtime import clock
@@ -25,9 +26,10 @@ P = ParamSpec("P")
 
 class GameService:
     def __init__(
-        self, pipeline: Pipeline, loader: GameLoader, store: GameStore, limits: Limits
+        self, pipeline: Pipeline, loader: GameLoader, store: GameStore, past: Past, limits: Limits
     ) -> None:
         self._pipeline, self._loader, self._store, self._limits = pipeline, loader, store, limits
+        self._past = past
 
     async def create(self, caller: Caller, request: NewGame, key: str | None = None) -> Update:
         """With an idempotency key, a repeated request finds the game that the first one made."""
@@ -84,7 +86,8 @@ class GameService:
         if old.is_open:
             raise Refusal("game_not_finished", "ask for a rematch once this game is over")
         self._limits.player_games.spend(caller.id)
-        new = (await self._loader.load(old.rematch)).game if old.rematch else None
+        # It may have been pruned.
+        new = next(iter(await self._loader.load_all([old.rematch] if old.rematch else [])), None)
         if new is None or (new.status == "aborted" and new.state is None):  # It was withdrawn.
             key = f"rematch:{old.id}:{old.rematch}"
             update = await self._pipeline.open(create.rematch_of(old, caller, clock.now()), key)
@@ -113,7 +116,7 @@ class GameService:
         async def made_before(game: Game, refusal: Refusal) -> Update | None:
             if refusal.code not in ("stale_move", "game_not_playing"):
                 return None
-            row = await self._store.move(game_id, number)
+            row = await self._past.move(game_id, number)
             if row is None or row.seq > game.seq:
                 return None
             same = (row.decided_by, row.seat, load_move(row)) == (

@@ -1,7 +1,7 @@
 """Building responses. JSON arrives here already encoded, or as dataclasses; none is validated."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import blake2b
 
 from fastapi import Request, Response
@@ -41,13 +41,12 @@ def is_unchanged(request: Request, etag: str) -> bool:
     return not {etag, "*"}.isdisjoint(tag.strip().removeprefix("W/") for tag in sent.split(","))
 
 
-def unless_unchanged(request: Request, body: bytes) -> Response:
-    """The body with an `ETag` of all of it, or 304 if the caller has that already."""
-    etag = etag_of(body)
+def tagged(request: Request, etag: str, body: Callable[[], bytes]) -> Response:
+    """The body with its `ETag`, or 304 if the caller has that already."""
     headers = {"ETag": etag, "Cache-Control": "private", "Vary": "Authorization"}
     if is_unchanged(request, etag):
         return Response(status_code=304, headers=headers)
-    return answer(body, headers=headers)
+    return answer(body(), headers=headers)
 
 
 def refused(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from app.db.database import Row, Unavailable
 from app.db.notices import Notices
 from app.players.passwords import Passwords
-from app.players.profiles import PLAYER_ID, profile_fields
+from app.players.profiles import DELETED_NAME, PLAYER_ID, profile_fields
 from app.players.store import PLAYER_CHANGED, PlayerStore, UsernameTaken
 from app.players.tokens import Caller, new_token, token_ended
 from app.runtime import admission
@@ -18,8 +18,6 @@ from app.runtime.limits import Limits
 from boardroom.wire.players import LogIn, Me, MeUpdate, NewPlayer, SignedUp, Token
 from boardroom.wire.problems import Refusal
 from boardroom.wire.text import MAX_PASSWORD, skeleton
-
-DELETED_NAME = "Deleted player"
 
 
 class Accounts:

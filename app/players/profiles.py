@@ -15,6 +15,8 @@ from boardroom.wire.problems import Refusal
 HOUSE = "house:"
 """A house bot's id is this, then its name. It has no row."""
 
+DELETED_NAME = "Deleted player"
+
 PLAYER_ID = re.compile("[0-9a-f]{16}")
 _CURSOR = re.compile(rf"(-?[0-9]{{1,9}})\.({PLAYER_ID.pattern})")
 
@@ -48,6 +50,8 @@ class Profiles:
         if others := set(ids) - found.keys():
             for row in await self._store.people(others):
                 found[row.id] = Person(Player(row.id, row.name, row.kind), row.standing != "active")
+            for pruned in others - found.keys():  # They had left the table, or never sat down.
+                found[pruned] = Person(Player(pruned, DELETED_NAME, "human"), gone=True)
         return found
 
     async def profile(self, player_id: str) -> Profile:

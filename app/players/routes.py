@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import Query, Response
+from fastapi import Query, Request, Response
 from pydantic import BeforeValidator
 
 from app.http.body import Body
+from app.http.compression import large_answer
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
 from app.http.responses import answer, secret
 from app.http.routing import NO_CONTENT, Answer, Routes, Service
@@ -93,6 +94,7 @@ async def log_out(accounts: Service[Accounts], caller: Player) -> Response:
 
 @routes.get("/leaderboard", "getLeaderboard", Answer(wire.Leaderboard, examples.leaderboard))
 async def read_the_leaderboard(
+    request: Request,
     profiles: Service[Profiles],
     _: Viewer,
     kind: Kind = "human",
@@ -100,4 +102,4 @@ async def read_the_leaderboard(
     limit: Limit = DEFAULT_PAGE,
 ) -> Response:
     """Rated accounts, best first."""
-    return answer(await profiles.leaderboard(kind, cursor, limit))
+    return large_answer(request, await profiles.leaderboard(kind, cursor, limit))

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
 from app.db.schema.games import OPEN, chat, games, seats
-from app.db.schema.players import players, tokens
+from app.db.schema.players import players, tokens, visits
 from app.runtime.clock import now
 
 MAX_TOKENS = 50
@@ -72,7 +72,7 @@ class PlayerStore:
 
         async def work(connection: AsyncConnection) -> bool:
             row = await _lock(connection, player_id)
-            if (row.password_hash, row.standing) != (password_hash, "active"):
+            if not row or (row.password_hash, row.standing) != (password_hash, "active"):
                 return False
             theirs = sa.select(tokens.c.hash).where(tokens.c.player_id == player_id)
             oldest = theirs.order_by(tokens.c.created_at.desc()).offset(MAX_TOKENS - 1)
@@ -81,6 +81,19 @@ class PlayerStore:
             return True
 
         return await self._database.transact(work)
+
+    async def record_visits(self, ids: Collection[str]) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            at, among = now(), self._database.among
+            # The lock keeps a player from being pruned meanwhile.
+            here = sa.select(players.c.id).where(among(players.c.id, ids)).order_by(players.c.id)
+            if found := (await connection.scalars(here.with_for_update(key_share=True))).all():
+                await connection.execute(visits.delete().where(among(visits.c.player_id, found)))
+                await connection.execute(
+                    visits.insert(), [{"player_id": id, "at": at} for id in found]
+                )
+
+        await self._database.transact(work, "jobs")
 
     async def log_out(self, player_id: str, token_hash: str) -> None:
         async def work(connection: AsyncConnection) -> None:
@@ -123,9 +136,9 @@ class PlayerStore:
         return await self._database.row(sa.select(players).where(condition))
 
 
-async def _lock(connection: AsyncConnection, player_id: str) -> Row:
+async def _lock(connection: AsyncConnection, player_id: str) -> Row | None:
     query = sa.select(players).where(players.c.id == player_id).with_for_update()
-    return (await connection.execute(query)).one()
+    return (await connection.execute(query)).first()
 
 
 async def _add_token(connection: AsyncConnection, player_id: str, token_hash: str) -> None:

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from app.players.cache_validity import CacheValidity
 from app.players.store import PlayerStore
+from app.players.visits import Visits
 from boardroom.wire.players import Player
 from boardroom.wire.problems import Refusal
 
@@ -53,8 +54,8 @@ def token_ended() -> Refusal:
 class Tokens:
     """Finds the caller behind a token, and trusts the answer for a moment."""
 
-    def __init__(self, store: PlayerStore, validity: CacheValidity) -> None:
-        self._store, self._validity = store, validity
+    def __init__(self, store: PlayerStore, validity: CacheValidity, visits: Visits) -> None:
+        self._store, self._validity, self._visits = store, validity, visits
         self._callers = LRUCache[str, Caller](20_000)
 
     async def caller(self, token: str) -> Caller:
@@ -79,6 +80,8 @@ class Tokens:
             # One whose player has changed is not renewed, so that their new name gets read.
             if caller.token_hash in live and self._validity.holds((caller.id,), caller.checked_at):
                 caller.checked_at = asked_at
+            if not caller.has_account:
+                self._visits.note(caller.id)
         return [caller for caller in callers if caller.token_hash not in live]
 
     async def _by_hash(self, token_hash: str) -> Caller:
@@ -88,5 +91,7 @@ class Tokens:
         if (row := await self._store.by_token(token_hash)) is None or row.standing != "active":
             raise token_ended()
         player, has_account = Player(row.id, row.name, row.kind), row.username is not None
+        if not has_account:
+            self._visits.note(player.id)
         caller = self._callers[token_hash] = Caller(player, has_account, token_hash, asked_at)
         return caller

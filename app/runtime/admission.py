@@ -73,7 +73,7 @@ class Admission:
         self._queues: dict[Lane, FairQueue] = {
             "moves": FairQueue(256, LONGEST_WAIT_SECONDS, foresee=1.2),  # They commit in batches.
             "writes": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, foresee=1.5),
-            "reads": FairQueue(slots, LONGEST_WAIT_SECONDS, foresee=1),
+            "reads": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, foresee=1),
             # A socket that is refused comes back at once, and its handshake is paid for twice.
             "sockets": FairQueue(2 * slots, 8, foresee=6),
             # Two hashes at a time bound the memory, and leave the rest of the machine to the games.

@@ -17,6 +17,9 @@ MAX_WAIT_SECONDS = 60
 SECONDS_TO_SEND = 10
 """For a request's head, for its body, and for a socket's `auth` message."""
 
+LOBBY_BYTES_A_SECOND = 32 * 1024
+"""To a socket that takes the whole lobby at each change. The longer the list, the rarer it is."""
+
 FREE_BYTES = 8 * 1024
 """So much of an answer is paid for by its request. The rest counts against the rate of reading."""
 WHOLE_GAME_BYTES = 64 * 1024

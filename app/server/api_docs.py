@@ -6,7 +6,7 @@ from functools import cache
 from fastapi import FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 
-from app.http.responses import answer
+from app.http.compression import large_answer
 from app.server.spec.asyncapi import asyncapi_document
 from app.server.spec.openapi import openapi_document
 from engine import to_json
@@ -22,12 +22,12 @@ def serve_api_docs(api: FastAPI) -> None:
     api.add_route("/docs", _page)
 
 
-async def _openapi(_: Request) -> Response:
-    return answer(_encoded(openapi_document))
+async def _openapi(request: Request) -> Response:
+    return large_answer(request, _encoded(openapi_document), never_changes=True)
 
 
-async def _asyncapi(_: Request) -> Response:
-    return answer(_encoded(asyncapi_document))
+async def _asyncapi(request: Request) -> Response:
+    return large_answer(request, _encoded(asyncapi_document), never_changes=True)
 
 
 @cache

@@ -10,10 +10,12 @@ from starlette.middleware.cors import CORSMiddleware
 from app.games.game import GAME_ID
 from app.http.error_handlers import handle_errors
 from app.http.middleware import RequestMiddleware
+from app.http.shortcut import Shortcut
 from app.runtime.limits import MAX_BODY_BYTES
 from app.server.api_docs import STATIC_URL, serve_api_docs
 from app.server.features import ROUTES
 from app.server.replica import Replica
+from app.server.spec.operations import OPERATIONS
 from app.server.web_client import serve_web_client
 from app.socket.handshake import PATH, SocketEndpoint, without_upgrade
 
@@ -44,7 +46,7 @@ def application(replica: Replica) -> SocketEndpoint:
 
     # No cookie is ever used, so a page on another origin can do only what its own token allows.
     open_to_pages = CORSMiddleware(
-        RequestMiddleware(replica.front_door(api), GAME_ID),
+        RequestMiddleware(replica.front_door(Shortcut(api, OPERATIONS)), GAME_ID),
         allow_origins=replica.settings.cors_origins,
         allow_methods=["GET", "HEAD", "POST", "PATCH", "DELETE"],
         allow_headers=["*"],

@@ -4,6 +4,10 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
+from app.archive.archiver import Archiver
+from app.archive.pruner import Pruner
+from app.archive.store.archives import ArchiveStore
+from app.archive.store.pruning import PruneStore
 from app.db.database import Database
 from app.db.listener import listen
 from app.db.notices import Notices
@@ -16,15 +20,19 @@ from app.games.history import History
 from app.games.live.hub import Hub
 from app.games.live.subscriptions import Subscriptions
 from app.games.live.visitors import RECHECK_SECONDS, Visitors
+from app.games.live_lobby import LiveLobby
 from app.games.loader import GameLoader
 from app.games.lobby import Lobby
 from app.games.matchmaking import Matchmaking
 from app.games.pipeline import Pipeline
 from app.games.service import GameService
+from app.games.store.past import Past
 from app.games.store.queries import GameStore
 from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
+from app.jobs.runner import POLL_SECONDS, run_jobs
+from app.jobs.store import Job, JobStore
 from app.moderation.service import Moderation
 from app.players.accounts import Accounts
 from app.players.auth import Auth
@@ -33,6 +41,7 @@ from app.players.passwords import Passwords
 from app.players.profiles import Profiles
 from app.players.store import PLAYER_CHANGED, PlayerStore
 from app.players.tokens import Tokens
+from app.players.visits import SAVE_SECONDS, Visits
 from app.runtime.admission import Admission
 from app.runtime.clock import millis
 from app.runtime.limits import Limits
@@ -64,22 +73,27 @@ class Replica:
 
         # Players
         players, self._validity = PlayerStore(database), CacheValidity()
-        tokens, profiles = Tokens(players, self._validity), Profiles(players)
+        self._visits, profiles = Visits(players), Profiles(players)
+        tokens = Tokens(players, self._validity, self._visits)
         auth = Auth(tokens, limits)
 
         # Games
         self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
         patience = _patience(settings, self._search_pool)
         store, self._writer = GameStore(database), Writer(database, self._changes)
-        loader = GameLoader(store, profiles, self._validity, settings.cached_games)
+        past = Past(database, self._changes)
+        loader = GameLoader(
+            store, past, profiles, self._validity, settings.cached_games, self._changes
+        )
         hub = Hub(loader, self._chores)
         pipeline = self._pipeline = Pipeline(
             loader, self._writer, hub, notices, self._changes, patience, limits.open_games
         )
-        games = GameService(pipeline, loader, store, limits)
+        games = GameService(pipeline, loader, store, past, limits)
         matchmaking = Matchmaking(games, pipeline, store, limits, settings.matchmaking_move_seconds)
-        history = self._history = History(loader, hub, store, tokens)
-        lobby = self._lobby = Lobby(loader, store, self._chores)
+        history = self._history = History(loader, hub, past, tokens)
+        lobby = Lobby(loader, store)
+        live_lobby = self._lobby = LiveLobby(lobby, self._chores)
         visitors = self._visitors = Visitors(hub, store, tokens, self._chores)
         self._house = HouseBots(pipeline, self._search_pool, limits.house_moves, self._chores)
         self._timekeeper = Timekeeper(
@@ -88,19 +102,22 @@ class Replica:
 
         accounts = Accounts(players, Passwords(admission), limits, notices, games.unseat)
         self.moderation = Moderation(accounts, games, lobby, history)
+        self.archiver = Archiver(ArchiveStore(database), patience.over)
+        self._first_job: Job | None = self.archiver.first_job()
+        self.pruner = Pruner(PruneStore(database))
         self.monitor = Monitor(database, self._timekeeper)
 
         notices.subscribe(PLAYER_CHANGED, self._validity.player_changed)
         notices.subscribe(PLAYER_CHANGED, visitors.player_changed)
         notices.subscribe(GAME_CHANGED, lambda game_id, seq: hub.hear(game_id, int(seq)))
         notices.subscribe(SEAT_TAKEN, visitors.seated)
-        notices.subscribe(LOBBY_CHANGED, lobby.may_have_changed)
+        notices.subscribe(LOBBY_CHANGED, live_lobby.may_have_changed)
 
         self.services = (auth, accounts, profiles, games, matchmaking, history, lobby, self.monitor)
         """What a route may ask for, by its type."""
         subscribe = partial(Subscriptions, hub, loader, store, limits.watches)
         self.socket_services = SocketServices(
-            auth, tokens, limits, games, lobby, hub, visitors, subscribe, admission
+            auth, tokens, limits, games, live_lobby, hub, visitors, subscribe, admission
         )
         self.front_door = partial(FrontDoor, admission=admission, tokens=tokens, limits=limits)
 
@@ -114,6 +131,8 @@ class Replica:
             await asyncio.wait_for(self._timekeeper.tick(), 2)
         self._chores.repeat(self._timekeeper.tick, TICK_SECONDS)
         self._chores.repeat(self._recheck, RECHECK_SECONDS)
+        self._chores.repeat(self._visits.save, SAVE_SECONDS)
+        self._chores.repeat(self._run_jobs, POLL_SECONDS)
         self._chores.repeat(self.database.tidy, 1)
         self._chores.repeat(self.monitor.update_figures, 1)
 
@@ -129,6 +148,13 @@ class Replica:
         await self._changes.wait(1)
         self._writer.close()
         await self.database.close()
+
+    async def _run_jobs(self) -> None:
+        jobs = JobStore(self.database)
+        if self._first_job:
+            await jobs.schedule(self._first_job)
+            self._first_job = None
+        await run_jobs(jobs, self.archiver.handlers)
 
     def _reconnected(self) -> None:
         """Notices may have been missed while the listener had no connection."""
@@ -146,4 +172,5 @@ def _patience(settings: Settings, search_pool: SearchPool) -> Patience:
         abandoned=millis(settings.abandoned_expiry_seconds),
         bot=millis(_BOT_PATIENCE_SECONDS),
         searching_bot=millis(_BOT_PATIENCE_SECONDS + search_pool.longest),
+        over=millis(settings.archive_after_seconds),
     )

@@ -21,6 +21,7 @@ def examples() -> dict[type, object]:
         messages.HelloMessage: messages.HelloMessage(ADA, (game,)),
         messages.GameMessage: {"type": "game", **games.move_result()},
         messages.LobbyMessage: messages.LobbyMessage(games.game_page().items),
+        messages.LobbyChangesMessage: messages.LobbyChangesMessage((), (game,)),
         messages.AckMessage: messages.AckMessage("r1"),
         messages.ErrorMessage: messages.ErrorMessage("r1", stale.problem),
         messages.PongMessage: messages.PongMessage(as_datetime(games.NOW)),

@@ -21,8 +21,11 @@ from app.socket.line import EXTENSION
 from app.socket.session import POLICY_VIOLATION, TRY_AGAIN_LATER, Session, SocketServices, hang_up
 from boardroom.wire.messages import AuthMessage
 from boardroom.wire.problems import Refusal
+from engine.internal import tidy
 
 PATH = "/v1/ws"
+NEWS = ("all", "turns")
+"""What `?news=` may be."""
 
 
 async def without_upgrade(_: Request) -> Response:
@@ -77,6 +80,8 @@ class SocketEndpoint:
         try:
             if scope["path"] != PATH:
                 raise Refusal("not_found", f"the socket is at {PATH}")
+            if (news := tidy(connection.query_params.get("news")) or "all") not in NEWS:
+                raise Refusal.invalid("news", f"must be {' or '.join(NEWS)}")
             held.enter_context(limits.address_sockets.hold(address))
             await ticket.take()
             caller = await self._services.auth.identify(bearer_token(connection), address)
@@ -101,7 +106,7 @@ class SocketEndpoint:
         if not accepted:
             await send({"type": "websocket.accept"})
         line = scope["extensions"][EXTENSION]
-        return Session(self._services, caller, address, line, send, self._tasks)
+        return Session(self._services, caller, address, line, send, self._tasks, news == "turns")
 
     async def _await_auth(self, receive: Receive) -> str | None:
         try:

@@ -51,9 +51,9 @@ class SendQueue:
         self._send_soon()
 
     def answer_after(self, game_id: str, seq: int, message: bytes) -> None:
-        """Answer once the game's stream on this socket has reached `seq`."""
+        """Answer once the game's stream on this socket has reached `seq`, if all is streamed."""
         feed = self.subscriptions.feed(game_id)
-        if feed is None or (feed.is_open and feed.seq >= seq):
+        if feed is None or self.subscriptions.only_turns or (feed.is_open and feed.seq >= seq):
             self.answer(message)
         else:
             self._acks.setdefault(game_id, []).append((seq, message))

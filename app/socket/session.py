@@ -14,7 +14,7 @@ from app.games.live.feed import Feed
 from app.games.live.hub import Hub
 from app.games.live.subscriptions import Subscriptions
 from app.games.live.visitors import Visitor, Visitors
-from app.games.lobby import Lobby
+from app.games.live_lobby import LiveLobby, LobbyWatch
 from app.games.output.update import Update
 from app.games.service import GameService
 from app.players.auth import Auth
@@ -41,10 +41,10 @@ class SocketServices:
     tokens: Tokens
     limits: Limits
     games: GameService
-    lobby: Lobby
+    lobby: LiveLobby
     hub: Hub
     visitors: Visitors
-    subscribe: Callable[[str | None, Callable[[Feed], None]], Subscriptions]
+    subscribe: Callable[[str | None, Callable[[Feed], None], bool], Subscriptions]
     admission: Admission
 
 
@@ -57,15 +57,16 @@ class Session:
         line: Line,
         send: Send,
         tasks: Tasks,
+        only_turns: bool,
     ) -> None:
         self._services, self._address, self._send, self._tasks = services, address, send, tasks
         self.send_queue = SendQueue(line, self._end)
         self._subscriptions = services.subscribe(
-            caller.id if caller else None, self.send_queue.announce
+            caller.id if caller else None, self.send_queue.announce, only_turns
         )
         self.send_queue.subscriptions = self._subscriptions
         self._visitor = Visitor(caller, self._subscriptions, self._expel) if caller else None
-        self._watching_lobby = False
+        self._lobby: LobbyWatch | None = None
         self.winding_down = False
 
     async def run(self, receive: Receive, greeted: Callable[[], None]) -> None:
@@ -87,7 +88,7 @@ class Session:
                 visitors.leave(self._visitor)
                 self._visitor = None
             self._subscriptions.close()
-            self._services.lobby.unwatch(self._lobby_changed)
+            self._leave_lobby()
 
     def _greet(self, games: tuple[str, ...]) -> None:
         player = self._visitor.caller.player if self._visitor else None
@@ -134,13 +135,12 @@ class Session:
                 self._subscriptions.unwatch(game)
                 self.send_queue.release(game)
                 self.send_queue.answer(ack)
-            case messages.WatchLobbyMessage():
+            case messages.WatchLobbyMessage(changes=changes):
+                self._leave_lobby()
                 self.send_queue.answer(ack)
-                self._watching_lobby = True
-                self._services.lobby.watch(self._lobby_changed)
+                self._lobby = self._services.lobby.watch(self.send_queue.announce, changes=changes)
             case messages.UnwatchLobbyMessage():
-                self._watching_lobby = False
-                self._services.lobby.unwatch(self._lobby_changed)
+                self._leave_lobby()
                 self.send_queue.answer(ack)
             case messages.AuthMessage():
                 raise Refusal.invalid("type", "this socket is authenticated already")
@@ -177,11 +177,10 @@ class Session:
                 self._expel()
             raise
 
-    def _lobby_changed(self) -> None:
-        self.send_queue.announce(self._lobby_message)
-
-    def _lobby_message(self) -> bytes | None:
-        return self._services.lobby.message if self._watching_lobby else None
+    def _leave_lobby(self) -> None:
+        if self._lobby:
+            self._services.lobby.unwatch(self._lobby)
+            self._lobby = None
 
     def _expel(self) -> None:
         self._end(token_ended(), POLICY_VIOLATION)

@@ -7,14 +7,12 @@ from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
 import engine
 from boardroom.arena.entrants import check
 from boardroom.arena.plan import Plan, PlayedGame
 from boardroom.arena.pool import cores, on_stop_signals, play
 from boardroom.arena.report import Report
+from boardroom.cli.progress import progress_bar
 from boardroom.cli.terminal import complain
 from boardroom.errors import CannotRun
 from boardroom.hosting.faults import BadBot
@@ -29,7 +27,7 @@ def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) ->
         for spelling in dict.fromkeys(plan.bots):
             check(spelling, plan.move_seconds)
         games = play(plan, workers or cores())
-        with _saving(save, report) as keep, closing(games), _progress_bar() as bar:
+        with _saving(save, report) as keep, closing(games), progress_bar() as bar:
             for played in bar.track(games, plan.games, description="Playing"):
                 with interruption.put_off():
                     keep(played)
@@ -68,12 +66,6 @@ class _Interruption:
         first, self._asked = not self._asked, True
         if first and not self._put_off:
             raise KeyboardInterrupt
-
-
-def _progress_bar() -> Progress:
-    console = Console(stderr=True)
-    columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from boardroom.client.runner.play import play
 from boardroom.client.socket import Socket
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Clock, Game
-from boardroom.wire.messages import GameMessage, LobbyMessage
+from boardroom.wire.messages import GameMessage, LobbyChangesMessage, LobbyMessage
 
 __all__ = [
     "BadAnswer",
@@ -29,6 +29,7 @@ __all__ = [
     "Entry",
     "Game",
     "GameMessage",
+    "LobbyChangesMessage",
     "LobbyMessage",
     "Outcome",
     "Refused",

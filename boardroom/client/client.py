@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
-from typing import Any, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 from urllib.parse import quote
 
 import engine
@@ -53,9 +53,14 @@ class Client:
     def token(self) -> str | None:
         return self._transport.token
 
-    def socket(self) -> AbstractAsyncContextManager[Socket]:
-        """Open a socket, which carries all of the player's games."""
-        return Socket._open(self._transport)
+    def socket(
+        self, *, news: Literal["all", "turns"] = "all"
+    ) -> AbstractAsyncContextManager[Socket]:
+        """Open a socket, which carries all of the player's games.
+
+        With `turns`, their news waits until the player must act. An older server sends it all.
+        """
+        return Socket._open(self._transport, news)
 
     # Players
 

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from datetime import datetime
 from typing import Any, Self, TypeAlias
+from urllib.parse import urlencode
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import (
@@ -35,7 +36,9 @@ from boardroom.client.transport import Transport
 from boardroom.client.urls import socket_url
 from boardroom.wire import messages
 
-News: TypeAlias = messages.GameMessage | messages.LobbyMessage | Unknown
+News: TypeAlias = (
+    messages.GameMessage | messages.LobbyMessage | messages.LobbyChangesMessage | Unknown
+)
 
 PING_SECONDS = 20
 _MAX_MESSAGE_BYTES = 16 * 2**20
@@ -87,9 +90,9 @@ class Socket:
     async def unwatch(self, game_id: str) -> None:
         await self._ask("unwatch", game=game_id)
 
-    async def watch_lobby(self) -> None:
-        """Get the public games that wait for players, now and whenever they change."""
-        await self._ask("watch_lobby")
+    async def watch_lobby(self, *, changes: bool = False) -> None:
+        """Get the public games that wait for players, and then each new list, or its `changes`."""
+        await self._ask("watch_lobby", **{"changes": True} if changes else {})
 
     async def unwatch_lobby(self) -> None:
         await self._ask("unwatch_lobby")
@@ -101,8 +104,8 @@ class Socket:
 
     @classmethod
     @asynccontextmanager
-    async def _open(cls, transport: Transport) -> AsyncIterator[Self]:
-        connection = await _connect(transport)
+    async def _open(cls, transport: Transport, news: str) -> AsyncIterator[Self]:
+        connection = await _connect(transport, news)
         socket = cls(connection, transport.url, transport.timeout)
         greeting = socket._answers["hello"] = asyncio.get_running_loop().create_future()
         listener = asyncio.create_task(socket._listen())
@@ -186,11 +189,11 @@ class _Connect(connect):
         return exc
 
 
-async def _connect(transport: Transport) -> ClientConnection:
+async def _connect(transport: Transport, news: str) -> ClientConnection:
     server = transport.url
     try:
         return await _Connect(
-            socket_url(server),
+            socket_url(server) + ("" if news == "all" else f"?{urlencode({'news': news})}"),
             additional_headers=transport.authorization,
             ssl=transport.tls if server.startswith("https:") else None,
             proxy=proxy_for(server),

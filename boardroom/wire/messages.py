@@ -12,6 +12,7 @@ from boardroom.wire.players import Player
 from boardroom.wire.problems import Problem
 from boardroom.wire.text import Trimmed
 from engine import Malformed
+from engine.internal import Keyword
 
 MAX_ID = 100
 
@@ -77,9 +78,11 @@ class UnwatchMessage(Request):
 
 @dataclass(frozen=True, slots=True)
 class WatchLobbyMessage(Request):
-    """Get a `lobby` message now, and another whenever it would differ."""
+    """Get a `lobby` message now, and others as it changes. A full list comes 2 seconds apart."""
 
     type: Literal["watch_lobby"] = field(default="watch_lobby", kw_only=True)
+    changes: Keyword[bool] = False
+    """After the first, get `lobby_changes` instead, with no such delay."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,6 +141,17 @@ class LobbyMessage:
 
 
 @dataclass(frozen=True, slots=True)
+class LobbyChangesMessage:
+    """How the lobby differs from the last message about it. The list goes by falling `id`."""
+
+    type: Literal["lobby_changes"] = field(default="lobby_changes", kw_only=True)
+    games: tuple[GameSummary, ...]
+    """Those that are new to the list, or have changed."""
+    gone: tuple[str, ...]
+    """The ids of those that are no longer in it."""
+
+
+@dataclass(frozen=True, slots=True)
 class AckMessage:
     """The request is done, and committed."""
 
@@ -164,5 +178,11 @@ class PongMessage:
 
 
 ServerMessage: TypeAlias = (
-    HelloMessage | GameMessage | LobbyMessage | AckMessage | ErrorMessage | PongMessage
+    HelloMessage
+    | GameMessage
+    | LobbyMessage
+    | LobbyChangesMessage
+    | AckMessage
+    | ErrorMessage
+    | PongMessage
 )

@@ -34,10 +34,11 @@ async def test_a_viewer_whose_load_is_overtaken_still_gets_the_move(serve, visit
     async with await asyncio.start_server(relay.connect, "127.0.0.1", 0) as listener:
         port = listener.sockets[0].getsockname()[1]
         url = cluster.new_database().replace(f":{cluster.port}/", f":{port}/")
-        visitor = visit(await asyncio.to_thread(serve, url))
+        visitor = visit(await asyncio.to_thread(serve, url, cached_games=1))
         table = await Table.open(visitor)
         move, seen = await table.next_move(), table.game["seq"]
         slow, quick = await visitor.socket(), await visitor.socket()
+        await (await visitor.sign_up()).create()  # It takes the game's place in the cache.
 
         relay.word = table.players[0].id.encode()  # Names are read just after the game is.
         watching = asyncio.create_task(slow.watch(table.game, seen))

@@ -106,10 +106,12 @@ class Caller:
 
         return await eventually(look, seconds)
 
-    async def connect(self, **options):
+    async def connect(self, query="", **options):
         """A socket that has not been read from."""
         bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
-        socket = await Socket.open(self.server.socket_url, additional_headers=bearer, **options)
+        socket = await Socket.open(
+            self.server.socket_url + query, additional_headers=bearer, **options
+        )
         self._exits.push_async_callback(socket.drop)
         return socket
 

@@ -38,3 +38,12 @@ async def holding(url, query):
         yield
     finally:
         await connection.close()
+
+
+def count(url, rows):
+    """The number of rows that `SELECT ... FROM rows` gives."""
+    query = f"SELECT count(*) FROM {rows}"
+    if url.startswith("sqlite"):
+        with _open(url) as connection:
+            return connection.execute(query).fetchone()[0]
+    return int(postgres.client("psql", "--no-psqlrc", "--tuples-only", url, feed=query))

@@ -30,7 +30,8 @@ games = sa.Table(
     ),
 )
 
-# Append-only. It has no foreign key, which would cost every move a look-up and a lock.
+# Append-only until the game is archived. It has no foreign key, which would cost every move a
+# look-up and a lock.
 changes = sa.Table(
     "changes",
     metadata,
@@ -43,6 +44,14 @@ changes = sa.Table(
     sa.Column("move", sa.Text),
     sa.Column("events", sa.Text, nullable=False),  # with their secrets, but without chat text
     sa.Column("snapshot", sa.Text, nullable=False),  # the game afterwards
+)
+
+# The changes of a game that is over, packed. `app.games.store.past` reads both.
+archives = sa.Table(
+    "archives",
+    metadata,
+    sa.Column("game_id", Id, sa.ForeignKey("games.id"), primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
 )
 
 # An index into the snapshots, for finding a player's games. House bots are left out.

@@ -36,3 +36,12 @@ tokens = sa.Table(
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.Index("tokens_by_player", "player_id"),
 )
+
+# When each guest was last seen, to within an hour. The row of the empty id has the time at which
+# this table was made, which stands for all earlier visits.
+visits = sa.Table(
+    "visits",
+    metadata,
+    sa.Column("player_id", Id, primary_key=True),
+    sa.Column("at", sa.BigInteger, nullable=False),
+)

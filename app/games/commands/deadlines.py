@@ -42,6 +42,8 @@ class Patience:
     bot: Millis
     """On a house bot's move, before any replica may take it over."""
     searching_bot: Millis
+    over: Millis = 0
+    """After its end, before it is archived."""
 
     def with_bot(self, name: str) -> Millis:
         return self.searching_bot if name in HOUSE_BOTS and HOUSE_BOTS[name].search else self.bot

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from app.db.database import Unavailable
 from app.games.game import Game
+from app.games.live.turns import TurnFilter
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.runtime.tasks import Tasks
@@ -36,6 +37,7 @@ class Feed:
         "is_void",
         "opened_at",
         "seq",
+        "turns",
     )
 
     def __init__(
@@ -50,6 +52,8 @@ class Feed:
         """The last event handed out."""
         self.opened_at = 0
         """The game's last event when it was opened. Anything up to there is catching up."""
+        self.turns: TurnFilter | None = None
+        """If set, updates that it does not let through wait for the next that it does."""
         self._loader, self._tasks, self._wake = loader, tasks, wake
         self._known = 0
         self._first: Update | None = None
@@ -80,7 +84,7 @@ class Feed:
             self._pending.clear()
         self._pending.append(update)
         self._known = max(self._known, update.game.seq)
-        if self.is_open:
+        if self.is_open and (not self.turns or self.turns.lets_through(update.game)):
             self._wake(self)
 
     def take(self) -> list[Update]:

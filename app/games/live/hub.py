@@ -94,7 +94,9 @@ class Hub:
         """One read serves the whole audience. If it fails, the next recheck starts another."""
         try:
             while audience.feeds and audience.seq is not None and audience.seq < audience.heard:
-                if (update := await self._loader.updates_after(game_id, audience.seq)) is None:
+                if (
+                    update := await self._loader.updates_after(game_id, audience.seq, recent=True)
+                ) is None:
                     return
                 self.publish(update)
         finally:

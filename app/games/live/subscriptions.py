@@ -7,6 +7,7 @@ from app.db.database import Unavailable
 from app.games.game import Game
 from app.games.live.feed import Feed
 from app.games.live.hub import Hub
+from app.games.live.turns import TurnFilter
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.store.queries import GameStore
@@ -31,8 +32,9 @@ class Subscriptions:
         most: float,
         player: str | None,
         wake: Callable[[Feed], None],
+        only_turns: bool,
     ) -> None:
-        self.player = player
+        self.player, self.only_turns = player, only_turns
         self._wake, self._most = wake, most
         self._hub, self._loader, self._store = hub, loader, store
         self._games: dict[str, _Subscription] = {}
@@ -53,7 +55,7 @@ class Subscriptions:
         games = [game for game in games if self._keeps(game)]
         greet(tuple(game.id for game in games))
         for game in games:
-            self._hub.open(feeds[game.id], game, game.seq)
+            self._open(feeds[game.id], game, game.seq)
 
     def lacks(self, game_id: str) -> bool:
         return not (self._closed or game_id in self._games or game_id in self._unwatched)
@@ -71,7 +73,7 @@ class Subscriptions:
             self._drop(feed)
             raise
         if self.feed(game_id) is feed and self._keeps(game):
-            self._hub.open(feed, game, self._dropped_at.pop(game_id, 0))
+            self._open(feed, game, self._dropped_at.pop(game_id, 0))
 
     async def watch(
         self, game_id: str, after: int, invite: str | None, acknowledge: Callable[[], None]
@@ -96,7 +98,7 @@ class Subscriptions:
         self._unwatched.discard(game_id)
         self._games[game_id] = _Subscription(feed, True, invite)
         acknowledge()
-        self._hub.open(feed, game, after)
+        self._open(feed, game, after)
         return game.seq - after
 
     def unwatch(self, game_id: str) -> None:
@@ -134,6 +136,11 @@ class Subscriptions:
             return True
         self._drop(feed)
         return False
+
+    def _open(self, feed: Feed, game: Game, after: int) -> None:
+        if self.only_turns and self.player:
+            feed.turns = TurnFilter(self.player, game)
+        self._hub.open(feed, game, after)
 
     def _follow(self, game_id: str) -> Feed:
         feed = self._hub.follow(game_id, self._wake)

@@ -13,6 +13,7 @@ from app.games.routes.parameters import GAME
 from app.games.service import GameService
 from app.games.store.queries import Search
 from app.http.body import Body
+from app.http.compression import large_answer
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
 from app.http.responses import answer, created
 from app.http.routing import Answer, Routes, Service
@@ -56,6 +57,7 @@ async def create_a_game(
 
 @routes.get("/games", "listGames", Answer(GamePage, examples.game_page))
 async def list_games(
+    request: Request,
     lobby: Service[Lobby],
     viewer: Viewer,
     status: Annotated[Status | None, BeforeValidator(tidy), Query()] = None,
@@ -78,7 +80,7 @@ async def list_games(
     if player is not None and not PLAYER_ID.fullmatch(player):
         return answer(GamePage((), None))
     search = Search(limit, status, ruleset, player, my_turn, cursor, id_of(viewer))
-    return answer(await lobby.page(search))
+    return large_answer(request, await lobby.page(search))
 
 
 @routes.post("/matchmaking", "findMatch", GAME, problems=["too_many_games"], example={"seats": 4})

@@ -11,7 +11,8 @@ from app.games.history import History
 from app.games.routes.parameters import GAME, Invite
 from app.games.service import GameService
 from app.http.body import Body
-from app.http.responses import answer, unless_unchanged
+from app.http.compression import large_answer
+from app.http.responses import answer, etag_of, tagged
 from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player, Viewer
 from app.players.tokens import id_of
@@ -53,8 +54,17 @@ async def read_a_game(
 ) -> Response:
     """The game as the caller may see it. Without a token, that is as a spectator."""
     update = await history.game(game_id, viewer, invite, at)
-    shown = update.shown_to(id_of(viewer), previews=previews)
-    return unless_unchanged(request, engine.to_json(shown))
+    player, seat = id_of(viewer), update.game.seat_of(id_of(viewer))
+    known = {} if previews or at is not None else history.tags.by_seat(update.game)
+    if etag := known.get(seat):
+        return tagged(request, etag, lambda: update.game_json(player))
+    body = (
+        engine.to_json(update.shown_to(player, previews=True))
+        if previews
+        else update.game_json(player)
+    )
+    etag = known[seat] = etag_of(body)
+    return tagged(request, etag, lambda: body)
 
 
 @routes.post(
@@ -86,6 +96,7 @@ async def make_a_move(
 )
 async def read_events(
     game_id: str,
+    request: Request,
     history: Service[History],
     viewer: Viewer,
     invite: Invite = None,
@@ -95,20 +106,22 @@ async def read_events(
     """The game's events in order. With `wait`, this is a long poll."""
     updates, has_more = await history.events(game_id, viewer, invite, after, wait)
     events = b",".join(update.events_json(id_of(viewer)) for update in updates)
-    return answer(b'{"events":[%s],"has_more":%s}' % (events, engine.to_json(has_more)))
+    return large_answer(
+        request, b'{"events":[%s],"has_more":%s}' % (events, engine.to_json(has_more))
+    )
 
 
 @routes.get("/record", "getRecord", Answer(engine.Record, examples.record), problems=_FINISHED)
 async def read_the_record(
-    game_id: str, history: Service[History], viewer: Viewer, invite: Invite = None
+    game_id: str, request: Request, history: Service[History], viewer: Viewer, invite: Invite = None
 ) -> Response:
     """A finished game's deck and moves, which `boardroom replay` can check."""
-    return answer(engine.dump_record(await history.record(game_id, viewer, invite)))
+    return large_answer(request, engine.dump_record(await history.record(game_id, viewer, invite)))
 
 
 @routes.get("/net-worth", "getNetWorth", Answer(NetWorth, examples.net_worth), problems=_FINISHED)
 async def read_net_worth(
-    game_id: str, history: Service[History], viewer: Viewer, invite: Invite = None
+    game_id: str, request: Request, history: Service[History], viewer: Viewer, invite: Invite = None
 ) -> Response:
     """Each seat's net worth, turn by turn, in a finished game."""
-    return answer(await history.net_worth(game_id, viewer, invite))
+    return large_answer(request, await history.net_worth(game_id, viewer, invite))

@@ -7,25 +7,29 @@ it, and drop it. Any other change needs a new format, and a function that upgrad
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import fields, replace
-from typing import Any, TypeAlias
+from functools import cache
+from typing import Any, TypeAlias, cast
 
 from pydantic_core import from_json
 
 import engine
 from app.db.database import Row
 from app.games.game import Change, Countdown, Game, Seat, Setup, stamped
-from app.games.store.rows import ChangeRow
+from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
-from boardroom.wire.events import Entry, read_event
+from boardroom.wire.events import By, Entry, read_event
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_options, dump_snapshot, load_snapshot
 
 Upgrades: TypeAlias = Sequence[Callable[[Any], Any]]
 """The first turns the parsed JSON of format 1 into that of format 2, and so on."""
 
-SETUP_UPGRADES: Upgrades = ()
+SETUP_UPGRADES: Upgrades = (dict,)
+"""Format 2 is format 1 for an archived game, which a release without archives must refuse."""
 SNAPSHOT_UPGRADES: Upgrades = ()
 
+_LIVE_SETUP = 1
+_tile = cache(engine.Tile)
 _SETUP_FIELDS = tuple(field.name for field in fields(Setup))
 
 
@@ -33,7 +37,13 @@ def setup_json(setup: Setup) -> str:
     plain = {name: getattr(setup, name) for name in _SETUP_FIELDS}
     rules = {"ruleset": setup.rules.id, "options": dump_options(setup.rules)}
     deck = " ".join(setup.deck)
-    return _text({"format": _newest(SETUP_UPGRADES), **plain, "rules": rules, "deck": deck})
+    return _text({"format": _LIVE_SETUP, **plain, "rules": rules, "deck": deck})
+
+
+def archived_setup_json(text: str) -> str:
+    stored = from_json(text)
+    upgraded = _upgraded(stored, stored["format"], SETUP_UPGRADES)
+    return _text(upgraded | {"format": _newest(SETUP_UPGRADES)})
 
 
 def load_setup(text: str) -> Setup:
@@ -43,7 +53,7 @@ def load_setup(text: str) -> Setup:
     known: dict[str, Any] = {name: values[name] for name in _SETUP_FIELDS if name in values}
     ruleset, options = values["rules"]["ruleset"], values["rules"]["options"]
     known["rules"] = engine.RULESETS[ruleset].with_options(**options)
-    known["deck"] = tuple(map(engine.Tile, values["deck"].split()))
+    known["deck"] = tuple(map(_tile, values["deck"].split()))
     return Setup(**known)
 
 
@@ -73,7 +83,7 @@ def change_row(change: Change) -> ChangeRow:
 class Snapshot:
     """The game in a row of `changes`. Read its `players`, and give their names to `game`."""
 
-    def __init__(self, row: Row) -> None:
+    def __init__(self, row: Row | StoredChange) -> None:
         self._row, stored = row, from_json(row.snapshot)
         _, seats, self._table, self._state, *_ = _upgraded(stored, stored[0], SNAPSHOT_UPGRADES)
         self._seats = tuple(Seat(player, held, timeouts) for player, held, timeouts, *_ in seats)
@@ -98,14 +108,15 @@ class Snapshot:
         )
 
 
-def load_entries(row: Row) -> list[Entry]:
+def load_entries(row: StoredChange) -> list[Entry]:
     events = [read_event(value) for value in from_json(row.events)]
     told = tuple(replace(e, text=row.text) if type(e) is Chat else e for e in events)
-    number = row.moves_played - 1 if row.move else row.moves_played or 0
-    return stamped(told, row.seq, row.at, number, row.decided_by)
+    number = (row.moves_played or 0) - bool(row.move)
+    return stamped(told, row.seq, row.at, number, cast(By, row.decided_by))
 
 
-def load_move(row: Row) -> engine.Move:
+def load_move(row: StoredChange) -> engine.Move:
+    assert row.move
     return engine.load_move(from_json(row.move))
 
 

@@ -1,11 +1,14 @@
 """Turning a decided change into what the store must write."""
 
+from dataclasses import replace
 from functools import partial
 
 from app.db.notices import Notice
+from app.games.commands.deadlines import Patience, due_at
 from app.games.game import Change, Game
 from app.games.store.format import change_row, setup_json
 from app.games.store.rows import (
+    ARCHIVE,
     GAME_CHANGED,
     LOBBY_CHANGED,
     SEAT_TAKEN,
@@ -14,15 +17,15 @@ from app.games.store.rows import (
     Opening,
     Outcome,
 )
+from app.jobs.store import Job
 from app.players.ratings import rate
-from app.runtime.clock import Millis
 from boardroom.wire.table_events import Chat
 
 
 def commit_for(
     before: Game | None,
     change: Change,
-    due_at: Millis | None,
+    patience: Patience,
     most_open_games: float,
     request_key: str | None = None,
 ) -> Commit:
@@ -31,7 +34,13 @@ def commit_for(
     effects = None
     if before is None or not _is_plain(before, change):
         effects = _effects(before, change, most_open_games, request_key)
-    return Commit(before.seq if before else 0, to_act, due_at, change_row(change), effects)
+        if before and before.is_open and not game.is_open:
+            effects = replace(
+                effects, jobs=[Job(ARCHIVE, game.id, game.changed_at + patience.over)]
+            )
+    return Commit(
+        before.seq if before else 0, to_act, due_at(game, patience), change_row(change), effects
+    )
 
 
 def pool_of(ruleset: str, seats: int) -> str:

@@ -6,22 +6,14 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from app.db.database import Database, Row
-from app.db.schema.games import OPEN, changes, chat, games, seats
+from app.db.schema.games import OPEN, changes, games, seats
+from app.db.schema.players import players
 
 _game = sa.bindparam("game", type_=sa.Text)
-_of_game = changes.c.game_id == _game
 _LATEST = sa.select(games.c.id, games.c.setup, games.c.seq, changes.c.at, changes.c.snapshot).join(
     changes, sa.and_(changes.c.game_id == games.c.id, changes.c.seq == games.c.seq)
 )
 _ONE = _LATEST.where(games.c.id == _game)
-_CHANGES = sa.select(changes, chat.c.text).outerjoin(
-    chat, sa.and_(chat.c.game_id == changes.c.game_id, chat.c.seq == changes.c.seq)
-)
-_SINCE = (
-    _CHANGES.where(_of_game, changes.c.seq.between(sa.bindparam("first"), sa.bindparam("last")))
-    .order_by(changes.c.seq)
-    .limit(sa.bindparam("most"))
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +36,13 @@ class Search:
 class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
+        among, nothing = database.among, sa.null()
+        self._marks = sa.union_all(
+            sa.select(games.c.id, games.c.seq, nothing, nothing).where(among(games.c.id, "games")),
+            sa.select(players.c.id, nothing, players.c.name, players.c.standing).where(
+                among(players.c.id, "players")
+            ),
+        )
 
     async def latest(self, game_id: str) -> Row | None:
         """A game's set-up, with the snapshot of its last change."""
@@ -57,27 +56,6 @@ class GameStore:
 
     async def id_in_pool(self, pool: str) -> str | None:
         return await self._id_where(games.c.pool == pool)
-
-    async def changes(self, game_id: str, after: int, upto: int, most: int) -> Sequence[Row]:
-        """Changes in order, each with its chat `text`, if it has one."""
-        return await self._database.rows(
-            _SINCE, game=game_id, first=after + 1, last=upto, most=most
-        )
-
-    async def move(self, game_id: str, number: int) -> Row | None:
-        made = (changes.c.moves_played - 1 == number, changes.c.move.is_not(None))
-        return await self._database.row(_CHANGES.where(_of_game, *made), game=game_id)
-
-    async def position(self, game_id: str, moves_played: int) -> Row | None:
-        """The last change before the next move."""
-        query = _CHANGES.where(_of_game, changes.c.moves_played == moves_played)
-        last = query.order_by(changes.c.seq.desc()).limit(1)
-        return await self._database.row(last, game=game_id)
-
-    async def moves(self, game_id: str, upto: int) -> Sequence[Row]:
-        query = sa.select(changes).where(_of_game, changes.c.move.is_not(None))
-        in_order = query.where(changes.c.seq <= upto).order_by(changes.c.seq)
-        return await self._database.rows(in_order, game=game_id)
 
     async def search(self, search: Search) -> Sequence[Row]:
         """Newest first."""
@@ -101,6 +79,14 @@ class GameStore:
         """Each game's `id` and `seq`."""
         query = sa.select(games.c.id, games.c.seq).where(self._database.among(games.c.id, ids))
         return await self._database.rows(query)
+
+    async def marks(self, ids: set[str], people: set[str]) -> dict[str, object]:
+        """By id: a game's `seq`, and a player's name with whether they are gone."""
+        rows = await self._database.rows(self._marks, games=list(ids), players=list(people))
+        return {
+            id: seq if name is None else (name, standing != "active")
+            for id, seq, name, standing in rows
+        }
 
     async def open_seats(self, players: Collection[str]) -> Sequence[Row]:
         """The `game_id` and `player_id` of each seat that they have in an unfinished game."""

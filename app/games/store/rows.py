@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.db.notices import Notice
+from app.jobs.store import Job
 from app.players.ratings import Ratings
 
 # The kinds of notice about games.
@@ -13,6 +14,9 @@ GAME_CHANGED = "game"
 SEAT_TAKEN = "seat"
 """Its parts are a game's id and a player's."""
 LOBBY_CHANGED = "lobby"
+
+ARCHIVE = "archive"
+"""The kind of job that compacts a game. Its key is the game's id."""
 
 
 class ChangeRow(NamedTuple):
@@ -27,6 +31,21 @@ class ChangeRow(NamedTuple):
     move: str | None
     events: str
     snapshot: str
+
+
+class StoredChange(NamedTuple):
+    """A change as it is read back: a `ChangeRow` with its line of chat, unless that is erased."""
+
+    game_id: str
+    seq: int
+    at: int
+    decided_by: str
+    moves_played: int | None
+    seat: int | None
+    move: str | None
+    events: str
+    snapshot: str
+    text: str | None = None
 
 
 class Opening(NamedTuple):
@@ -63,6 +82,7 @@ class Effects:
     chat: tuple[str, str] | None = None
     """The author and the text."""
     outcome: Outcome | None = None
+    jobs: Sequence[Job] = ()
 
 
 class Commit(NamedTuple):

@@ -12,6 +12,7 @@ from app.db.database import Database, Row
 from app.db.schema.games import OPEN, changes, chat, games, seats
 from app.db.schema.players import players
 from app.games.store.rows import Commit, Effects, Outcome
+from app.jobs.store import add_jobs
 from app.players.ratings import Rating
 from boardroom.wire.problems import Refusal
 
@@ -23,7 +24,7 @@ async def commit_with_effects(
     change, actor = commit.change, effects.chat[0] if effects.chat else effects.joiner
     concerned = {*filter(None, [actor]), *(effects.outcome.won if effects.outcome else ())}
     locked = await _lock_players(database, connection, concerned) if concerned else {}
-    if actor and locked[actor].standing != "active":
+    if actor and (actor not in locked or locked[actor].standing != "active"):
         raise Refusal("unauthenticated", "this player has been deleted or banned")
     if not await _write_game(database, connection, commit, effects):
         return False
@@ -38,6 +39,7 @@ async def commit_with_effects(
         await _write_seats(connection, change.game_id, effects)
     if effects.outcome:
         await _write_outcome(connection, effects.outcome, locked)
+    await add_jobs(database, connection, effects.jobs)
     await database.notify(connection, *effects.notices)
     return True
 

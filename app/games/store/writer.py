@@ -10,15 +10,13 @@ from app.games.store.batch import Batches
 from app.games.store.rows import Commit
 from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
+from app.runtime.gatherer import let_others_join
 from app.runtime.tasks import Tasks
 from boardroom.wire.problems import Refusal
 
 MAX_BATCH = 128
 """Keeps a batch's notice well under the 8,000 bytes that Postgres allows."""
 
-_BUSY = 4
-"""After a batch of this size, more moves are likely to be on their way."""
-_TURNS_TO_GATHER = 8
 _PAUSES_FOR_A_LOCK = (0.002, 0.005, 0.01, 0.02, 0.05, *[0.1] * 24)
 """Seconds between tries at a game that is locked. It is usually free again at once."""
 
@@ -88,19 +86,9 @@ class Writer:
             while self._queue:
                 batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
                 await self._write(batch)
-                if len(batch) >= _BUSY:
-                    await self._gather()
+                await let_others_join(len(batch))
         finally:
             self._writing = False
-
-    async def _gather(self) -> None:
-        """Let moves that have been received already reach the queue, before the next batch.
-
-        They are a few turns of the event loop away. That takes no waiting, and spreads a
-        transaction's cost over more moves. `docs/performance.md` has the gain.
-        """
-        for _ in range(_TURNS_TO_GATHER):
-            await asyncio.sleep(0)
 
     async def _write(self, batch: list[_Queued]) -> None:
         try:

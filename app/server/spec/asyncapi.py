@@ -7,7 +7,7 @@ from typing import Any, get_args
 from app.server.spec.openapi import VERSION
 from app.server.spec.schemas import Json, schema_ref, schemas_for
 from app.socket.examples import examples
-from app.socket.handshake import PATH
+from app.socket.handshake import NEWS, PATH
 from boardroom.wire.messages import ClientMessage, ServerMessage
 from boardroom.wire.problems import PROBLEMS
 from engine import dump
@@ -33,6 +33,15 @@ An `error` carries the same problem documents as HTTP:
 
 """
 
+_NEWS = {
+    "type": "string",
+    "enum": list(NEWS),
+    "description": "With `turns`, a seated player gets a `game` message only at the start of the"
+    " socket or of a `watch`; when they must move; when they gain or lose a seat, are resigned or"
+    " are moved for by the clock; and when the game's `status` changes. Each has every event since"
+    " the last. An `ack` does not wait for one.",
+}
+
 
 @cache
 def asyncapi_document() -> Json:
@@ -40,6 +49,7 @@ def asyncapi_document() -> Json:
     codes = "\n".join(f"- `{code}`: {meaning}" for code, (_, meaning) in PROBLEMS.items())
     channel = {
         "address": PATH,
+        "bindings": {"ws": {"query": {"type": "object", "properties": {"news": _NEWS}}}},
         "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in messages},
     }
     # AsyncAPI's own `discriminator` is only the name of the field.

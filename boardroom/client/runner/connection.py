@@ -37,7 +37,7 @@ class Connection:
         while True:
             greeted_at = None
             try:
-                async with self.client.socket() as socket:
+                async with self.client.socket(news="turns") as socket:
                     greeted_at, self._socket = time.monotonic(), socket
                     greet(socket.hello)
                     await self._listen(socket, hear)

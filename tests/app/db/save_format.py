@@ -17,7 +17,7 @@ from tests.support.callers import Caller, ok
 from tests.support.databases import dump
 from tests.support.postgres import scratch_cluster
 from tests.support.records import covering
-from tests.support.servers import Server
+from tests.support.servers import Server, boardroom
 from tests.support.tables import Table
 
 RECORD = covering("4_way_merger", ruleset="classic")
@@ -37,12 +37,20 @@ async def furnish(visitor):
     rated = await Table.seat([ada, bob], rated=True, clock={"move_seconds": 3600})
     await rated.play(10)
     ok(await bob.do("leave", rated.game))
+    ok(await bob.do("chat", rated.game, {"text": "Well played"}))
+    assert boardroom("archive", rated.id, database_url=visitor.server.database_url).returncode == 0
     rematch = ok(await ada.do("rematch", rated.game))
     private = await ada.create(4, visibility="private", bots=["shark"], ruleset="too-big-to-fail")
 
     games = [f"/v1/games/{game['id']}" for game in (merging.game, rated.game, rematch, private)]
     paths = [*games, *(f"{game}/events" for game in games), f"{games[0]}?at=20"]
-    paths += [f"{games[1]}/record", "/v1/me", "/v1/leaderboard", "/v1/games?player=me"]
+    paths += [
+        f"{games[1]}/record",
+        f"{games[1]}?at=3",
+        "/v1/me",
+        "/v1/leaderboard",
+        "/v1/games?player=me",
+    ]
     return {
         "tokens": [player.token for player in (ada, bob, eve)],
         "username": ada.username,

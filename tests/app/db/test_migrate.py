@@ -13,7 +13,7 @@ from app.db.url import parse_address
 from boardroom.errors import CannotRun
 from tests.app.db.save_format import RECORD, in_mid_merger
 from tests.support.callers import PASSWORD, ok
-from tests.support.databases import dump, run_sql
+from tests.support.databases import count, dump, run_sql
 from tests.support.servers import ROOT, boardroom
 from tests.support.tables import Table
 
@@ -89,6 +89,12 @@ async def test_a_stored_database_opens_whole_and_plays_on(folder, database_url, 
             forget_the_clock(answer)
         assert as_it_was(now, then) == then, path
     ok(await visitor.post("/v1/tokens", {"username": kept["username"], "password": PASSWORD}))
+
+    assert boardroom("archive", "--all", database_url=database_url).returncode == 0
+    assert count(database_url, "archives") == 1
+    for path, then in kept["answers"].items():
+        forget_the_clock(now := ok(await players[0].get(path)))
+        assert as_it_was(now, then) == then, path
 
     assert in_mid_merger(game)
     final = (await Table(players, game, RECORD).play())["state"]["players"]

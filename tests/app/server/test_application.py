@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
+
 from tests.support.callers import ok, refusal
+from tests.support.databases import run_sql
 from tests.support.schemas import ASYNCAPI, OPENAPI
 from tests.support.tables import Table
 
@@ -93,3 +96,46 @@ async def test_an_idempotency_key_makes_one_game_for_one_player(visitor):
     assert ok(await create(ada)) == first
     assert ok(await create(bob))["id"] != first["id"]
     assert refusal(await create(ada, 3)) == (422, "idempotency_key_reused")
+
+
+async def test_a_cached_game_is_never_behind_the_database_even_with_no_notice(
+    serve, visit, database_url
+):
+    table = await Table.open(visitor := visit(serve(database_url)))
+    path = f"/v1/games/{table.id}"
+    tag = {"If-None-Match": (await visitor.get(path)).headers["etag"]}
+    assert (await visitor.get(path, headers=tag)).status_code == 304
+    run_sql(database_url, "UPDATE players SET name = 'renamed';")
+    assert ok(await visitor.get(path, headers=tag))["seats"][0]["player"]["name"] == "renamed"
+    run_sql(database_url, "UPDATE games SET seq = (SELECT min(seq) FROM changes);")
+    assert (await visitor.read(table.game))["status"] == "waiting"
+
+
+@pytest.mark.parametrize(
+    ("accepted", "encoding"),
+    [
+        ("br, GZIP;q=0.5", "gzip"),
+        ("*", "gzip"),
+        ("gzip;q=0, br", None),
+        ("gzip; q=0.00", None),
+        ("", None),
+    ],
+)
+async def test_a_large_answer_is_compressed_for_those_who_ask(
+    shared_server, visit, accepted, encoding
+):
+    table = await Table.open(visitor := visit(shared_server("sqlite")))
+    await table.play(20)
+    for path in ("/openapi.json", f"/v1/games/{table.id}/events"):
+        reply = await visitor.get(path, headers={"Accept-Encoding": accepted})
+        assert reply.headers.get("content-encoding") == encoding
+        assert ("Accept-Encoding" in reply.headers["vary"], bool(reply.json())) == (True, True)
+
+
+async def test_a_route_answers_alike_with_the_shortcut_and_without(visitor):
+    table = await Table.open(visitor)
+    for path in (f"/v1/games/{table.id}", f"/v1/games/{table.id}/events", "/v1/games/no", "/v1/me"):
+        direct, checked = await table.mover.get(path), await table.mover.get(path, unknown=1)
+        for reply in (direct, checked):
+            del reply.headers["x-request-id"], reply.headers["date"]
+        assert (direct.headers, direct.content) == (checked.headers, checked.content)

@@ -1,6 +1,7 @@
 """A reverse proxy in front of a real server, which a test can make misbehave."""
 
 import asyncio
+import gzip
 import itertools
 import json
 import time
@@ -120,6 +121,8 @@ class Proxy:
                 writer.write(head)
                 await self._relay(reader, writer, answers, upstream)
             body = await answers.readexactly(int(headers.get("content-length", 0)))
+            if headers.get("content-encoding") == "gzip":
+                body = gzip.decompress(body)
             if headers.get("content-type", "").endswith("json"):
                 body = json.dumps(self.edit_answer(request, json.loads(body))).encode()
             kept = {name: headers[name] for name in {"content-type", "retry-after"} & {*headers}}

@@ -53,5 +53,5 @@ def test_an_older_format_goes_through_each_upgrade_after_it(monkeypatch):
         lambda old: old | {"lot": 10 * old["lot"]},
     ]
     monkeypatch.setattr(format, "SETUP_UPGRADES", upgrades)
-    assert json.loads(format.setup_json(GAME.setup))["format"] == 3
+    assert json.loads(format.archived_setup_json(format.setup_json(GAME.setup)))["format"] == 3
     assert [setup_with(format=number, lot=1).lot for number in (1, 2, 3)] == [20, 10, 1]

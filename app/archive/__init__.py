@@ -1,0 +1,1 @@
+"""Keeping the database small: compacting games that are over, and deleting old ones."""

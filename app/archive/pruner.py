@@ -1,0 +1,40 @@
+"""Deleting what an operator no longer wants, a little at a time, beside live play."""
+
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from app.archive.store.pruning import PruneStore
+from app.runtime.clock import Millis
+
+_BATCH = 50
+
+
+class Step(NamedTuple):
+    what: str
+    """`games` or `guests`."""
+    seen: int
+    deleted: int
+
+
+class Pruner:
+    def __init__(self, store: PruneStore) -> None:
+        self._store = store
+
+    async def prune(self, before: Millis, *, dry_run: bool) -> AsyncIterator[Step]:
+        """Games that are over and last changed before a time; then guests with no game left, who
+        have not been seen since. Each step is a transaction, so it may be stopped at any moment."""
+        store = self._store
+        for what, find, delete in (
+            ("games", store.old_games, store.delete_games),
+            ("guests", store.idle_guests, store.delete_guests),
+        ):
+            after = ""
+            while (batch := await find(before, after, _BATCH)).seen:
+                after, count = batch.seen[-1], len(batch.chosen)
+                if count and not dry_run:
+                    count = await delete(batch.chosen, before)
+                yield Step(what, len(batch.seen), count)
+
+    async def size(self) -> int:
+        """The games and players that `prune` will look at."""
+        return await self._store.count()

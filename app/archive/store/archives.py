@@ -1,0 +1,57 @@
+"""Moving a game's changes into its archive."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.db.database import Database, Row
+from app.db.schema.games import OPEN, archives, changes, games
+from app.games.store.format import archived_setup_json
+from app.games.store.past import NO_EVENTS
+from app.games.store.rows import ChangeRow
+
+_LANE = "jobs"
+_IS_DUE = sa.and_(games.c.status.not_in(OPEN), ~sa.exists().where(archives.c.game_id == games.c.id))
+
+
+class ArchiveStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def survey(self, after: str, most: int) -> Sequence[Row]:
+        """The next games by `id`. One that awaits archiving has its last change's time, `at`."""
+        last = sa.select(changes.c.at).where(
+            changes.c.game_id == games.c.id, changes.c.seq == games.c.seq
+        )
+        at = sa.case((_IS_DUE, last.scalar_subquery())).label("at")
+        query = sa.select(games.c.id, at).where(games.c.id > after).order_by(games.c.id)
+        return await self._database.rows(query.limit(most), _LANE)
+
+    async def unarchived(self, game_id: str) -> list[ChangeRow]:
+        """Every change of a game that is over. Nothing, if it is archived already, or is gone."""
+        query = sa.select(changes).join(games, games.c.id == changes.c.game_id)
+        query = query.where(games.c.id == game_id, _IS_DUE).order_by(changes.c.seq)
+        return list(map(ChangeRow._make, await self._database.rows(query, _LANE)))
+
+    async def replace(self, game_id: str, upto: int, data: bytes) -> bool:
+        """Put an archive in the place of the changes up to a `seq`, unless there is one by now."""
+
+        async def work(connection: AsyncConnection) -> bool:
+            game = games.c.id == game_id
+            setup = await connection.scalar(
+                sa.select(games.c.setup).where(game).with_for_update(key_share=True)
+            )
+            insert = self._database.insert_if_new(archives).returning(archives.c.game_id)
+            if not (setup and await connection.scalar(insert, {"game_id": game_id, "data": data})):
+                return False
+            its = changes.c.game_id == game_id
+            await connection.execute(changes.delete().where(its, changes.c.seq < upto))
+            last = changes.update().where(its, changes.c.seq == upto)
+            await connection.execute(last.values(move=None, events=NO_EVENTS))
+            await connection.execute(
+                games.update().where(game).values(setup=archived_setup_json(setup))
+            )
+            return True
+
+        return await self._database.transact(work, _LANE)

@@ -1,0 +1,110 @@
+"""Deleting old games and idle guests, with all that belongs to them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.db.database import Database
+from app.db.schema.games import OPEN, archives, changes, chat, games, seats
+from app.db.schema.jobs import jobs
+from app.db.schema.players import players, tokens, visits
+from app.games.store.rows import ARCHIVE
+from app.players.store import PLAYER_CHANGED
+from app.runtime.clock import Millis
+
+_LANE = "jobs"
+
+
+class Batch(NamedTuple):
+    """One step through a table, in order of id."""
+
+    seen: Sequence[str]
+    chosen: Sequence[str]
+
+
+def _is_old(before: Millis) -> sa.ColumnElement[bool]:
+    last = (changes.c.game_id == games.c.id, changes.c.seq == games.c.seq, changes.c.at < before)
+    return sa.and_(games.c.status.not_in(OPEN), sa.exists().where(*last).correlate(games))
+
+
+def _is_idle(before: Millis) -> sa.ColumnElement[bool]:
+    """A guest whose every game is old. A banned one is kept, as a record of the ban."""
+    visited = (visits.c.player_id.in_([players.c.id, ""]), visits.c.at >= before)
+    seated = (seats.c.player_id == players.c.id, seats.c.game_id == games.c.id, ~_is_old(before))
+    return sa.and_(
+        *(
+            players.c.username.is_(None),
+            players.c.standing != "banned",
+            players.c.created_at < before,
+        ),
+        ~sa.exists().where(*visited),
+        ~sa.exists().where(*seated),
+    )
+
+
+class PruneStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def count(self) -> int:
+        counts = [sa.select(sa.func.count()).select_from(table) for table in (games, players)]
+        return sum([(await self._database.rows(count, _LANE))[0][0] for count in counts])
+
+    async def old_games(self, before: Millis, after: str, most: int) -> Batch:
+        return await self._batch(games.c.id, _is_old(before), after, most)
+
+    async def idle_guests(self, before: Millis, after: str, most: int) -> Batch:
+        return await self._batch(players.c.id, _is_idle(before), after, most)
+
+    async def delete_games(self, ids: Sequence[str], before: Millis) -> int:
+        async def work(connection: AsyncConnection) -> int:
+            doomed = await self._lock(connection, games.c.id, ids, _is_old(before))
+            job = sa.and_(jobs.c.kind == ARCHIVE, self._database.among(jobs.c.key, doomed))
+            await connection.execute(jobs.delete().where(job))
+            parts = (table.c.game_id for table in (archives, changes, chat, seats))
+            await self._delete(connection, doomed, *parts, games.c.id)
+            return len(doomed)
+
+        return await self._database.transact(work, _LANE)
+
+    async def delete_guests(self, ids: Sequence[str], before: Millis) -> int:
+        async def work(connection: AsyncConnection) -> int:
+            seatless = ~sa.exists().where(seats.c.player_id == players.c.id)
+            doomed = await self._lock(connection, players.c.id, ids, _is_idle(before) & seatless)
+            parts = (table.c.player_id for table in (tokens, visits, chat))
+            await self._delete(connection, doomed, *parts, players.c.id)
+            await self._database.notify(connection, *((PLAYER_CHANGED, id) for id in doomed))
+            return len(doomed)
+
+        return await self._database.transact(work, _LANE)
+
+    async def _batch(
+        self, id: sa.Column[str], wanted: sa.ColumnElement[bool], after: str, most: int
+    ) -> Batch:
+        query = sa.select(id, wanted.label("wanted")).where(id > after).order_by(id).limit(most)
+        rows = await self._database.rows(query, _LANE)
+        return Batch([row.id for row in rows], [row.id for row in rows if row.wanted])
+
+    async def _lock(
+        self,
+        connection: AsyncConnection,
+        id: sa.Column[str],
+        ids: Sequence[str],
+        still: sa.ColumnElement[bool],
+    ) -> Sequence[str]:
+        """Those of which something still holds once they are locked. One in use is spared."""
+        chosen = sa.select(id).where(self._database.among(id, ids))
+        locked = (await connection.scalars(chosen.with_for_update(skip_locked=True))).all()
+        return (
+            await connection.scalars(sa.select(id).where(self._database.among(id, locked), still))
+        ).all()
+
+    async def _delete(
+        self, connection: AsyncConnection, ids: Sequence[str], *columns: sa.Column[str]
+    ) -> None:
+        for column in columns:
+            await connection.execute(
+                sa.delete(column.table).where(self._database.among(column, ids))
+            )

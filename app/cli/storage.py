@@ -1,0 +1,97 @@
+"""Operators' commands for the database's size and place."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.cli.options import DatabaseUrl
+from app.cli.services import on_a_replica
+from app.runtime import clock
+from boardroom.cli.progress import progress_bar
+from boardroom.errors import CannotRun
+from boardroom.safe_text import printable
+
+if TYPE_CHECKING:
+    from app.server.replica import Replica
+
+_UNITS = {"s|secs?|seconds?": 1, "mins?|minutes?": 60, "h|hours?": 3600, "d|days?": 86400}
+_UNITS |= {"w|weeks?": 7 * 86400, "y|years?": 365 * 86400}
+
+
+def archive(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...")] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every game that is over.")] = False,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Compact games that are over, now. The server does so by itself an hour after each ends."""
+    if every == bool(ids):
+        raise CannotRun("name some games, or give --all")
+
+    async def work(replica: Replica) -> int:
+        archiver = replica.archiver
+        chosen = ids or [game_id async for game_id in archiver.unarchived()]
+        with progress_bar() as bar:
+            return sum(
+                [
+                    await archiver.archive(each.strip())
+                    for each in bar.track(chosen, description="games")
+                ]
+            )
+
+    print(f"games archived: {on_a_replica(database_url, work):,}")
+
+
+def prune(
+    older_than: Annotated[str, typer.Option(metavar="AGE", help="Such as 90d, 12h or 1y.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Delete for good the games that ended so long ago, and guests with no game or visit since."""
+    before, deleted = clock.now() - clock.millis(seconds_in(older_than)), Counter[str]()
+
+    async def work(replica: Replica) -> None:
+        with progress_bar() as bar:
+            task = bar.add_task("games and players", total=await replica.pruner.size())
+            async for step in replica.pruner.prune(before, dry_run=dry_run):
+                deleted[step.what] += step.deleted
+                bar.advance(task, step.seen)
+
+    on_a_replica(database_url, work)
+    done = "would be deleted" if dry_run else "deleted"
+    print(f"games {done}: {deleted['games']:,}\nguests {done}: {deleted['guests']:,}")
+
+
+def copy_database(
+    source_url: Annotated[str, typer.Argument(help="sqlite:///PATH, with its server stopped.")],
+    target_url: Annotated[str, typer.Argument(help="postgresql://..., an empty database.")],
+) -> None:
+    """Copy a site from SQLite to Postgres, and check the copy."""
+    from app.db import copy
+    from app.db.url import Postgres, Sqlite, parse_address
+
+    source, target = parse_address(source_url), parse_address(target_url)
+    if not (isinstance(source, Sqlite) and isinstance(target, Postgres)):
+        raise CannotRun("give a sqlite:/// URL and then a postgresql:// one")
+    for warning in target.warnings:
+        typer.echo(warning, err=True)
+    with progress_bar() as bar:
+        task = bar.add_task("rows")
+        rows = asyncio.run(
+            copy.copy_database(
+                source, target, lambda done, total: bar.update(task, completed=done, total=total)
+            )
+        )
+    print(printable(f"copied {rows:,} rows to {target.label}, and checked them"))
+
+
+def seconds_in(age: str) -> float:
+    """A bare `m` is refused: it could be minutes or months, and this deletes."""
+    for names, seconds in _UNITS.items():
+        if given := re.fullmatch(rf"(\d{{1,6}}(?:\.\d+)?)\s*(?:{names})", age.strip(), re.I):
+            return float(given[1]) * seconds
+    raise CannotRun("--older-than takes a number and a unit: s, min, h, d, w or y, as in 90d")

@@ -1,0 +1,29 @@
+"""`?news=turns`: which of a game's changes a seated player is told of at once."""
+
+from app.games.game import Game
+
+
+class TurnFilter:
+    """It is shown a game as it opens, and then after each update."""
+
+    def __init__(self, player: str, game: Game) -> None:
+        self._player = player
+        self._standing: object = None
+        self._turn: object = None
+        self._timeouts = 0
+        self.lets_through(game)
+
+    def lets_through(self, game: Game) -> bool:
+        seat = game.seat_of(self._player)
+        resigned = seat in game.resigned
+        standing = (game.status, seat is None, resigned)
+        must_move = game.state and seat is not None and game.to_act == seat and not resigned
+        turn = (game.state.move_number, game.countdown) if game.state and must_move else None
+        timeouts = 0 if seat is None else game.seats[seat].timeouts
+        is_news = (
+            standing != self._standing
+            or turn not in (None, self._turn)
+            or timeouts > self._timeouts
+        )
+        self._standing, self._turn, self._timeouts = standing, turn, timeouts
+        return is_news or seat is None

@@ -1,0 +1,111 @@
+"""Reading a game's changes. Only this knows whether they are in `changes` or in the archive.
+
+Archiving leaves just the last change in `changes`, without its move and events. It happens in one
+transaction and for good, so whatever is missed in `changes` is then sure to be in the archive.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from app.db.database import Database
+from app.db.schema.games import archives, changes, chat
+from app.games.store.packing import unpack
+from app.games.store.rows import StoredChange
+from app.runtime.gatherer import Gatherer
+from app.runtime.tasks import Tasks
+
+NO_EVENTS = "[]"
+"""Marks the change that archiving leaves. Every other has events."""
+
+_FEW = 16
+"""Changes of one game that a shared query reads."""
+
+_game, _number = sa.bindparam("game", type_=sa.Text), sa.bindparam("number", type_=sa.Integer)
+_WITH_CHAT = sa.select(changes, chat.c.text).outerjoin(
+    chat, sa.and_(chat.c.game_id == changes.c.game_id, chat.c.seq == changes.c.seq)
+)
+_OF_GAME = _WITH_CHAT.where(changes.c.game_id == _game)
+_is_a_move, _in_order = changes.c.move.is_not(None), changes.c.seq
+_PAGE = (
+    _OF_GAME.where(changes.c.seq.between(sa.bindparam("first"), sa.bindparam("last")))
+    .order_by(_in_order)
+    .limit(sa.bindparam("most"))
+)
+_MOVES = _OF_GAME.where(_is_a_move, changes.c.seq <= sa.bindparam("last")).order_by(_in_order)
+_MOVE = _OF_GAME.where(_is_a_move, changes.c.moves_played - 1 == _number)
+_POSITION = _OF_GAME.where(changes.c.moves_played == _number).order_by(_in_order.desc()).limit(1)
+_ARCHIVE = sa.select(archives.c.data).where(archives.c.game_id == _game)
+_CHAT = sa.select(chat.c.seq, chat.c.text).where(chat.c.game_id == _game)
+
+_asked = (
+    sa.func.unnest(
+        sa.bindparam("games", type_=ARRAY(sa.Text)), sa.bindparam("afters", type_=ARRAY(sa.Integer))
+    )
+    .table_valued("game", "after", with_ordinality="place")
+    .render_derived()
+)
+_news = _WITH_CHAT.where(changes.c.game_id == _asked.c.game, changes.c.seq > _asked.c.after)
+_each = _news.order_by(_in_order).limit(_FEW).lateral()
+_NEWS_ON_POSTGRES = sa.select(_asked.c.place, _each).join_from(_asked, _each, sa.true())
+
+
+class _After(NamedTuple):
+    game_id: str
+    seq: int
+
+
+class Past:
+    def __init__(self, database: Database, tasks: Tasks) -> None:
+        self._database = database
+        self._news = Gatherer(self._news_of, tasks)
+
+    async def changes(
+        self, game_id: str, after: int, upto: int, most: int
+    ) -> Sequence[StoredChange]:
+        """In order, with no gap."""
+        rows = await self._rows(_PAGE, game=game_id, first=after + 1, last=upto, most=most)
+        if rows and rows[0].events != NO_EVENTS:
+            return rows
+        found = [row for row in await self._archived(game_id) if after < row.seq <= upto]
+        if any('"type":"chat"' in row.events for row in found):
+            said = {line.seq: line.text for line in await self._database.rows(_CHAT, game=game_id)}
+            found = [row._replace(text=said.get(row.seq)) for row in found]
+        return (found + rows[1:])[:most]
+
+    async def news(self, game_id: str, after: int) -> Sequence[StoredChange]:
+        """The next few changes, or none if `changes` must be asked. Callers share a query."""
+        rows = await self._news.ask(_After(game_id, after)) if self._database.is_postgres else []
+        return rows if rows and rows[0].events != NO_EVENTS else []
+
+    async def move(self, game_id: str, number: int) -> StoredChange | None:
+        rows = await self._rows(_MOVE, game=game_id, number=number) or await self._archived(game_id)
+        return next((row for row in rows if row.move and row.moves_played == number + 1), None)
+
+    async def position(self, game_id: str, moves_played: int) -> StoredChange | None:
+        """The last change before the next move."""
+        rows = await self._rows(_POSITION, game=game_id, number=moves_played)
+        rows = rows or await self._archived(game_id)
+        return next((row for row in reversed(rows) if row.moves_played == moves_played), None)
+
+    async def moves(self, game_id: str, upto: int) -> Sequence[StoredChange]:
+        rows = await self._rows(_MOVES, game=game_id, last=upto)
+        return rows or [
+            row for row in await self._archived(game_id) if row.move and row.seq <= upto
+        ]
+
+    async def _rows(self, query: sa.Executable, **values: Any) -> list[StoredChange]:
+        return list(map(StoredChange._make, await self._database.rows(query, **values)))
+
+    async def _archived(self, game_id: str) -> list[StoredChange]:
+        archive = await self._database.row(_ARCHIVE, game=game_id)
+        return [StoredChange(*row) for row in unpack(game_id, archive.data)] if archive else []
+
+    async def _news_of(self, asked: list[_After]) -> list[list[StoredChange]]:
+        games, afters = map(list, zip(*asked, strict=True))
+        found: list[list[StoredChange]] = [[] for _ in asked]
+        for place, *row in await self._database.rows(_NEWS_ON_POSTGRES, games=games, afters=afters):
+            found[place - 1].append(StoredChange._make(row))
+        return [sorted(rows) for rows in found]

@@ -1,0 +1,1 @@
+"""Work that must happen, through a crash and on any replica."""

@@ -1,0 +1,78 @@
+"""`boardroom prune`, beside a running server."""
+
+import asyncio
+
+import pytest
+
+from app.cli.storage import seconds_in
+from boardroom.errors import CannotRun
+from tests.support.callers import eventually, ok, refusal
+from tests.support.databases import count, dump, run_sql
+from tests.support.servers import boardroom
+from tests.support.tables import Table
+
+LONG_AGO = "UPDATE changes SET at = 1; UPDATE players SET created_at = 1; UPDATE visits SET at = 1;"
+
+
+def prune(url, *flags):
+    done = boardroom("prune", "--older-than", "90d", *flags, database_url=url)
+    assert (done.returncode, done.stderr) == (0, "")
+    return [int(line.rpartition(" ")[2]) for line in done.stdout.splitlines()]
+
+
+async def test_it_deletes_old_games_and_idle_guests_and_nothing_else(serve, visit, database_url):
+    url, visitor = database_url, visit(server := serve(database_url))
+    ada, bob = [await visitor.new_account() for _ in range(2)]
+    rated = await Table.seat([ada, bob], rated=True, clock={"move_seconds": 3600})
+    await rated.play(10)
+    ok(await bob.do("leave", rated.game))
+    ok(await ada.do("cancel", ok(await ada.do("rematch", rated.game))))
+    assert boardroom("archive", rated.id, database_url=url).stdout == "games archived: 1\n"
+    playing, waiting = await Table.open(visitor), await ada.create(3)
+    leaver, canceller, returner = [await visitor.sign_up() for _ in range(3)]
+    for action, body in (("join", None), ("chat", {"text": "bye"}), ("leave", None)):
+        ok(await leaver.do(action, waiting, body))
+    ok(await canceller.do("cancel", await canceller.create()))
+    board = ok(await visitor.get("/v1/leaderboard"))
+
+    async def visits_are(rows, number):
+        return await asyncio.to_thread(count, url, rows) == number
+
+    await eventually(lambda: visits_are(f"visits WHERE player_id = '{canceller.id}'", 1))
+    run_sql(url, LONG_AGO)
+    ok(await returner.get("/v1/me"))
+    await eventually(lambda: visits_are("visits WHERE at > 1", 1))
+    ok(await ada.do("chat", rated.game, {"text": "That keeps it."}))
+
+    assert prune(url, "--dry-run") == [2, 2]
+    assert count(url, "games") == 5
+    assert (prune(url), prune(url)) == ([2, 2], [0, 0])
+    assert refusal(await visitor.get(f"/v1/players/{leaver.id}")) == (404, "player_not_found")
+    assert refusal(await leaver.post("/v1/games", {"seats": 2})) == (401, "unauthenticated")
+    assert [canceller.id in dump(url), count(url, "chat"), count(url, "players")] == [False, 1, 5]
+    assert count(url, "changes WHERE game_id NOT IN (SELECT id FROM games)") == 0
+    assert count(url, "jobs WHERE kind = 'archive' AND key NOT IN (SELECT id FROM games)") == 0
+
+    assert len(await ada.events(waiting)) == 5
+    assert ok(await ada.do("rematch", rated.game))["status"] == "waiting"
+    await playing.step()
+    assert (ok(await visitor.get("/v1/leaderboard")), server.errors) == (board, [])
+
+
+async def test_guests_from_before_the_migration_count_as_seen_then(serve, visit, database_url):
+    await visit(serve(database_url)).sign_up()
+    run_sql(database_url, "UPDATE players SET created_at = 1;")
+    assert prune(database_url) == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("age", "seconds"), [("90d", 7776000), (" 2 Days", 172800), ("1.5h", 5400), ("0s", 0)]
+)
+def test_an_age_is_taken_as_people_type_it(age, seconds):
+    assert seconds_in(age) == seconds
+
+
+@pytest.mark.parametrize("age", ["90", "3m", "-1d", "d", "1e3d"])
+def test_an_age_that_could_mean_two_things_deletes_nothing(age):
+    with pytest.raises(CannotRun, match="a number and a unit"):
+        seconds_in(age)
