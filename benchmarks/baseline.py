@@ -1,13 +1,15 @@
-"""The yardstick for `load`: the plain way to use this stack, with no game in it.
+"""The yardstick for `load` and `polling`: the plain way to use this stack, with no game in it.
 
 For each move it commits one SQLAlchemy transaction, an insert and an update, and sends every seat
-a frame of a usual size. It knows no rules, checks nothing and serves one process only.
+a frame of a usual size. A read is one query. It knows no rules, checks nothing and serves one
+process only.
 """
 
 import json
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sa
@@ -43,6 +45,13 @@ def application(url: str) -> FastAPI:
 
     app = FastAPI(lifespan=lifespan)
 
+    async def commit(game: str, sent: dict[str, Any]) -> None:
+        row = {"game": game, "number": sent["move_number"], "move": json.dumps(sent["move"])}
+        async with database.begin() as connection:
+            await connection.execute(moves.insert(), row)
+            advance = games.update().where(games.c.id == game)
+            await connection.execute(advance, {"played": sent["move_number"] + 1})
+
     async def push(game: str, played: int, to: str) -> None:
         view = {"id": game, "you": seats[game].index(to), "state": {"move_number": played}}
         await sockets[to].send_text(json.dumps({"type": "game", "game": view, "filler": FILLER}))
@@ -66,6 +75,17 @@ def application(url: str) -> FastAPI:
     async def join(game: str, request: Request) -> None:
         seats[game].append(request.headers["authorization"])
 
+    @app.post("/v1/games/{game}/moves")
+    async def move(game: str, request: Request) -> dict[str, object]:
+        await commit(game, await request.json())
+        return {"filler": FILLER}
+
+    @app.get("/v1/games/{game}")
+    async def read(game: str) -> dict[str, object]:
+        async with database.connect() as connection:
+            played = await connection.scalar(sa.select(games.c.played).where(games.c.id == game))
+        return {"state": {"move_number": played}, "filler": FILLER}
+
     @app.websocket("/v1/ws")
     async def play(socket: WebSocket) -> None:
         await socket.accept()
@@ -77,11 +97,7 @@ def application(url: str) -> FastAPI:
             while True:
                 message = json.loads(await socket.receive_text())
                 game, number = message["game"], message["move_number"]
-                row = {"game": game, "number": number, "move": json.dumps(message["move"])}
-                async with database.begin() as connection:
-                    await connection.execute(moves.insert(), row)
-                    advance = games.update().where(games.c.id == game)
-                    await connection.execute(advance, {"played": number + 1})
+                await commit(game, message)
                 await socket.send_text(json.dumps({"type": "ack", "id": message["id"]}))
                 for seated in seats[game]:
                     await push(game, number + 1, seated)

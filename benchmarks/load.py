@@ -40,14 +40,16 @@ class Figures:
         )
 
 
-async def measure(server: Server, cluster: Cluster, records: list[Json]) -> Figures:
+async def measure(
+    server: Server, cluster: Cluster, records: list[Json], query: str = ""
+) -> Figures:
     def readings() -> tuple[float, ...]:
         (size,) = cluster.sql(server.database_url, "SELECT pg_database_size(current_database())")
         return cpu_seconds(server.process.pid), cpu_seconds(cluster.pid), int(size)
 
     tables = [Table.seat(server, record) for record in records]
     for table in tables:
-        await table.connect([server])
+        await table.connect([server], query)
     before, began = readings(), time.perf_counter()
     played = await asyncio.gather(*(table.play() for table in tables))
     wall = time.perf_counter() - began
@@ -61,13 +63,16 @@ async def measure(server: Server, cluster: Cluster, records: list[Json]) -> Figu
     )
 
 
-def main(games: int = 64, rounds: int = 3) -> None:
-    """Play so many four-seat games at once, against each server in turn."""
+def main(games: int = 64, rounds: int = 3, turns: bool = False) -> None:
+    """Play so many four-seat games at once, against each server in turn.
+
+    With --turns, Boardroom's seats ask for news only when they must move.
+    """
     records, costs, waits = four_seat_records(games), [], []
     with scratch_cluster() as cluster:
         for _ in range(rounds):
             with serving(cluster.new_database()) as server:
-                ours = asyncio.run(measure(server, cluster, records))
+                ours = asyncio.run(measure(server, cluster, records, "?news=turns" * turns))
             with serving(cluster.new_database(), BASELINE) as server:
                 plain = asyncio.run(measure(server, cluster, records))
             print(f"boardroom {ours}\nbaseline  {plain}")

@@ -38,9 +38,9 @@ def sign_up(server: Server) -> str:
     return str(call(server, "/v1/players", {"name": "benchmark"})["token"])
 
 
-async def open_socket(server: Server, token: str) -> ClientConnection:
+async def open_socket(server: Server, token: str, query: str = "") -> ClientConnection:
     return await connect(
-        server.socket_url,
+        server.socket_url + query,
         additional_headers={"Authorization": f"Bearer {token}"},
         compression=None,
         proxy=None,
@@ -86,9 +86,11 @@ class Table:
         body = {"move_number": number, "move": bare(move)}
         call(server, f"/v1/games/{self.id}/moves", body, self.tokens[move["seat"]])
 
-    async def connect(self, servers: Sequence[Server]) -> Self:
+    async def connect(self, servers: Sequence[Server], query: str = "") -> Self:
         """The seats take the servers in turn."""
-        self.sockets = [await open_socket(*pair) for pair in zip(cycle(servers), self.tokens)]
+        self.sockets = [
+            await open_socket(*pair, query) for pair in zip(cycle(servers), self.tokens)
+        ]
         return self
 
     async def play(self, pause: float = 0) -> list[float]:
