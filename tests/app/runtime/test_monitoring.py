@@ -55,6 +55,7 @@ async def test_a_fault_is_a_problem_document_and_a_log_line_with_no_data(serve, 
     server = serve()
     table = await Table.open(visit(server))
     run_sql(server.database_url, """UPDATE changes SET snapshot = '["a secret"]';""")
+    run_sql(server.database_url, "UPDATE players SET name = 'so that it is read again';")
 
     reply = await table.mover.get(f"/v1/games/{table.id}")
     assert refusal(reply) == (500, "internal_error")
