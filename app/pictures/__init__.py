@@ -1,0 +1,1 @@
+"""Pictures of the board, for posting in a chat."""

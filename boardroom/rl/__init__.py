@@ -1,0 +1,1 @@
+"""An environment for training bots. It needs the extra `rl`."""
