@@ -12,7 +12,7 @@ from engine.codec.records import dump_record, load_record
 from engine.errors import BrokenRecord, EngineError, IllegalMove, IllegalMoveCode, Malformed
 from engine.events import Event, Transfer, event_view
 from engine.moves import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Move, Phase, Place
-from engine.records import Record, deck_hash, replay
+from engine.records import Record, deck_hash, positions, replay
 from engine.results import Reason, Result, Standing
 from engine.rules.options import Options
 from engine.rules.rulesets import RULESETS, Rules
@@ -80,6 +80,7 @@ __all__ = [
     "load_record",
     "net_worth",
     "new_game",
+    "positions",
     "previews",
     "replay",
     "resign",

@@ -1,7 +1,7 @@
 """A whole game as its set-up and its moves."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from hashlib import sha256
 
 from engine.errors import BrokenRecord, IllegalMove, Malformed
@@ -28,6 +28,12 @@ class Record:
     deck_salt: str | None = None
     deck_hash: str | None = None
     """What the server showed from the start of the game: see `deck_hash`."""
+    # Notes from the server. They are no part of the game, so records that differ in them are equal.
+    game_id: str | None = field(default=None, compare=False)
+    finished_at: str | None = field(default=None, compare=False)
+    """In ISO 8601."""
+    names: tuple[str, ...] | None = field(default=None, compare=False)
+    """The players' names, by seat."""
 
     def __post_init__(self) -> None:
         check_rules(self.rules)
@@ -45,6 +51,10 @@ class Record:
             raise Malformed(reason, "resigned")
         if self.deck_hash is not None and self.deck_salt is None:
             raise Malformed("is needed to check deck_hash", "deck_salt")
+        if self.names is not None:
+            object.__setattr__(self, "names", tuple(self.names))
+            if len(self.names) != self.players:
+                raise Malformed(f"must have a name for each of the {self.players} seats", "names")
 
 
 def deck_hash(deck: Iterable[Tile], salt: str) -> str:
@@ -54,6 +64,12 @@ def deck_hash(deck: Iterable[Tile], salt: str) -> str:
 
 def replay(record: Record) -> State:
     """The position after a record's last move. Raises `BrokenRecord` at its first fault."""
+    *_, last = positions(record)
+    return last
+
+
+def positions(record: Record) -> Iterator[State]:
+    """The position before each move, and then the one that `replay` gives."""
     if record.deck_hash not in (None, deck_hash(record.deck, record.deck_salt or "")):
         raise BrokenRecord("does not match the deck and its salt, so one has changed", "deck_hash")
     state, _ = new_game(record.rules, record.players, record.deck, record.first_seat)
@@ -64,6 +80,7 @@ def replay(record: Record) -> State:
     for number, (mover, move) in enumerate(zip(record.seats, record.moves, strict=True)):
         if mover not in (None, state.to_act) and not state.result:
             raise BrokenRecord(f"seat {state.to_act} is to act, not seat {mover}", "moves", number)
+        yield state
         try:
             state, _ = apply(state, move)
         except IllegalMove as error:
@@ -72,4 +89,4 @@ def replay(record: Record) -> State:
         if state.result:
             raise BrokenRecord("lists every seat but one, yet the moves end the game", "resigned")
         state, _ = resign(state, seat)
-    return state
+    yield state

@@ -76,6 +76,7 @@ def _replayed(found: Found) -> Replayed | Fault:
 def _story(place: str, game: Replayed) -> str:
     record = game.record
     lines = [f"{printable(place)}: {record.rules.name}, {record.players} players"]
+    lines += [f"Seat {seat} is {printable(name)}" for seat, name in enumerate(record.names or ())]
     if record.deck_hash:
         lines.append(f"The deck matches its hash, {record.deck_hash}")
     return "\n".join([*lines, "", str(game.state), ""])

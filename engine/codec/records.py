@@ -59,7 +59,17 @@ def load_record(value: Any) -> Record:
         resigned=document.resigned,
         deck_salt=document.deck_salt,
         deck_hash=document.deck_hash,
+        **_notes(value, document.players),
     )
+
+
+def _notes(value: dict[str, Any], players: int) -> dict[str, Any]:
+    """Any key may hold a note of someone's own, so one of another shape is ignored, not refused."""
+    notes = {key: value[key] for key in ("game_id", "finished_at") if type(value.get(key)) is str}
+    names = value.get("names")
+    if isinstance(names, list | tuple) and all(type(name) is str for name in names):
+        notes["names"] = names if len(names) == players else None
+    return notes
 
 
 def _without_seat(entry: Any, seats: list[int | None]) -> Any:
@@ -78,8 +88,11 @@ def _without_seat(entry: Any, seats: list[int | None]) -> Any:
 def dump_record(record: Record) -> dict[str, Any]:
     """A record as plain dicts and lists, ready for JSON."""
     proof = {"deck_salt": record.deck_salt, "deck_hash": record.deck_hash}
+    names = record.names and list(record.names)
+    notes = {"game_id": record.game_id, "finished_at": record.finished_at, "names": names}
     return {
         "format": RECORD_FORMAT,
+        **{key: value for key, value in notes.items() if value is not None},
         "ruleset": record.rules.id,
         "options": dump_options(record.rules),
         "players": record.players,

@@ -154,3 +154,29 @@ def test_an_option_that_a_release_lacks_is_written_only_where_it_matters(monkeyp
         for rules in (usual, usual.with_options(holdings="open"))
     ]
     assert written == [["start", "split"], ["start", "split", "holdings"]]
+
+
+NOTES = {"game_id": "g1", "finished_at": "2026-01-02T03:04:05Z", "names": ["ada", "bo"]}
+
+
+def test_the_notes_of_a_server_are_kept_but_are_no_part_of_the_game():
+    loaded = engine.load_record(JSON | NOTES)
+    assert (loaded.game_id, loaded.names) == ("g1", ("ada", "bo"))
+    assert engine.dump_record(loaded) == JSON | NOTES
+    assert loaded == OPENING
+
+
+@pytest.mark.parametrize("key", NOTES)
+@pytest.mark.parametrize("own", [None, 7, ["ada"], ["ada", 2], {"0": "ada", "1": "bo"}])
+def test_a_note_of_another_shape_is_ignored(key, own):
+    assert engine.dump_record(engine.load_record(JSON | {key: own})) == JSON
+
+
+def test_a_record_is_made_with_a_name_for_each_seat_or_none():
+    with pytest.raises(Malformed, match="names: must have a name for each of the 2 seats"):
+        replace(OPENING, names=["ada"])
+
+
+def test_positions_are_those_before_each_move_and_the_last():
+    steps = random_game(0)
+    assert list(engine.positions(record_of(steps))) == [step.state for step in steps]

@@ -72,6 +72,11 @@ class TestOutput:
         assert (outcome.exit_code, outcome.stdout) == (0, f"{heading}\n\n{state}\n\n")
         assert f"${max(PAIR[0]['expect']['final_cash']):,}" in outcome.stdout
 
+    def test_names_are_shown_as_text(self):
+        names = ["[red]ada", "bo\x1b[2J\n", *"cdef"][: GAME["players"]]
+        shown = replay(json.dumps(GAME | {"names": names})).stdout
+        assert "\nSeat 0 is [red]ada\nSeat 1 is bo\\x1b[2J\\n\n" in shown
+
     def test_json_is_a_line_a_record(self):
         outcome = run("--json", str(GAMES_FILE))
         assert (outcome.exit_code, results(outcome.stdout)) == (0, expected(*RECORDS))
