@@ -1,6 +1,6 @@
 """Bots. A bot is a function from an `engine.Knowledge` to one of its legal moves.
 
-Public: `steady.steady`, `shark.shark` and `shark.search`. The rest of the package may change.
+Public: `steady.steady`, `shark.shark`, `shark.search` and `shark.analyse`. The rest may change.
 """
 
 from boardroom.name_clashes import check_is_ours

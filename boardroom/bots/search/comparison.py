@@ -1,0 +1,111 @@
+"""Trying several moves on the same imagined deals, so that luck favours none.
+
+A trial lasts two rounds and is then evaluated: played to the end, it would cost five times as much
+and say mostly who drew well.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from math import ceil, log2, sqrt
+from random import Random
+from statistics import fmean
+from typing import NamedTuple, TypeAlias
+
+from boardroom.bots.search.chances import chances, wins
+from boardroom.bots.search.trials import Trials
+from engine import Knowledge, Move
+
+Budget: TypeAlias = Callable[[int], float]
+"""From the work done so far, in turns, to the part of the budget that is spent."""
+
+_TURNS_TO_EVALUATE = 4
+_ROUNDS = 2
+_ENDGAME = 0.12
+"""With less than this part of the game left, a trial is played to the end."""
+
+
+class Lead(NamedTuple):
+    """How much more often one move wins than another, and the standard error of that."""
+
+    mean: float
+    error: float
+
+
+class Comparison:
+    """The trials of one decision. A move that has been left out of a deal must not come back."""
+
+    def __init__(self, known: Knowledge, rng: Random, spent: Budget = lambda turns: 0.0) -> None:
+        self.turns = 0
+        """The work done so far."""
+        self.spent = spent
+        """No trial starts once this reaches 1."""
+        self._moves, self._trials = known.legal_moves, Trials(known, rng)
+        self._outcomes: dict[Move, list[list[float]]] = defaultdict(list)
+        """For each deal, the chances of each seat from the mover's on."""
+
+    def shortlist(self, certain: Sequence[Move], most: int) -> list[Move]:
+        """There can be over a hundred purchases. Add those that look best at a glance."""
+        others, room = [move for move in self._moves if move not in certain], most - len(certain)
+        if len(others) > room:
+            glances = self._try_each(others, 0)
+            others = sorted(glances, key=lambda move: glances[move][0], reverse=True)[:room]
+        return [*certain, *others]
+
+    def try_on_a_new_deal(self, field: Sequence[Move]) -> None:
+        """The deal counts only if the budget lasts for the whole field."""
+        self._trials.deal()
+        outcomes = self._try_each(field, _ROUNDS)
+        if len(outcomes) == len(field):
+            for move, outcome in outcomes.items():
+                self._outcomes[move].append(outcome)
+
+    def winner(self, field: Sequence[Move], head_start: float = 0.0) -> Move:
+        """Spend the budget, halving the field at even steps. The first move has the head start."""
+        first, stages = field[0], ceil(log2(len(field)))
+
+        def score(move: Move) -> float:
+            return sum(self._own(move), head_start if move == first else 0.0)
+
+        for stage in range(1, stages + 1):
+            while self.spent(self.turns) < stage / stages:
+                self.try_on_a_new_deal(field)
+            field = sorted(field, key=score, reverse=True)[: ceil(len(field) / 2)]
+        return field[0]
+
+    def deals(self, move: Move) -> int:
+        return len(self._outcomes[move])
+
+    def chances_after(self, move: Move) -> list[float]:
+        """For each seat in turn order, from the mover's on."""
+        return [fmean(seat) for seat in zip(*self._outcomes[move], strict=True)]
+
+    def lead(self, move: Move, over: Move, since: int = 0) -> Lead:
+        """On the deals that the two moves shared, from the one numbered `since`."""
+        pairs = zip(self._own(move)[since:], self._own(over)[since:], strict=False)
+        gaps = [one - other for one, other in pairs]
+        mean = fmean(gaps)
+        spread = sum([(gap - mean) ** 2 for gap in gaps]) / max(len(gaps) - 1, 1)
+        return Lead(mean, sqrt(spread / len(gaps)))
+
+    def _own(self, move: Move) -> list[float]:
+        return [outcome[0] for outcome in self._outcomes[move]]
+
+    def _try_each(self, moves: Sequence[Move], rounds: int) -> dict[Move, list[float]]:
+        """On one deal, for as long as the budget lasts."""
+        outcomes = {}
+        for move in moves:
+            if self.spent(self.turns) >= 1.0:
+                break
+            outcomes[move] = self._try(move, rounds)
+        return outcomes
+
+    def _try(self, move: Move, rounds: int) -> list[float]:
+        playout = self._trials.after(move)
+        if playout.over:
+            self.turns += _TURNS_TO_EVALUATE
+            return wins(playout.game)
+        if rounds and playout.game.time_left() < _ENDGAME:
+            self.turns += 1 + playout.play()
+        else:
+            self.turns += _TURNS_TO_EVALUATE + playout.play(rounds * len(playout.weights_by_seat))
+        return chances(playout)
