@@ -2,6 +2,7 @@
 
 import json
 import re
+from copy import deepcopy
 from functools import cache
 
 import jsonschema_rs
@@ -26,9 +27,24 @@ def validator(document, schema):
     )
 
 
+def with_exact_codes(document):
+    """A copy in which each problem's schema allows only the codes that its route lists."""
+    document = deepcopy(document)
+    for methods in document["paths"].values():
+        for operation in methods.values():
+            for response in operation["responses"].values():
+                if media := response.get("content", {}).get("application/problem+json"):
+                    listed = {"properties": {"code": {"enum": response["x-codes"]}}}
+                    media["schema"] = {"allOf": [media["schema"], listed]}
+    return document
+
+
+STRICT_OPENAPI = with_exact_codes(OPENAPI)
+
+
 @cache
 def _reply_validator(path, method, status, media_type):
-    responses = OPENAPI["paths"][path][method]["responses"]
+    responses = STRICT_OPENAPI["paths"][path][method]["responses"]
     assert status in responses, f"{method} {path} does not document {status}"
     return validator(OPENAPI, responses[status]["content"][media_type]["schema"])
 

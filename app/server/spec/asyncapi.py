@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, get_args
 
 from app.server.spec.openapi import VERSION
+from app.server.spec.operations import SECURITY_SCHEMES
 from app.server.spec.schemas import Json, schema_ref, schemas_for
 from app.socket.examples import examples
 from app.socket.handshake import NEWS, PATH
@@ -20,6 +21,9 @@ message; never in the URL.
 A game's messages arrive in order, and their events have no gap or repeat. A game that the player
 joins later starts arriving by itself, from its first event. After a reconnect, send `watch` for
 each game that you last saw unfinished.
+
+Later releases may add fields, and types of message and event. Ignore those that you do not know,
+but count an unknown event's `seq` as seen.
 
 | close code | meaning |
 |---|---|
@@ -52,8 +56,6 @@ def asyncapi_document() -> Json:
         "bindings": {"ws": {"query": {"type": "object", "properties": {"news": _NEWS}}}},
         "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in messages},
     }
-    # AsyncAPI's own `discriminator` is only the name of the field.
-    schemas = _plain_discriminators(schemas_for(messages))
     return {
         "asyncapi": "3.0.0",
         "info": {"title": "Boardroom", "version": VERSION, "description": _DESCRIPTION + codes},
@@ -64,7 +66,11 @@ def asyncapi_document() -> Json:
             "receiveFromClient": _operation("receive", ClientMessage),
             "sendToClient": _operation("send", ServerMessage),
         },
-        "components": {"messages": messages, "schemas": schemas},
+        "components": {
+            "messages": messages,
+            "schemas": _without_discriminators(schemas_for(messages)),
+            "securitySchemes": {"token": SECURITY_SCHEMES["token"]},
+        },
     }
 
 
@@ -82,19 +88,24 @@ def _messages(union: Any) -> Json:
 
 def _operation(action: str, union: Any) -> Json:
     messages = [{"$ref": f"#/channels/socket/messages/{_tag(kind)}"} for kind in get_args(union)]
-    return {"action": action, "channel": {"$ref": "#/channels/socket"}, "messages": messages}
+    return {
+        "action": action,
+        "channel": {"$ref": "#/channels/socket"},
+        "security": [{"$ref": "#/components/securitySchemes/token"}],
+        "messages": messages,
+    }
 
 
 def _tag(kind: Any) -> str:
     return str(kind.__dataclass_fields__["type"].default)
 
 
-def _plain_discriminators(value: Any) -> Any:
+def _without_discriminators(value: Any) -> Any:
+    """AsyncAPI has that keyword for inheritance only. Each member's constant `type` suffices."""
     if isinstance(value, list):
-        return list(map(_plain_discriminators, value))
+        return list(map(_without_discriminators, value))
     if not isinstance(value, dict):
         return value
     return {
-        key: item["propertyName"] if key == "discriminator" else _plain_discriminators(item)
-        for key, item in value.items()
+        key: _without_discriminators(item) for key, item in value.items() if key != "discriminator"
     }

@@ -1,15 +1,24 @@
 """The OpenAPI document."""
 
+import re
 from functools import cache
 from http import HTTPStatus
-from itertools import groupby
+from itertools import chain, count, groupby
 
 from fastapi import FastAPI
 
 from app.http.routing import Answer, Operation
 from app.server.features import ROUTES
-from app.server.spec.operations import OPERATIONS, body_of, problems_of, security_of
+from app.server.spec.operations import (
+    OPERATIONS,
+    SECURITY_SCHEMES,
+    body_of,
+    problems_of,
+    security_of,
+)
 from app.server.spec.schemas import Json, schema_ref, schemas_for
+from app.server.spec.webhooks import SIGNATURE_HEADERS, WEBHOOKS, Webhook
+from app.socket.handshake import PATH
 from boardroom.wire.problems import PROBLEMS, Refusal
 from engine import dump
 
@@ -25,8 +34,11 @@ needs no rules of its own.
 Every error is a problem document with a stable `code`. Each route lists its own; a request that
 reaches no route gets `bad_request`, `not_found` or `method_not_allowed`.
 
-Answers may gain fields, and streams may gain types of event: ignore those you do not know. The
-socket at `/v1/ws` is described in [asyncapi.json](asyncapi.json).
+Answers may gain fields and error codes, and streams may gain types of event. Ignore those that you
+do not know, but count an unknown event's `seq` as seen.
+
+The socket at `/v1/ws` is described in [asyncapi.json](asyncapi.json). Its frames are also among the
+schemas here, as `ClientMessage` and `ServerMessage`.
 """
 _HEADERS = {
     "ETag": ("string", "Covers the caller's whole body. Send it back as `If-None-Match`."),
@@ -40,25 +52,35 @@ _IF_NONE_MATCH = {
     "schema": {"type": "string"},
     "description": "An `ETag` from an earlier answer.",
 }
+_SOCKET = {
+    "path": PATH,
+    "receives": schema_ref("ClientMessage"),
+    "sends": schema_ref("ServerMessage"),
+}
 
 
 @cache
-def openapi_document() -> Json:
+def openapi_document(webhooks: tuple[Webhook, ...] = WEBHOOKS) -> Json:
     api = FastAPI(title="Boardroom", version=VERSION, description=_DESCRIPTION)
     for routes in ROUTES:
         api.include_router(routes.router)
     document = api.openapi()
+    del document["components"]  # FastAPI's own errors, which no route gives.
     used: Json = {}
     for operation in OPERATIONS:
         _complete(
             document["paths"][operation.route.path][operation.method.lower()], operation, used
         )
+    if webhooks:
+        document["webhooks"] = {each.name: {"post": _delivery(each, used)} for each in webhooks}
+    document["x-socket"] = _SOCKET
+    schemes = {name for each in OPERATIONS for way in security_of(each) for name in way}
     return document | {
         "servers": [{"url": "."}],
         "tags": [{"name": each.tag, "description": each.description} for each in ROUTES],
         "components": {
-            "schemas": schemas_for(document["paths"]),
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "schemas": schemas_for(document, *(each.body for each in webhooks)),
+            "securitySchemes": {name: SECURITY_SCHEMES[name] for name in sorted(schemes)},
             "headers": {
                 name: {"description": text, "schema": {"type": kind}}
                 for name, (kind, text) in _HEADERS.items()
@@ -80,7 +102,7 @@ def _complete(entry: Json, operation: Operation, used: Json) -> None:
     entry["responses"] = responses = {str(answer.status): _success(answer, used)}
     entry["security"] = security_of(operation)
     if "ETag" in answer.headers:
-        entry["parameters"].append(_IF_NONE_MATCH)
+        entry.setdefault("parameters", []).append(_IF_NONE_MATCH)
         responses["304"] = {"description": "Unchanged.", "headers": {"ETag": _header_ref("ETag")}}
     for status, group in groupby((c for c in PROBLEMS if c in codes), lambda c: PROBLEMS[c][0]):
         responses[str(status)] = _problems(status, list(group), used)
@@ -95,6 +117,25 @@ def _success(answer: Answer, used: Json) -> Json:
     if answer.headers:
         success["headers"] = {name: _header_ref(name) for name in answer.headers}
     return success
+
+
+def _delivery(webhook: Webhook, used: Json) -> Json:
+    text = {"type": "string"}
+    return {
+        "operationId": "on" + "".join(word.title() for word in re.split("[._]", webhook.name)),
+        "summary": webhook.name,
+        "description": webhook.description,
+        "security": [],  # The signature proves who sent it.
+        "parameters": [
+            {"name": name, "in": "header", "required": True, "schema": text, "description": meaning}
+            for name, meaning in SIGNATURE_HEADERS.items()
+        ],
+        "requestBody": {"content": _json(webhook.body, webhook.example(), used), "required": True},
+        "responses": {
+            "2XX": {"description": "Delivered."},
+            "4XX": {"description": "Not delivered. As after any other failure, it is tried again."},
+        },
+    }
 
 
 def _json(shape: type, example: object, used: Json) -> Json:
@@ -119,18 +160,23 @@ def _problems(status: int, codes: list[str], used: Json) -> Json:
     wait = 1 if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE) else None
     problems = {code: Refusal(code, PROBLEMS[code][1], retry_after=wait).problem for code in codes}
     media = {
-        "schema": {"allOf": [schema_ref("Problem"), {"properties": {"code": {"enum": codes}}}]},
+        "schema": schema_ref("Problem"),
         "examples": {
             code: _example(code, dump(problem), used) for code, problem in problems.items()
         },
     }
     return {
         "description": "\n".join(f"- `{code}`: {PROBLEMS[code][1]}" for code in codes),
+        # An `enum` in the schema would make generators write a type for each route and status.
+        "x-codes": codes,
         "content": {"application/problem+json": media},
         **({"headers": {"Retry-After": _header_ref("Retry-After")}} if wait else {}),
     }
 
 
 def _example(name: str, value: object, used: Json) -> Json:
-    used[name] = {"value": value}
-    return {"$ref": f"#/components/examples/{name}"}
+    """Equal examples are written once. Others of the same name are numbered."""
+    example = {"value": value}
+    names = chain([name], (f"{name}{number}" for number in count(2)))
+    free = next(each for each in names if used.setdefault(each, example) == example)
+    return {"$ref": f"#/components/examples/{free}"}

@@ -10,6 +10,12 @@ from app.server.features import ROUTES
 
 OPERATIONS = tuple(operation for routes in ROUTES for operation in routes.operations)
 
+SECURITY_SCHEMES = {
+    "token": {"type": "http", "scheme": "bearer", "description": "A player's token."},
+    "key": {"type": "http", "scheme": "bearer", "description": "An operator's service key."},
+}
+
+# For each way of asking who calls, the schemes of which any one will do. `{}` is none at all.
 _SECURITY: dict[Callable[..., Any] | None, list[dict[str, list[str]]]] = {
     token_required: [{"token": []}],
     token_optional: [{"token": []}, {}],

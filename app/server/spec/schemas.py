@@ -1,5 +1,6 @@
 """JSON Schemas for every shape on the wire."""
 
+import json
 from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Any, get_args
@@ -14,6 +15,9 @@ from engine import Move, Options, Record, Tile
 from engine.internal import RECORD_FORMAT
 
 Json = dict[str, Any]
+
+# Holds the words until `_tidied`, since pydantic adds a field's own description later.
+_DEFAULT = "x-default-in-words"
 
 
 def schema_ref(name: str) -> dict[str, str]:
@@ -30,13 +34,21 @@ class _Generator(GenerateJsonSchema):
             return True
         return super().field_is_required(field, total)
 
+    def default_schema(self, schema: Any) -> Json:
+        """Tell a default in words: openapi-typescript makes a field with a `default` required."""
+        field = super().default_schema(schema)
+        default = field.pop("default", None)
+        if self.mode == "validation" and default is not None and "const" not in field:
+            field[_DEFAULT] = f"Default: `{json.dumps(default)}`."
+        return field
+
 
 @cache
-def all_schemas() -> Json:
+def all_schemas(*also_sent: type) -> Json:
     """By name. A move as input, with its defaults and spellings, is named like `PlaceInput`."""
     event = Annotated[events.AnyEvent, Field(discriminator="type")]
     answers = {each.answer.shape for each in OPERATIONS} - {None, str, Record}
-    sent = (*answers, Problem, *get_args(messages.ServerMessage), events.Stamp, event)
+    sent = (*answers, *also_sent, Problem, *get_args(messages.ServerMessage), events.Stamp, event)
     output, (*_, stamp, any_event) = _generate(sent, "serialization")
     stamp = output.pop(stamp["$ref"].rpartition("/")[2])
     for kind in get_args(events.AnyEvent):
@@ -50,15 +62,23 @@ def all_schemas() -> Json:
     renamed = {kind.__name__: f"{kind.__name__}Input" for kind in get_args(Move)}
     given = {renamed.get(name, name): _tidied(schema, renamed) for name, schema in given.items()}
     given["MoveInput"]["description"] = "A move. Any entry of `legal_moves` is one."
-    return dict(sorted(_tidied(output | given, {}).items()))
+    schemas = output | given
+    for name, union, description in (
+        ("ClientMessage", messages.ClientMessage, "A frame that a client sends on the socket."),
+        ("ServerMessage", messages.ServerMessage, "A frame that the server sends on the socket."),
+    ):
+        members = {kind.__name__: schemas[kind.__name__] for kind in get_args(union)}
+        schemas[name] = {"description": description, **_tagged_union(members)}
+    return dict(sorted(_tidied(schemas, {}).items()))
 
 
-def schemas_for(document: Any) -> Json:
+def schemas_for(document: Any, *also_sent: type) -> Json:
     """The schemas that a document refers to, however indirectly."""
+    schemas = all_schemas(*also_sent)
     names = list(dict.fromkeys(_names_in(document)))
     for name in names:
-        names += [new for new in dict.fromkeys(_names_in(all_schemas()[name])) if new not in names]
-    return {name: all_schemas()[name] for name in sorted(names)}
+        names += [new for new in dict.fromkeys(_names_in(schemas[name])) if new not in names]
+    return {name: schemas[name] for name in sorted(names)}
 
 
 def _generate(shapes: tuple[Any, ...], mode: Any) -> tuple[Json, list[Json]]:
@@ -82,11 +102,6 @@ def _record_schemas(output: Json) -> Json:
         | {"title": f"Recorded{kind.__name__}"}
         for kind in get_args(Move)
     }
-    mapping = {s["properties"]["type"]["const"]: schema_ref(n)["$ref"] for n, s in moves.items()}
-    move = {
-        "oneOf": list(map(schema_ref, moves)),
-        "discriminator": {"propertyName": "type", "mapping": mapping},
-    }
     fields = {
         "format": {"type": "string", "const": RECORD_FORMAT},
         "ruleset": {"type": "string"},
@@ -99,11 +114,19 @@ def _record_schemas(output: Json) -> Json:
             "type": "string",
             "description": "The SHA-256 of the salt, a colon, and the deck joined by commas.",
         },
-        "moves": {"type": "array", "items": move},
+        "moves": {"type": "array", "items": _tagged_union(moves)},
         "resigned": {"type": "array", "items": whole, "description": "The seats that resigned."},
     }
     record = {"type": "object", "properties": fields, "required": list(fields)}
     return moves | {"Record": {"title": "Record", "description": "A whole game.", **record}}
+
+
+def _tagged_union(members: Json) -> Json:
+    mapping = {s["properties"]["type"]["const"]: schema_ref(n)["$ref"] for n, s in members.items()}
+    return {
+        "oneOf": list(map(schema_ref, members)),
+        "discriminator": {"propertyName": "type", "mapping": mapping},
+    }
 
 
 def _with_fields(first: Json, schema: Json) -> Json:
@@ -121,8 +144,8 @@ def _tidied(value: Any, renamed: dict[str, str]) -> Any:
         if "x-ref" in value:
             return schema_ref(value["x-ref"])
         tidied = {key: _tidied(item, renamed) for key, item in value.items()}
-        if "const" in tidied:
-            tidied.pop("default", None)
+        if default := tidied.pop(_DEFAULT, None):
+            tidied["description"] = f"{tidied.get('description', '')} {default}".lstrip()
         if "properties" in tidied and tidied.get("title") in renamed:
             tidied["title"] = renamed[tidied["title"]]
         return tidied

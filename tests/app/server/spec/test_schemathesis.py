@@ -1,11 +1,12 @@
 """Requests made up from `openapi/openapi.json`, valid and not, and what comes back."""
 
 import asyncio
+import json
 import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.servers import ROOT
+from tests.support.schemas import STRICT_OPENAPI
 from tests.support.tables import Table
 
 CHECKS = [
@@ -32,10 +33,11 @@ async def test_schemathesis_finds_no_fault(visit, serve, cluster, tmp_path):
     table = await Table.open(visitor)
     config = CONFIG.format(game=table.id, player=table.players[1].id)
     (tmp_path / "schemathesis.toml").write_text(config)
+    (tmp_path / "openapi.json").write_text(json.dumps(STRICT_OPENAPI))
     command = [
         Path(sys.executable).with_name("schemathesis"),
         "run",
-        ROOT / "openapi/openapi.json",
+        tmp_path / "openapi.json",
         f"--url={visitor.server.url}",
         f"--header=Authorization: Bearer {table.players[0].token}",
         f"--checks={','.join(CHECKS)}",
