@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 import engine
+from boardroom.hosting.bot_loader import identity
 from engine import Record, Rules, Tile
 
 
@@ -19,8 +20,12 @@ class Plan:
     move_seconds: float
 
     def deck(self, game: int) -> tuple[Tile, ...]:
-        """Games are numbered from 0, and each deck is played once from every seat."""
-        return engine.shuffled_deck(Random(f"deck {self.seed} {game // len(self.bots)}"))
+        return engine.shuffled_deck(Random(f"deck {self.seed} {self.deck_number(game)}"))
+
+    def deck_number(self, game: int) -> int:
+        """Games are numbered from 0. A deck is kept until the bots would sit as they did before."""
+        bots = [*map(identity, self.bots)]
+        return game // next(n for n in range(1, len(bots) + 1) if bots[n:] + bots[:n] == bots)
 
     def seating(self, game: int) -> tuple[int, ...]:
         """The number of the bot in each seat."""

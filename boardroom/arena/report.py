@@ -11,6 +11,7 @@ from boardroom.arena.plan import Forfeit, Plan, PlayedGame
 from boardroom.arena.scores import Score
 from boardroom.hosting.bot_loader import house_name
 from boardroom.safe_text import printable
+from engine import Move
 
 _TOLD_IN_FULL = 3
 """For each bot. A bug that strikes in every game would scroll its own first report away."""
@@ -24,12 +25,18 @@ class Report:
         self._names = [house_name(spelling) or spelling.strip() for spelling in plan.bots]
         self._scores = [Score() for _ in plan.bots]
         self._forfeits: list[dict[str, object]] = []
+        self._deck = -1
+        self._played_on_deck: set[tuple[Move, ...]] = set()
 
     def add(self, played: PlayedGame) -> list[str]:
         """Count a game. Returns what there is to say of its forfeits."""
-        told = []
+        told, deck = [], self._plan.deck_number(played.number)
+        if deck != self._deck:
+            self._deck, self._played_on_deck = deck, set()
+        repeat = played.record.moves in self._played_on_deck
+        self._played_on_deck.add(played.record.moves)
         for bot, (score, result) in enumerate(zip(self._scores, played.results, strict=True)):
-            score.add(result)
+            score.add(result, deck, repeat=repeat)
             if forfeit := result.forfeit:
                 place = {"game": played.number + 1, "bot": bot, "seat": result.seat}
                 self._forfeits.append(place | asdict(forfeit))
@@ -55,7 +62,9 @@ class Report:
             for name, score in zip(self._names, self._scores, strict=True)
         ]
         run = {"ruleset": self._plan.rules.id, "games": self.games, "seed": self._plan.seed}
-        return json.dumps(run | {"bots": bots, "forfeits": self._forfeits})
+        return json.dumps(
+            run | {"repeats": self._repeats, "bots": bots, "forfeits": self._forfeits}
+        )
 
     def printable(self) -> str:
         figures = [Column(heading, justify="right", no_wrap=True) for heading in _HEADINGS]
@@ -74,7 +83,14 @@ class Report:
             console.print(table)
         games = f"{self.games:,} game{'s' * (self.games != 1)} of {self._plan.rules.name}"
         even = f"An even share is {1 / len(self._names):.1%}."
-        return f"{games}, seed {self._plan.seed}. {even}\n\n{shown.get().rstrip()}"
+        parts = [f"{games}, seed {self._plan.seed}. {even}", shown.get().rstrip()]
+        if self._repeats:
+            parts.append(f"Some bots play alike: {self._repeats:,} of the games repeated another.")
+        return "\n\n".join(parts)
+
+    @property
+    def _repeats(self) -> int:
+        return self._scores[0].repeats
 
 
 def _story(game: int, name: str, forfeit: Forfeit, *, in_full: bool) -> str:

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import sys
 import traceback
+from collections.abc import Hashable
 from pathlib import Path
 from types import ModuleType
 from typing import cast
@@ -30,7 +31,7 @@ def load_bot(spelling: str) -> Bot | Program:
         return HOUSE_BOTS[name].choose
     if program := program_of(spelling):
         return program
-    file, _, function = (part.strip() for part in spelling.rpartition(":"))
+    file, function = _file_and_function(spelling)
     if file.lower().endswith(".py") and function:
         return _function(Path(file).expanduser(), function)
     if (file := spelling.strip().removesuffix(":")).lower().endswith(".py"):
@@ -44,7 +45,17 @@ def short_name(spelling: str) -> str:
     if program := program_of(spelling):
         files = [word for word in program.command[1:] if os.path.isfile(word)]  # noqa: PTH113
         return Path(files[0] if files else program.command[0]).stem
-    return house_name(spelling) or Path(spelling.rpartition(":")[0].strip()).stem
+    return house_name(spelling) or Path(_file_and_function(spelling)[0]).stem
+
+
+def identity(spelling: str) -> Hashable:
+    """The same for all the ways to spell one bot, such as with and without `./`."""
+    file, function = _file_and_function(spelling)
+    return (
+        house_name(spelling)
+        or program_of(spelling)
+        or (Path(file).expanduser().resolve(), function)
+    )
 
 
 def house_name(spelling: str) -> str | None:
@@ -70,6 +81,11 @@ def program_of(spelling: str) -> Program | None:
         advice = "name its interpreter first, or make it executable and give its path"
         raise BadBot(f"cannot run {words[0]}: {advice}")
     raise BadBot(f"cannot run {words[0]}: there is no such program")
+
+
+def _file_and_function(spelling: str) -> tuple[str, str]:
+    file, _, function = spelling.rpartition(":")
+    return file.strip(), function.strip()
 
 
 def _function(file: Path, name: str) -> Bot:
