@@ -1,1 +1,1 @@
-"""The reference web client: static files, which `app.api.pages` serves."""
+"""The reference web client: static files, which `app.server.web_client` serves."""

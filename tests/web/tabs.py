@@ -27,14 +27,15 @@ def dollars(amount):
 
 
 class Tab:
-    """A page, with all that it has complained of and all that it has sent on its sockets."""
+    """A page, with all that it has complained of and its socket messages and its moves."""
 
     def __init__(self, page, home):
         self.page, self.home = page, home
-        self.complaints, self.sent = [], []
+        self.complaints, self.sent, self._moves = [], [], []
         page.set_default_timeout(1000 * PATIENCE)
         page.on("console", self._hear)
         page.on("pageerror", lambda error: self.complaints.append(error.stack or error.message))
+        page.on("request", self._note_move)
         page.on("websocket", lambda socket: socket.on("framesent", self._note))
 
     def _hear(self, message):
@@ -44,13 +45,18 @@ class Tab:
     def _note(self, frame):
         self.sent.append(json.loads(frame))
 
+    def _note_move(self, request):
+        if request.url.endswith("/moves") and request.post_data_json not in self._moves:
+            self._moves.append(request.post_data_json)
+
     def excuse(self, pattern):
         """Forget the complaints that a test has provoked. Chromium logs every failed request."""
         self.complaints[:] = [line for line in self.complaints if not re.search(pattern, line)]
 
     @property
     def moves_sent(self):
-        return [message["move"] for message in self.sent if message["type"] == "move"]
+        """Each move once, however often it was tried."""
+        return [request["move"] for request in self._moves]
 
     @property
     def game(self):

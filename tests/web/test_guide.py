@@ -1,8 +1,11 @@
 """The examples of docs/frontends.md."""
 
+import shutil
+
 from playwright.async_api import expect
 
 from tests.support.callers import ok
+from tests.support.servers import ROOT
 from tests.web.hosting import guide_blocks, static_host
 from tests.web.tabs import in_browser
 
@@ -19,7 +22,7 @@ PRESS_THE_LAST_BUTTON_EACH_TIME = """() => {
 async def test_the_guides_page_plays_a_whole_game(browse, visitor, tmp_path):
     (page,), site = guide_blocks("html"), tmp_path / "web"
     script = "\n".join(guide_blocks("js")).replace("http://127.0.0.1:8000", visitor.server.url)
-    site.mkdir()
+    shutil.copytree(ROOT / "web/js/client", site / "client")
     (site / "index.html").write_text(page)
     (site / "play.js").write_text(script)
     (site / "favicon.ico").touch()

@@ -1,8 +1,8 @@
 // Telling the player that a game awaits them: in the tab's title, the menu, and by a chime.
 
-import { socket } from "./api/socket.js";
+import { client } from "./api/client.js";
 import { preferences } from "./preferences.js";
-import { Topic } from "./topic.js";
+import { Topic } from "./client/topic.js";
 import { chime } from "./ui/chime.js";
 
 class Attention {
@@ -15,7 +15,7 @@ class Attention {
   #onScreen = null;
 
   constructor() {
-    socket.messages.listen((message) => {
+    client.on("message", (message) => {
       if (message.type === "game" && message.game.id !== this.#onScreen) this.note(message.game);
       if (message.type === "hello") {
         this.awaited = new Set(message.games.filter((id) => this.awaited.has(id)));
@@ -39,9 +39,13 @@ class Attention {
     /** @type {Api.Game | undefined} */
     let newest;
     this.#onScreen = id;
-    socket.messages.listen((message) => {
-      if (message.type === "game" && message.game.id === id) newest = message.game;
-    }, signal);
+    client.on(
+      "message",
+      (message) => {
+        if (message.type === "game" && message.game.id === id) newest = message.game;
+      },
+      { signal },
+    );
     signal.addEventListener("abort", () => {
       this.#onScreen = null;
       if (newest) this.note(newest);

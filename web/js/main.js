@@ -1,9 +1,10 @@
 // Where the client starts. docs/frontends.md has a map of the modules.
 
 import { catalogue } from "./api/catalogue.js";
-import { persistently, Refusal, unreachable } from "./api/refusal.js";
+import { outbox } from "./api/outbox.js";
 import { isOverruled, server } from "./api/server.js";
 import { session } from "./api/session.js";
+import { Refusal } from "./client/index.js";
 import { startMasthead } from "./masthead.js";
 import { accountPage } from "./pages/account.js";
 import { gamePage } from "./pages/game.js";
@@ -16,24 +17,35 @@ import { newGamePage } from "./pages/new-game.js";
 import { profilePage } from "./pages/profile.js";
 import { noServerPage, notFoundPage } from "./pages/trouble.js";
 import { applyTheme } from "./preferences.js";
-import { refresh, startRouter } from "./router.js";
-import { byId } from "./ui/dom.js";
+import { gameLink, refresh, startRouter } from "./router.js";
+import { sleep } from "./timers.js";
+import { byId, h } from "./ui/dom.js";
 import { notify } from "./ui/notices.js";
 
 async function reachServer() {
-  try {
-    await catalogue.load();
-    await session.resume();
-  } catch (error) {
-    if (!byId("page").querySelector(".no-server")) byId("page").replaceChildren(noServerPage());
-    // Whatever answered, it may yet be replaced by a server that works.
-    throw error instanceof Refusal && error.retryAfter ? error : unreachable();
+  for (;;) {
+    try {
+      await catalogue.load();
+      return await session.resume();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (!byId("page").querySelector(".no-server")) byId("page").replaceChildren(noServerPage());
+      // Whatever answered, it may yet be replaced by a server that works.
+      await sleep(1000 * Math.max(error.retryAfter ?? 0, 2));
+    }
   }
 }
 
 applyTheme();
 startMasthead();
-await persistently(reachServer, new AbortController().signal);
+await reachServer();
+
+outbox.failures.listen(({ game, error }) => {
+  const why = error instanceof Refusal ? error.message : "The game had already moved on.";
+  const there = !location.hash.includes(game) && h("a", { href: gameLink(game) }, "Open the game");
+  notify(`Your move was not made. ${why} `, there);
+});
+outbox.resume();
 
 if (isOverruled) notify(`This page plays only at ${server.host}, so ?server= is ignored.`);
 

@@ -2,7 +2,7 @@
 
 import { isRemote, server } from "./api/server.js";
 import { session } from "./api/session.js";
-import { socket } from "./api/socket.js";
+import { client } from "./api/client.js";
 import { attention } from "./attention.js";
 import { navigations } from "./router.js";
 import { byId, h, render } from "./ui/dom.js";
@@ -13,7 +13,7 @@ import { count } from "./ui/words.js";
 export function startMasthead() {
   for (const topic of [session.changes, attention.changes, navigations]) topic.listen(draw);
   draw();
-  socket.changes.listen((connected) => {
+  client.on("online", (connected) => {
     const lost = h("p", "Connection lost. Reconnecting… Your games are safe on the server.");
     render(byId("connection"), !connected && lost);
   });

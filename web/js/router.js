@@ -3,7 +3,7 @@
 
 import { attention } from "./attention.js";
 import { troublePage } from "./pages/trouble.js";
-import { Topic } from "./topic.js";
+import { Topic } from "./client/topic.js";
 import { byId, h } from "./ui/dom.js";
 
 /**

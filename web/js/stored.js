@@ -4,7 +4,9 @@
  */
 export class Stored {
   #area;
+  #initial;
   #value;
+  #kept = true;
 
   /**
    * @param {"localStorage" | "sessionStorage"} area
@@ -14,12 +16,19 @@ export class Stored {
   constructor(area, name, initial) {
     this.key = `boardroom:${name}`;
     this.#area = area;
-    this.#value = initial;
+    this.#value = this.#initial = initial;
+    this.reload();
+  }
+
+  /** @returns {T} The value as it is stored now, since another tab may have changed it. */
+  reload() {
     try {
-      this.#value = JSON.parse(window[area].getItem(this.key) ?? "null") ?? initial;
+      if (this.#kept)
+        this.#value = JSON.parse(window[this.#area].getItem(this.key) ?? "null") ?? this.#initial;
     } catch {
-      // Forbidden or damaged, so the initial value stands.
+      // Forbidden or damaged, so the value stands.
     }
+    return this.#value;
   }
 
   /** @returns {T} */
@@ -33,7 +42,7 @@ export class Stored {
       if (value === null || value === "") window[this.#area].removeItem(this.key);
       else window[this.#area].setItem(this.key, JSON.stringify(value));
     } catch {
-      // Forbidden or full.
+      this.#kept = false; // Storage is forbidden, or full.
     }
   }
 }

@@ -3,7 +3,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import openapiTS, { astToString } from "openapi-typescript";
 
-const folder = new URL("../../node_modules/.boardroom/", import.meta.url);
+const folder = new URL("generated/", import.meta.url);
 
 async function read(name) {
   return JSON.parse(await readFile(new URL(`../../openapi/${name}`, import.meta.url), "utf8"));

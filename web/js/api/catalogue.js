@@ -1,6 +1,6 @@
 // What the server offers. Every chain, colour, price and board size on a page comes from here.
 
-import { call } from "./http.js";
+import { call } from "./client.js";
 
 export const catalogue = {
   /** @type {Api.Ruleset[]} */
@@ -9,7 +9,11 @@ export const catalogue = {
   bots: [],
 
   async load() {
-    const both = await Promise.all([call("get", "/v1/rulesets"), call("get", "/v1/bots")]);
+    const once = { retrySeconds: 0 };
+    const both = await Promise.all([
+      call("get", "/v1/rulesets", {}, once),
+      call("get", "/v1/bots", {}, once),
+    ]);
     this.rulesets = both[0].items;
     this.bots = both[1].items;
   },

@@ -1,18 +1,15 @@
 // One decision that is the player's to make: its legal moves, what each would cost or bring, the
 // one that is being put together, and the sending of it.
 
-import { call } from "../api/http.js";
-import { persistently, Refusal } from "../api/refusal.js";
-import { socket } from "../api/socket.js";
+import { call, patiently } from "../api/client.js";
+import { outbox } from "../api/outbox.js";
 import { Stored } from "../stored.js";
-import { notify, report } from "../ui/notices.js";
+import { report } from "../ui/notices.js";
 
 /** @typedef {{number: number, move: Api.Move} | null} Draft */
 
 export class Decision {
-  /** The move that is on its way to the server. @type {Api.Move | null} */
-  sent = null;
-
+  #made = false;
   /** @type {Api.Preview[]} */
   #previews = [];
   #game;
@@ -33,6 +30,11 @@ export class Decision {
     this.#signal = signal;
     // A hand says what each tile would do, so placing one needs no preview.
     if (state.phase !== "place") this.#loadPreviews().catch(report);
+  }
+
+  /** Whether a move for it is on its way to the server, or has arrived. */
+  get sent() {
+    return this.#made || !!outbox.moveFor(this.#game.id, this.number);
   }
 
   /**
@@ -72,24 +74,20 @@ export class Decision {
    */
   async send(move) {
     if (this.sent) return;
-    this.sent = move;
+    this.#made = true;
+    this.#made = await outbox.send(this.#game.id, this.number, [move]);
+    if (this.#made && this.#draft.value?.number === this.number) this.#draft.value = null;
     this.#redraw();
-    const message = { game: this.#game.id, move_number: this.number, move };
-    try {
-      await persistently(() => socket.request({ type: "move", ...message }), this.#signal);
-      if (this.#draft.value?.number === this.number) this.#draft.value = null;
-    } catch (error) {
-      this.sent = null;
-      this.#redraw();
-      if (!(error instanceof Refusal && error.code === "stale_move")) throw error;
-      notify("The game had already moved on, so that move was not made.");
-    }
   }
 
   async #loadPreviews() {
     const input = { path: { game_id: this.#game.id }, query: { previews: true } };
-    const read = () => call("get", "/v1/games/{game_id}", input);
-    const { state, previews } = await persistently(read, this.#signal);
+    const { state, previews } = await call(
+      "get",
+      "/v1/games/{game_id}",
+      input,
+      patiently(this.#signal),
+    );
     if (state?.move_number === this.number) this.#previews = previews ?? [];
     this.#redraw();
   }

@@ -1,6 +1,6 @@
 // Who must act, on what and for how long; and the controls, if it is the viewer.
 
-import { socket } from "../api/socket.js";
+import { client } from "../api/client.js";
 import { mergerView } from "../table/merger.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -64,7 +64,7 @@ export function prompt(scene, decision, news) {
 /** @param {Api.Game} game */
 export function clockFace({ clock, deadline }) {
   if (!clock || !deadline) return !clock && h("small", "No clock");
-  const left = Math.ceil((Date.parse(deadline) - socket.now()) / 1000);
+  const left = Math.ceil((Date.parse(deadline) - client.now()) / 1000);
   const seconds = Math.min(Math.max(left, 0), clock.move_seconds);
   return h(
     "span",

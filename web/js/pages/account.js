@@ -1,4 +1,4 @@
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { isRemote, server } from "../api/server.js";
 import { session } from "../api/session.js";
 import { refresh } from "../router.js";
@@ -27,17 +27,22 @@ export async function accountPage() {
 function logIn() {
   const hint = session.me && "Your games as a guest do not move to the account.";
   return section("Log in", hint, credentials("current-password"), "Log in", async (value) => {
-    await session.logIn(value("username"), value("password"));
+    await session.logIn({ username: value("username"), password: value("password") });
     location.hash = "#/games";
   });
 }
 
 function register() {
   const hint = "Keep your games on any device, and play for a rating.";
-  const fields = credentials("new-password");
+  const fields = [
+    !session.me && field("Your name", nameInput(), "What other players see."),
+    credentials("new-password"),
+  ];
   return section("Create an account", hint, fields, "Create account", async (value) => {
-    if (!session.me) await session.signUp(value("username"));
-    await session.update({ username: value("username"), password: value("password") });
+    await session.register(
+      { username: value("username"), password: value("password") },
+      { name: value("name") },
+    );
     await done("Your account is ready.");
   });
 }

@@ -1,15 +1,14 @@
 // Lists of games, for the lobby, a profile and the player's own.
 
 import { catalogue } from "../api/catalogue.js";
-import { followLobby, where } from "../api/games.js";
-import { call } from "../api/http.js";
+import { call, client, where } from "../api/client.js";
 import { session } from "../api/session.js";
-import { socket } from "../api/socket.js";
 import { gameLink, goToGame } from "../router.js";
 import { seatName } from "../table/scene.js";
 import { action } from "../ui/controls.js";
 import { introduced } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
+import { report } from "../ui/notices.js";
 import { ago, count, listed, ordinal } from "../ui/words.js";
 import { clockWords } from "./choices.js";
 import { paged } from "./paged.js";
@@ -22,7 +21,10 @@ export function openTables(signal) {
   const list = h("div", h("p.empty", "Looking…"));
   const create = h("a", { href: "#/new" }, "Open one");
   const none = () => ["No table is waiting for players. ", create.cloneNode(true), "."];
-  followLobby((games) => render(list, gameList(games, none())), signal);
+  async function follow() {
+    for await (const games of client.followLobby({ signal })) render(list, gameList(games, none()));
+  }
+  follow().catch(report);
   return list;
 }
 
@@ -53,7 +55,7 @@ function gameRow(game) {
     game.rated && "Rated",
     game.visibility === "private" && "Private",
     game.fixed_deck && "Fixed deck",
-    ago((socket.now() - Date.parse(game.created_at)) / 1000),
+    ago((client.now() - Date.parse(game.created_at)) / 1000),
   ];
   const names = game.seats.map(({ seat }) => h("bdi", seatName(game, seat)));
   return h(

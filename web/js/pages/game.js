@@ -1,5 +1,4 @@
-import { where } from "../api/games.js";
-import { call } from "../api/http.js";
+import { call, where } from "../api/client.js";
 import { session } from "../api/session.js";
 import { attention } from "../attention.js";
 import { LiveGame } from "../table/live.js";

@@ -1,6 +1,5 @@
 import { catalogue } from "../api/catalogue.js";
-import { createGame } from "../api/games.js";
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { server } from "../api/server.js";
 import { session } from "../api/session.js";
 import { goToGame } from "../router.js";
@@ -68,11 +67,11 @@ function quickPlay() {
 /** @param {(name: string) => string} value */
 async function playBots(value) {
   const name = value("name");
-  if (!session.me) await session.signUp(name);
+  if (!session.me) await session.signUp({ name });
   else if (name !== session.me.name) await session.update({ name });
   const seats = Number(value("seats"));
   const bots = Array(seats - 1).fill(value("bot"));
-  goToGame(await createGame({ seats, bots, ruleset: value("ruleset") }));
+  goToGame(await call("post", "/v1/games", { body: { seats, bots, ruleset: value("ruleset") } }));
 }
 
 /**

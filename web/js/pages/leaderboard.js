@@ -1,4 +1,4 @@
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { h } from "../ui/dom.js";
 import { paged } from "./paged.js";

@@ -1,4 +1,4 @@
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { goToGame } from "../router.js";
 import { field, form } from "../ui/controls.js";
 import { introduced } from "../ui/dialogs.js";

@@ -1,5 +1,4 @@
-import { call } from "../api/http.js";
-import { persistently } from "../api/refusal.js";
+import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { attention } from "../attention.js";
 import { h, render } from "../ui/dom.js";
@@ -49,7 +48,7 @@ async function awaitingMe(signal) {
     if (asked === latest) render(list, gameList(items, "No game is waiting for you."));
   }
   // If a reading is refused, the list stays as it was.
-  attention.changes.listen(() => persistently(load, signal).catch(() => {}), signal);
+  attention.changes.listen(() => load().catch(() => {}), signal);
   await load();
   return list;
 }

@@ -1,5 +1,5 @@
 import { catalogue } from "../api/catalogue.js";
-import { createGame } from "../api/games.js";
+import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { goToGame } from "../router.js";
 import { chainLabel } from "../ui/chains.js";
@@ -112,5 +112,5 @@ async function create(value) {
     visibility: value("private") ? "private" : "public",
     rated: Boolean(value("rated")),
   };
-  if (await introduced()) goToGame(await createGame(game));
+  if (await introduced()) goToGame(await call("post", "/v1/games", { body: game }));
 }

@@ -1,4 +1,4 @@
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { h } from "../ui/dom.js";
 import { pagedGames } from "./game-lists.js";
 

@@ -1,8 +1,8 @@
 // Pages for when there is nothing else to show.
 
-import { Refusal } from "../api/refusal.js";
+import { Refusal } from "../client/index.js";
 import { mayChooseServer, server, serverAddress } from "../api/server.js";
-import { socket } from "../api/socket.js";
+import { client } from "../api/client.js";
 import { action, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
@@ -21,7 +21,7 @@ export function troublePage(error, retry, signal) {
   if (!(error instanceof Refusal)) reportError(error);
   const missing = error instanceof Refusal && MISSING[error.code];
   if (missing) return message(...missing);
-  socket.changes.listen((connected) => connected && retry(), signal);
+  client.on("online", (online) => online && retry(), { signal });
   return message(
     "This page could not load",
     error instanceof Error ? error.message : String(error),

@@ -1,6 +1,6 @@
 // The players' chat. Muting is this browser's own affair.
 
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { preferences } from "../preferences.js";
 import { Stored } from "../stored.js";
 import { form, valueOf } from "../ui/controls.js";

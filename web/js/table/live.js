@@ -1,10 +1,10 @@
 // A game as it goes on. House bots answer at once, so their moves are shown one by one, at a pace
 // that a person can follow.
 
-import { followGame } from "../api/games.js";
+import { client } from "../api/client.js";
 import { preferences } from "../preferences.js";
 import { giveUp } from "../router.js";
-import { Topic } from "../topic.js";
+import { Topic } from "../client/topic.js";
 
 /** The most of a player's clock that watching the bots may use up. */
 const SHARE_OF_CLOCK = 0.1;
@@ -14,13 +14,13 @@ export class LiveGame {
   events = [];
   changes = new Topic();
 
-  /** @type {import("../api/games.js").Update[]} */
+  /** @type {Api.Update[]} */
   #unseen = [];
   #shownAt = 0;
   #timer = 0;
 
   /**
-   * @param {import("../api/games.js").Where} where
+   * @param {import("../api/client.js").Where} where
    * @param {Api.Game} game As it stands now.
    * @param {AbortSignal} signal
    */
@@ -29,14 +29,16 @@ export class LiveGame {
     this.game = game;
     /** Events up to this one happened before the page was opened. */
     this.openedAt = game.seq;
-    followGame(where, { onUpdate: (update) => this.#receive(update), onRefusal: giveUp }, signal);
+    this.#follow(signal).catch((error) => signal.aborted || giveUp(error));
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
-  /** @param {import("../api/games.js").Update} update */
-  #receive(update) {
-    this.#unseen.push(update);
-    this.#advance();
+  /** @param {AbortSignal} signal */
+  async #follow(signal) {
+    for await (const update of client.follow(this.game.id, { ...this.where.query, signal })) {
+      this.#unseen.push(update);
+      this.#advance();
+    }
   }
 
   #advance() {
@@ -55,7 +57,7 @@ export class LiveGame {
     if (this.#unseen.length < before) this.changes.tell();
   }
 
-  /** @param {import("../api/games.js").Update} update */
+  /** @param {Api.Update} update */
   #pauseBefore({ game, events }) {
     if (document.hidden || game.seq <= this.openedAt || events[0]?.by !== "bot") return 0;
     const clock = 1000 * (game.clock?.move_seconds ?? Infinity);

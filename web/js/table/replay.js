@@ -1,7 +1,6 @@
 // Looking back over a game that has ended. The server gives each position; none is worked out here.
 
-import { call } from "../api/http.js";
-import { persistently } from "../api/refusal.js";
+import { call, patiently } from "../api/client.js";
 import { every } from "../timers.js";
 import { h, render } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -66,8 +65,8 @@ export class Replay {
       while (this.game.state?.move_number !== this.#wanted) {
         const at = this.#wanted;
         const input = { ...this.#where, query: { ...this.#where.query, at } };
-        const read = () => call("get", "/v1/games/{game_id}", input);
-        this.game = this.#positions.get(at) ?? (await persistently(read, this.#signal));
+        const read = () => call("get", "/v1/games/{game_id}", input, patiently(this.#signal));
+        this.game = this.#positions.get(at) ?? (await read());
         this.#positions.set(at, this.game);
         this.#redraw();
       }
@@ -97,8 +96,9 @@ export class Replay {
   }
 
   async #loadNetWorth() {
-    const read = () => call("get", "/v1/games/{game_id}/net-worth", this.#where);
-    this.netWorth = (await persistently(read, this.#signal)).turns;
+    const read = () =>
+      call("get", "/v1/games/{game_id}/net-worth", this.#where, patiently(this.#signal));
+    this.netWorth = (await read()).turns;
     this.#redraw();
   }
 }

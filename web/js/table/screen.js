@@ -1,5 +1,6 @@
 // The game's page: which parts it has, and drawing them again whenever anything changes.
 
+import { outbox } from "../api/outbox.js";
 import { Decision } from "../decisions/decision.js";
 import { clockFace, prompt } from "../decisions/prompt.js";
 import { every } from "../timers.js";
@@ -82,6 +83,7 @@ export function screen(live, signal) {
   }
 
   live.changes.listen(update);
+  outbox.changes.listen(draw, signal);
   every(CLOCK_TICK_MS, tick, signal);
   for (const type of ["pointerover", "focusin"]) element.addEventListener(type, pointOut);
   update();

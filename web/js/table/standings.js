@@ -1,6 +1,6 @@
 // How a game ended, and the way to the next.
 
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { gameLink, goToGame } from "../router.js";
 import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";

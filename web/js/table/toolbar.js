@@ -1,7 +1,7 @@
 // What kind of game this is, and what a player can do besides moving.
 
 import { catalogue } from "../api/catalogue.js";
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { clockWords, optionList } from "../pages/choices.js";
 import { action } from "../ui/controls.js";
 import { confirmed, dialog } from "../ui/dialogs.js";

@@ -1,7 +1,7 @@
 // The table before the game starts.
 
 import { catalogue } from "../api/catalogue.js";
-import { call } from "../api/http.js";
+import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { optionList } from "../pages/choices.js";
 import { refresh } from "../router.js";

@@ -1,6 +1,6 @@
 // Buttons and forms that do a thing once, however often they are pressed, and say why it failed.
 
-import { Refusal } from "../api/refusal.js";
+import { Refusal } from "../client/index.js";
 import { h } from "./dom.js";
 import { report } from "./notices.js";
 

@@ -59,7 +59,7 @@ export async function introduced() {
   if (session.me) return true;
   await dialog("What should we call you?", (close) => [
     form(
-      (value) => session.signUp(value("name")).then(() => close()),
+      (value) => session.signUp({ name: value("name") }).then(() => close()),
       field("Your name", nameInput({ autofocus: true })),
       h("button.primary", "Continue"),
     ),

@@ -1,4 +1,4 @@
-import { Refusal } from "../api/refusal.js";
+import { Refusal } from "../client/index.js";
 import { byId, h } from "./dom.js";
 
 const SHOWN_MS = 6000;
@@ -14,10 +14,12 @@ export function notify(...message) {
 }
 
 /**
- * Tell the user of a refusal. Any other error is a bug, and is thrown on.
+ * Tell the user of a refusal. An abort means that they have left. Anything else is a bug, and is
+ * thrown on.
  * @param {unknown} error
  */
 export function report(error) {
+  if (error instanceof DOMException && error.name === "AbortError") return;
   if (!(error instanceof Refusal)) throw error;
   notify(error.message);
 }

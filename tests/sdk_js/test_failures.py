@@ -1,0 +1,149 @@
+"""What the client does when the network, the server or its caller fails it."""
+
+import itertools
+import json
+
+from tests.boardroom.client.proxies import Cut, first, page
+from tests.support.callers import PASSWORD, ok
+from tests.support.tables import Table
+
+PRELUDE = """
+import { Client, Refusal } from "boardroom-client";
+const [url, token, id] = process.argv.slice(2);
+const client = new Client(url, { token });
+const say = (...things) => console.log(JSON.stringify(things));
+const failure = (error) => (error instanceof Refusal ? error.code : error.message);
+"""
+
+
+async def said_by(process):
+    return [json.loads(line) for line in (await process.succeeds()).splitlines()]
+
+
+async def test_a_lost_answer_makes_one_game_one_move_and_one_line_of_chat(node, proxy, visitor):
+    ada, lost = await visitor.sign_up(), set()
+
+    def lose_each_first_answer(request, body):
+        if request.method == "POST" and request.path not in lost:
+            lost.add(request.path)
+            raise Cut
+        return body
+
+    proxy.edit_answer = lose_each_first_answer
+    script = """
+    const body = { seats: 2, bots: ["steady"], ruleset: "too-big-to-fail", first_seat: 0 };
+    const game = await client.call("post", "/v1/games", { body });
+    const { events } = await client.move(game, game.legal_moves[0]);
+    say(events[0].type, await client.move(game, game.legal_moves[1]));
+    const chat = { path: { game_id: game.id }, body: { text: "hello" } };
+    say(await client.call("post", "/v1/games/{game_id}/chat", chat).catch(failure));
+    """
+    said = await said_by(await node(PRELUDE + script, proxy.url, ada.token))
+
+    assert said == [["tile_placed", None], ["unreachable"]]
+    assert [len(proxy.asked(path)) for path in ("/games", "/moves", "/chat")] == [2, 3, 1]
+    assert len(ok(await ada.get("/v1/games", player="me"))["items"]) == 1
+
+
+async def test_it_waits_as_told_unless_that_is_longer_than_it_may(node, proxy, visitor):
+    problem = {"status": 429, "code": "rate_limited", "detail": "slow down", "retry_after": 1}
+    refusal = page(429, json.dumps(problem).encode(), content_type="application/problem+json")
+    answers = iter([refusal, refusal, None, page(503, retry_after=1), None])
+    proxy.intercept = lambda _: next(answers)
+    script = """
+    const rename = ["patch", "/v1/me", { body: { name: "Bo" } }];
+    say(await client.call(...rename, { retrySeconds: 0.5 }).catch(failure));
+    say((await client.call(...rename)).name, (await client.call("get", "/v1/me")).name);
+    """
+    said = await said_by(await node(PRELUDE + script, proxy.url, (await visitor.sign_up()).token))
+
+    assert said == [["rate_limited"], ["Bo", "Bo"]]
+    _, refused, renamed, bounced, read = (request.at for request in proxy.requests)
+    assert min(renamed - refused, read - bounced) >= 1
+
+
+async def test_following_misses_nothing_through_cuts_and_stops_with_its_token(node, proxy, visitor):
+    table, count = await Table.open(visitor), itertools.count(1)
+    await table.play(3)
+
+    def lose_some(message):
+        if message["type"] == "game" and next(count) in (2, 7):
+            raise Cut
+        return [message]
+
+    proxy.edit_message = lose_some
+    script = """
+    client.on("ended", ({ code }) => console.log("ended", code));
+    try {
+      for await (const { events } of client.follow(id, { after: 4 })) {
+        for (const { seq } of events) console.log(`<${seq}>`);
+      }
+    } catch (error) {
+      console.log("threw", failure(error), client.token);
+    }
+    """
+    follower = await node(PRELUDE + script, proxy.url, table.players[0].token, table.id)
+    for _ in range(8):
+        await follower.says(f"<{(await table.play(1))['seq']}>")
+    ok(await table.players[0].call("DELETE", "/v1/tokens/current"))
+
+    # It exits by itself, so no timer is left to reconnect.
+    assert (await follower.succeeds()).splitlines() == [
+        *(f"<{seq}>" for seq in range(5, table.game["seq"] + 1)),
+        "ended unauthenticated",
+        "threw unauthenticated null",
+    ]
+    assert len(proxy.asked("/v1/ws")) == 3
+
+
+async def test_a_slow_loop_gets_the_newest_game_and_a_busy_watch_is_repeated(node, proxy, visitor):
+    table = await Table.open(visitor)
+    problem = {"status": 503, "code": "unavailable", "detail": "busy", "retry_after": 0}
+    refuse = first(1, lambda watch: {"type": "error", "id": watch["id"], "problem": problem})
+    proxy.admit = lambda message: message["type"] == "watch" and refuse(message)
+    script = """
+    const third = new Promise((wake) => {
+      client.on("message", ({ game }) => game?.state.move_number === 3 && wake());
+    });
+    for await (const { game, events } of client.follow(id)) {
+      say(game.state.move_number, events[0].seq, events.at(-1).seq);
+      await third;
+      if (game.state.move_number) client.close();
+    }
+    """
+    follower, start = await node(PRELUDE + script, proxy.url, "", table.id), table.game["seq"]
+    await follower.says(r"\[0,")
+    end = (await table.play(3))["seq"]
+    assert await said_by(follower) == [[0, 1, start], [3, start + 1, end]]
+
+
+async def test_logging_in_and_out_and_each_mistake_says_what_is_wrong(node, proxy, visitor):
+    ada = await visitor.new_account()
+    script = f"""
+    const account = {{ username: "{ada.username}", password: "{PASSWORD}" }};
+    say(await client.call("get", "/v1/me").catch(failure), client.token);
+    await client.logIn(account);
+    say(await client.logIn({{ ...account, password: "a wrong one" }}).catch(failure));
+    say((await client.call("get", "/v1/me")).id);
+    say(await client.follow("g_none").next().catch(failure));
+    say(await client.call("get", "/v1/games/{{game_id}}").catch(failure));
+    say(await new Client(new URL("/", url)).call("get", "/v1/me").catch(String));
+    try {{ new Client("localhost:8000") }} catch (error) {{ say(failure(error)) }}
+    const copy = new Client(url, {{ token: client.token }});
+    await client.logOut();
+    say(await copy.follow("g_none").next().catch(failure));
+    delete globalThis.WebSocket;
+    say(await client.followLobby().next().catch(failure));
+    """
+    elsewhere = proxy.url.removesuffix("club")
+    assert await said_by(await node(PRELUDE + script, proxy.url, "br_ended")) == [
+        ["unauthenticated", None],
+        ["unauthenticated"],
+        [ada.id],
+        ["game_not_found"],
+        ["/v1/games/{game_id} needs path.game_id"],
+        [f"Refusal: The answer from {elsewhere} (status 404) is not a Boardroom server's."],
+        ['"localhost:8000" is not a server\'s address, such as http://localhost:8000'],
+        ["unauthenticated"],
+        ["There is no WebSocket here. Use Node 22, or --experimental-websocket."],
+    ]

@@ -1,0 +1,4 @@
+// Lets the web client's modules write `Api.Game` with no import.
+
+export type * from "./api.js";
+export as namespace Api;
