@@ -4,6 +4,7 @@ They import them from here and from nowhere else, so this is the whole list of w
 the engine can break. None of it is public.
 """
 
+from engine.board import Board
 from engine.codec.input_types import Keyword, OptionOverrides, RulesetId, Tagged, Whole
 from engine.codec.json_text import BadJson, decode_text, read_json, read_value
 from engine.codec.output import template
@@ -26,8 +27,10 @@ from engine.rules.figures import (
 from engine.rules.options import OPTION_CHOICES, Split
 from engine.rules.prices import PRICE_STEPS, PRICES, TIERS, Tier, share_price
 from engine.rules.rulesets import DEFAULT_RULESET, ruleset
+from engine.seat.hidden_hands import without_secrets
 from engine.seat.view import past_view
 from engine.snapshots import dump_snapshot, load_snapshot
+from engine.state import Merger
 from engine.text import board_lines
 from engine.tiles import COLUMNS, ROWS, TileSet, connected, tile_set, tiles_in, touching
 from engine.turn.legal import moves_for
@@ -52,7 +55,9 @@ __all__ = [
     "STARTING_CASH",
     "TIERS",
     "BadJson",
+    "Board",
     "Keyword",
+    "Merger",
     "OptionOverrides",
     "Reader",
     "RulesetId",
@@ -87,4 +92,5 @@ __all__ = [
     "tiles_in",
     "touching",
     "whole_deck",
+    "without_secrets",
 ]
