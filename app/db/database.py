@@ -146,6 +146,12 @@ class Database:
         insert = postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
         return insert.on_conflict_do_nothing()
 
+    def upsert(self, table: sa.Table) -> sa.Insert:
+        """An insert that replaces the row with the same primary key."""
+        insert = postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
+        rest = {c.name: insert.excluded[c.name] for c in table.c if not c.primary_key}
+        return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=rest)
+
     async def ping(self) -> None:
         await self.rows(sa.select(1), "health")
 

@@ -13,7 +13,9 @@ from app.games.output.update import Update
 from app.players.examples import ADA, BOT
 from app.players.tokens import Caller
 from boardroom.wire import games as wire
+from boardroom.wire.game_requests import NewGame
 from boardroom.wire.players import HouseBot, HouseBots
+from boardroom.wire.presence import Presence, SeatPresence
 from boardroom.wire.rulesets import Ruleset, Rulesets, describe
 
 NOW = 1_767_225_600_000
@@ -49,6 +51,10 @@ def chat() -> Any:
     return _seen_by_ada(play.say(_founding().game, NOW, ADA.id, "Good luck!"))["events"][0]
 
 
+def presence() -> Presence:
+    return Presence((SeatPresence(0, True), SeatPresence(1, False)))
+
+
 def game_page() -> wire.GamePage:
     waiting, _ = _whole_game()
     return wire.GamePage((Update(waiting).summary_for(None),), None)
@@ -79,7 +85,7 @@ def _whole_game() -> tuple[Game, list[Change]]:
     chance = Random(3)
     deck, salt = engine.shuffled_deck(chance), "0123456789abcdef" * 2
     ada, bot = (Caller(player, False, "", 0) for player in (ADA, BOT))
-    created = create.new_game(wire.NewGame(2, deck=deck), ada, NOW).game
+    created = create.new_game(NewGame(2, deck=deck), ada, NOW).game
     setup = replace(created.setup, deck_salt=salt, deck_hash=engine.deck_hash(deck, salt))
     waiting = created._replace(id=GAME_ID, setup=replace(setup, fixed_deck=False))
 

@@ -13,7 +13,8 @@ from app.games.store.queries import GameStore
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import Limits
-from boardroom.wire.games import Clock, MatchRequest, NewGame
+from boardroom.wire.game_requests import MatchRequest, NewGame
+from boardroom.wire.games import Clock
 from boardroom.wire.problems import Refusal
 
 

@@ -17,7 +17,7 @@ from app.games.store.queries import GameStore
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
-from boardroom.wire.games import NewGame
+from boardroom.wire.game_requests import NewGame
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import RematchOffered
 

@@ -9,7 +9,7 @@ from app.runtime.limits import MAX_BODY_BYTES
 from boardroom.wire.problems import Refusal
 from engine.internal import explain
 
-_METHODS = ("GET", "POST", "PATCH", "DELETE")
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
 def internal_error() -> Refusal:

@@ -48,6 +48,7 @@ class Routes:
         self.router = APIRouter(prefix=prefix, tags=[tag])
         self.operations: list[Operation] = []
         self.get, self.post = partial(self._add, "GET"), partial(self._add, "POST")
+        self.put = partial(self._add, "PUT")
         self.patch, self.delete = partial(self._add, "PATCH"), partial(self._add, "DELETE")
 
     def _add(

@@ -1,14 +1,15 @@
 """Jobs as rows, claimed by lease."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database
-from app.db.schema.jobs import jobs
+from app.db.schema.jobs import jobs, subscriptions
 from app.runtime.clock import Millis
+from engine import to_json
 
 LEASE: Millis = 10_000
 """For the first try. The second has four times as long, the third nine, and so on."""
@@ -25,6 +26,40 @@ async def add_jobs(database: Database, connection: AsyncConnection, new: Sequenc
     if new:
         rows = [{**job._asdict(), "tries": 0} for job in new]
         await connection.execute(database.insert_if_new(jobs), rows)
+
+
+class Notification(NamedTuple):
+    """Something that happened. It becomes a job for each subscription to its topic."""
+
+    topic: str
+    key: str
+    """Tells it from the topic's other notifications."""
+    at: Millis
+    data: Mapping[str, object]
+
+
+_PUBLISH = jobs.insert().from_select(
+    ["kind", "key", "due_at", "tries", "data"],
+    sa.select(
+        subscriptions.c.kind,
+        sa.bindparam("occurrence", type_=sa.Text),
+        subscriptions.c.delay + sa.bindparam("at", type_=sa.BigInteger),
+        sa.literal_column("0"),
+        sa.bindparam("json", type_=sa.Text),
+    ).where(subscriptions.c.topic == sa.bindparam("topic")),
+)
+
+
+def as_row(notification: Notification) -> dict[str, Any]:
+    topic, key, at, data = notification
+    text = to_json({"type": topic, "at": at, **data}).decode()
+    return {"topic": topic, "occurrence": f"{topic}:{key}", "at": at, "json": text}
+
+
+async def publish(connection: AsyncConnection, *notifications: Notification) -> None:
+    """In the transaction of the change that causes them."""
+    if notifications:
+        await connection.execute(_PUBLISH, list(map(as_row, notifications)))
 
 
 class JobStore:

@@ -34,9 +34,14 @@ def house_bot(player_id: str) -> Person:
     return Person(Player(player_id, player_id.removeprefix(HOUSE), "bot"))
 
 
+def has_account(row: Row) -> bool:
+    """An account has a username, or an identity at an outside backend."""
+    return row.username is not None or row.subject is not None
+
+
 def profile_fields(row: Row) -> dict[str, Any]:
-    shown = ("id", "name", "kind", "rated_games", "games_played", "games_won")
-    unrated = NEW_RATING if row.username else None
+    shown = ("id", "name", "kind", "rated_games", "games_played", "games_won", "rated_wins")
+    unrated = NEW_RATING if has_account(row) else None
     rating = unrated if row.rating is None else row.rating
     return {name: getattr(row, name) for name in shown} | {"rating": rating}
 

@@ -102,14 +102,11 @@ class SocketQuota:
 
 
 class Limits:
-    """Every rate and quota. `BOARDROOM_RATE_LIMITS=off` lifts them all."""
+    """Rates and quotas. `BOARDROOM_RATE_LIMITS=off` lifts them all."""
 
     def __init__(self, *, enabled: bool) -> None:
-        def rate(what: str, burst: int, per_minute: float) -> Rate:
-            return Rate(what, burst=burst, per_minute=per_minute, enabled=enabled)
-
-        def quota(most: int) -> float:
-            return most if enabled else math.inf
+        self._enabled = enabled
+        rate, quota = self.rate, self.quota
 
         self.address_requests = rate("requests without a token from this address", 1000, 6000)
         self.address_sign_ups = rate("sign-ups from this address", 100, 10)
@@ -119,6 +116,8 @@ class Limits:
         self.player_games = rate("new games", 300, 600)
         self.player_chat = rate("lines of chat", 20, 30)
         self.player_edits = rate("changes to your name or password", 10, 2)
+        self.player_invitations = rate("invitations", 200, 30)
+        self.pair_invitations = rate("invitations to this player", 20, 2)
         self.reading = rate("large answers", 4 * 2**20, 12 * 2**20)
         self.house_moves = rate("house bots' moves", 1000, 12_000)
 
@@ -126,3 +125,12 @@ class Limits:
         self.player_sockets = SocketQuota("one player", quota(20))
         self.open_games = quota(200)
         self.watches = quota(300)
+        self.unanswered_invitations = quota(200)
+        self.unanswered_by_one_player = quota(3)
+
+    def rate(self, what: str, burst: int, per_minute: float) -> Rate:
+        """A feature makes the rates that only it uses."""
+        return Rate(what, burst=burst, per_minute=per_minute, enabled=self._enabled)
+
+    def quota(self, most: int) -> float:
+        return most if self._enabled else math.inf

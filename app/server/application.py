@@ -48,7 +48,7 @@ def application(replica: Replica) -> SocketEndpoint:
     open_to_pages = CORSMiddleware(
         RequestMiddleware(replica.front_door(Shortcut(api, OPERATIONS)), GAME_ID),
         allow_origins=replica.settings.cors_origins,
-        allow_methods=["GET", "HEAD", "POST", "PATCH", "DELETE"],
+        allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
         allow_headers=["*"],
         expose_headers=["ETag", "Location", "Retry-After", "X-Request-Id"],
         max_age=7200,

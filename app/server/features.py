@@ -1,7 +1,8 @@
 """Every feature's routes, in the order in which the API's docs list them."""
 
 from app.games.routes import catalogue, lobby, play, table
-from app.players import routes as players
-from app.server import health
+from app.server import health, jobs, site
 
-ROUTES = tuple(module.routes for module in (players, catalogue, lobby, play, table, health))
+_OF_GAMES = tuple(module.routes for module in (catalogue, lobby, play, table))
+
+ROUTES = (*site.ROUTES, *_OF_GAMES, *jobs.ROUTES, health.routes)

@@ -4,11 +4,10 @@ import asyncio
 from contextlib import suppress
 from functools import partial
 
-from app.archive.archiver import Archiver
 from app.archive.pruner import Pruner
-from app.archive.store.archives import ArchiveStore
 from app.archive.store.pruning import PruneStore
 from app.db.database import Database
+from app.db.expiry import SWEEP_SECONDS, delete_expired
 from app.db.listener import listen
 from app.db.notices import Notices
 from app.db.url import parse_address
@@ -31,23 +30,20 @@ from app.games.store.queries import GameStore
 from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
-from app.jobs.runner import POLL_SECONDS, run_jobs
-from app.jobs.store import Job, JobStore
-from app.moderation.service import Moderation
-from app.players.accounts import Accounts
-from app.players.auth import Auth
 from app.players.cache_validity import CacheValidity
-from app.players.passwords import Passwords
 from app.players.profiles import Profiles
 from app.players.store import PLAYER_CHANGED, PlayerStore
 from app.players.tokens import Tokens
 from app.players.visits import SAVE_SECONDS, Visits
 from app.runtime.admission import Admission
-from app.runtime.clock import millis
+from app.runtime.clock import millis, now
 from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
+from app.server.core import Core
 from app.server.front_door import FrontDoor
 from app.server.health import Monitor
+from app.server.jobs import Jobs
+from app.server.site import Site
 from app.settings import Settings
 from app.socket.session import SocketServices
 from boardroom.wire.problems import Refusal
@@ -75,7 +71,6 @@ class Replica:
         players, self._validity = PlayerStore(database), CacheValidity()
         self._visits, profiles = Visits(players), Profiles(players)
         tokens = Tokens(players, self._validity, self._visits)
-        auth = Auth(tokens, limits)
 
         # Games
         self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
@@ -100,10 +95,25 @@ class Replica:
             TimerStore(database), self._writer, pipeline, self._house, patience
         )
 
-        accounts = Accounts(players, Passwords(admission), limits, notices, games.unseat)
-        self.moderation = Moderation(accounts, games, lobby, history)
-        self.archiver = Archiver(ArchiveStore(database), patience.over)
-        self._first_job: Job | None = self.archiver.first_job()
+        core = Core(
+            settings,
+            database,
+            notices,
+            limits,
+            admission,
+            self._chores,
+            players,
+            profiles,
+            tokens,
+            games,
+            loader,
+            lobby,
+            history,
+            self._search_pool,
+        )
+        self.site = Site(core)
+        self.jobs = Jobs(core, self.site)
+        self.moderation, self.archiver = self.site.moderation, self.jobs.archiver
         self.pruner = Pruner(PruneStore(database))
         self.monitor = Monitor(database, self._timekeeper)
 
@@ -113,11 +123,12 @@ class Replica:
         notices.subscribe(SEAT_TAKEN, visitors.seated)
         notices.subscribe(LOBBY_CHANGED, live_lobby.may_have_changed)
 
-        self.services = (auth, accounts, profiles, games, matchmaking, history, lobby, self.monitor)
+        own = (profiles, games, matchmaking, history, lobby, self.monitor)
+        self.services = (*own, *self.site.services, *self.jobs.services)
         """What a route may ask for, by its type."""
         subscribe = partial(Subscriptions, hub, loader, store, limits.watches)
         self.socket_services = SocketServices(
-            auth, tokens, limits, games, live_lobby, hub, visitors, subscribe, admission
+            self.site.auth, tokens, limits, games, live_lobby, hub, visitors, subscribe, admission
         )
         self.front_door = partial(FrontDoor, admission=admission, tokens=tokens, limits=limits)
 
@@ -132,7 +143,8 @@ class Replica:
         self._chores.repeat(self._timekeeper.tick, TICK_SECONDS)
         self._chores.repeat(self._recheck, RECHECK_SECONDS)
         self._chores.repeat(self._visits.save, SAVE_SECONDS)
-        self._chores.repeat(self._run_jobs, POLL_SECONDS)
+        self._chores.repeat(lambda: delete_expired(self.database, now()), SWEEP_SECONDS)
+        self.jobs.start()
         self._chores.repeat(self.database.tidy, 1)
         self._chores.repeat(self.monitor.update_figures, 1)
 
@@ -145,16 +157,10 @@ class Replica:
         self._chores.cancel()
         self._timekeeper.stop()
         self._search_pool.close()
+        await self.jobs.stop()
         await self._changes.wait(1)
         self._writer.close()
         await self.database.close()
-
-    async def _run_jobs(self) -> None:
-        jobs = JobStore(self.database)
-        if self._first_job:
-            await jobs.schedule(self._first_job)
-            self._first_job = None
-        await run_jobs(jobs, self.archiver.handlers)
 
     def _reconnected(self) -> None:
         """Notices may have been missed while the listener had no connection."""

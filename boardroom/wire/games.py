@@ -1,30 +1,24 @@
-"""Games as a caller may see them, and what callers send about them."""
+"""Games as a caller may see them."""
 
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field, StrictBool
+from pydantic import Field
 from typing_extensions import TypeAliasType
 
 import engine
 from boardroom.wire.events import FlatEntry
 from boardroom.wire.players import Player
-from boardroom.wire.text import ChatText
-from engine import Options, Preview, Result, Tile, View
+from engine import Options, Preview, Result, View
 from engine.internal import (
-    DEFAULT_RULESET,
-    MAX_PLAYERS,
-    MIN_PLAYERS,
-    Keyword,
-    OptionOverrides,
-    RulesetId,
     Tagged,
     Whole,
 )
 
 Status = Literal["waiting", "playing", "finished", "aborted"]
 Visibility = Literal["public", "private"]
+Opponents = Literal["any", "humans", "bots"]
 
 # Named, so that the schemas refer to one `Move` rather than repeat the union.
 Move = TypeAliasType("Move", Annotated[engine.Move, Field(discriminator="type")])
@@ -34,8 +28,6 @@ MAX_MOVE_SECONDS = 14 * 24 * 60 * 60
 MAX_COUNT = 2**31 - 1
 
 Count: TypeAlias = Annotated[Whole, Field(ge=0, le=MAX_COUNT)]
-SeatCount: TypeAlias = Annotated[Whole, Field(ge=MIN_PLAYERS, le=MAX_PLAYERS)]
-BotName: TypeAlias = Annotated[Keyword[str], Field(examples=["steady"])]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +46,8 @@ class Seat:
     resigned: bool
     """The house bot `steady` plays it on."""
     house_bot: bool
+    timed_out: bool = False
+    """It was the clock that resigned it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,15 +72,35 @@ class Table:
     seats: tuple[Seat, ...]
     """The seats that are taken, in order."""
     held_seats: tuple[Seat, ...]
-    """Seats of a rematch that wait for their players."""
+    """Seats that wait for a player to accept an invitation or a rematch."""
     visibility: Visibility
     clock: Clock | None
     deadline: datetime | None
-    """When the clock of the seat to act runs out."""
+    """When the clock of the seat to act runs out, its bank included."""
     rated: bool
     matchmade: bool
     rematch: str | None
-    """The id of the game that follows this one."""
+    """The id of the game that follows this one. Whoever can read this game can read that one."""
+    _: KW_ONLY
+    rematch_of: str | None = None
+    """The id of the game that this one follows, unless they are private."""
+    label: str | None = None
+    """Its creator's own text, so escape it wherever it is shown."""
+    organiser: Player | None = None
+    """The host, if they opened the table without taking a seat."""
+    shuffle_seats: bool = False
+    bank_seconds: int | None = None
+    banks: tuple[float, ...] | None = None
+    """By seat, the seconds that were left in its bank after its last move."""
+    invited: tuple[str, ...] = ()
+    """Until the start, the ids of those whom a host has invited, whatever their answer. A seat that
+    is held for anyone else is a rematch's."""
+    declined_seats: tuple[Seat, ...] = ()
+    """Their invitations were declined or withdrawn. They are closed until the host refills them."""
+    open_to: Opponents = "any"
+    """Who may still join a waiting matchmade table."""
+    fill_asked: tuple[int, ...] = ()
+    """The seats of a waiting matchmade table that have asked for house bots."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +148,15 @@ class MoveResult:
 
 
 @dataclass(frozen=True, slots=True)
+class WhatIf:
+    """Moves on trial. Nothing is stored."""
+
+    game: Game | None
+    """As if they had been made. Null if they would end the turn, pay a bonus or end the game."""
+    events: tuple[FlatEntry, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class TurnWorth:
     """What each seat would have finished with, had the game ended at this point."""
 
@@ -149,53 +172,3 @@ class NetWorth:
     """A finished game's story in figures: a point for each turn with a move, and the end."""
 
     turns: tuple[TurnWorth, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class NewGame:
-    """A game to create. It starts when its last seat fills."""
-
-    seats: SeatCount
-    ruleset: RulesetId = DEFAULT_RULESET
-    options: OptionOverrides = field(default_factory=OptionOverrides)
-    bots: tuple[BotName, ...] = ()
-    """House bots, for the seats after the creator's."""
-    deck: tuple[Tile, ...] | None = None
-    """All 108 tiles in the order of drawing, instead of a shuffle."""
-    first_seat: Count | None = None
-    """Who leads when `start` is `empty_board`."""
-    visibility: Keyword[Visibility] = "public"
-    clock: Clock | None = None
-    rated: StrictBool = False
-    """For accounts only: public, with a clock, and no bots, deck or options of its own."""
-
-
-@dataclass(frozen=True, slots=True)
-class MoveRequest:
-    """A move. Sending it again is always safe."""
-
-    move_number: Count
-    """The `state.move_number` that it answers."""
-    move: MoveInput
-
-
-@dataclass(frozen=True, slots=True)
-class NewBot:
-    """A house bot to seat."""
-
-    name: BotName
-
-
-@dataclass(frozen=True, slots=True)
-class NewChat:
-    """A line of chat, which is stored exactly as it is."""
-
-    text: ChatText
-
-
-@dataclass(frozen=True, slots=True)
-class MatchRequest:
-    """The kind of table that the caller wants."""
-
-    seats: SeatCount
-    ruleset: RulesetId = DEFAULT_RULESET

@@ -9,6 +9,7 @@ from pydantic import PlainValidator
 from boardroom.wire.events import FlatEntry
 from boardroom.wire.games import Count, Game, GameSummary, MoveInput
 from boardroom.wire.players import Player
+from boardroom.wire.presence import SeatPresence
 from boardroom.wire.problems import Problem
 from boardroom.wire.text import Trimmed
 from engine import Malformed
@@ -93,6 +94,23 @@ class UnwatchLobbyMessage(Request):
 
 
 @dataclass(frozen=True, slots=True)
+class WatchPresenceMessage(Request):
+    """Get a `presence` message for a game now, and another whenever that would differ."""
+
+    type: Literal["watch_presence"] = field(default="watch_presence", kw_only=True)
+    game: Trimmed
+    invite: Trimmed | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class UnwatchPresenceMessage(Request):
+    """Stop a game's `presence` messages."""
+
+    type: Literal["unwatch_presence"] = field(default="unwatch_presence", kw_only=True)
+    game: Trimmed
+
+
+@dataclass(frozen=True, slots=True)
 class PingMessage(Request):
     """Ask for a `pong`. Browsers cannot see the protocol's own pings."""
 
@@ -106,6 +124,8 @@ ClientMessage: TypeAlias = (
     | UnwatchMessage
     | WatchLobbyMessage
     | UnwatchLobbyMessage
+    | WatchPresenceMessage
+    | UnwatchPresenceMessage
     | PingMessage
 )
 
@@ -152,6 +172,31 @@ class LobbyChangesMessage:
 
 
 @dataclass(frozen=True, slots=True)
+class InvitationMessage:
+    """A game holds a seat for the player. One comes for each after `hello`, and as they come."""
+
+    type: Literal["invitation"] = field(default="invitation", kw_only=True)
+    game: Game
+
+
+@dataclass(frozen=True, slots=True)
+class InvitationEndedMessage:
+    """A seat that this socket was told of is no longer held: it was answered, or is gone."""
+
+    type: Literal["invitation_ended"] = field(default="invitation_ended", kw_only=True)
+    game: str
+
+
+@dataclass(frozen=True, slots=True)
+class PresenceMessage:
+    """Who is connected at a table. It replaces the last for that game."""
+
+    type: Literal["presence"] = field(default="presence", kw_only=True)
+    game: str
+    seats: tuple[SeatPresence, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class AckMessage:
     """The request is done, and committed."""
 
@@ -182,6 +227,9 @@ ServerMessage: TypeAlias = (
     | GameMessage
     | LobbyMessage
     | LobbyChangesMessage
+    | InvitationMessage
+    | InvitationEndedMessage
+    | PresenceMessage
     | AckMessage
     | ErrorMessage
     | PongMessage

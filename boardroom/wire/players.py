@@ -46,6 +46,8 @@ class Profile(Player):
     """Public games played to the end."""
     games_won: int
     """Those finished in first place, shared or not."""
+    rated_wins: int = field(default=0, kw_only=True)
+    """Rated games finished in first place, shared or not."""
 
 
 @dataclass(frozen=True, slots=True)

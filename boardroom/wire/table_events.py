@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, TypeAlias
 
-AbortReason = Literal["cancelled", "empty", "expired", "abandoned", "only_bots_left", "operator"]
+AbortReason = Literal[
+    "cancelled", "empty", "expired", "abandoned", "only_bots_left", "operator", "no_show"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,44 @@ class PlayerLeft:
 
 
 @dataclass(frozen=True, slots=True)
+class PlayerInvited:
+    """The host holds a free or declined seat for a player."""
+
+    type: Literal["player_invited"] = field(default="player_invited", kw_only=True)
+    seat: int
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class InvitationDeclined:
+    """An invited player gives up their seat, before or after accepting. No seat moves."""
+
+    type: Literal["invitation_declined"] = field(default="invitation_declined", kw_only=True)
+    seat: int
+    player: str
+    removed: bool
+    """It was the host's doing."""
+
+
+@dataclass(frozen=True, slots=True)
+class FillAsked:
+    """A player at a matchmade table would rather play house bots than wait."""
+
+    type: Literal["fill_asked"] = field(default="fill_asked", kw_only=True)
+    seat: int
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeatsShuffled:
+    """The seats are dealt at random, just before the start."""
+
+    type: Literal["seats_shuffled"] = field(default="seats_shuffled", kw_only=True)
+    players: tuple[str, ...]
+    """By their new seats."""
+
+
+@dataclass(frozen=True, slots=True)
 class HostChanged:
     """The host has left, and the next player takes over."""
 
@@ -51,16 +91,18 @@ class GameAborted:
 
     type: Literal["game_aborted"] = field(default="game_aborted", kw_only=True)
     reason: AbortReason
+    seat: int | None = None
+    """For `no_show`: the seat that left a rated game, or ran out of time, before its first move."""
 
 
 @dataclass(frozen=True, slots=True)
 class ClockExpired:
-    """A seat ran out of time. The move made for it follows."""
+    """A seat ran out of time. The move made for it follows, unless the game is aborted."""
 
     type: Literal["clock_expired"] = field(default="clock_expired", kw_only=True)
     seat: int
     in_a_row: int
-    """At 3 the seat is resigned."""
+    """Turns in a row in which it has run out of time. At 3 the seat is resigned."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +138,10 @@ TableEvent: TypeAlias = (
     GameCreated
     | PlayerJoined
     | PlayerLeft
+    | PlayerInvited
+    | InvitationDeclined
+    | FillAsked
+    | SeatsShuffled
     | HostChanged
     | GameAborted
     | ClockExpired

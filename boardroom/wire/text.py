@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 from engine import Malformed
 
 MAX_NAME = 40
+MAX_LABEL = 60
 MAX_CHAT = 500
 MIN_PASSWORD, MAX_PASSWORD = 8, 256
 
@@ -28,17 +29,26 @@ def skeleton(text: str) -> str:
     return " ".join(folded.split())
 
 
-def _name(text: str) -> str:
-    name = text.strip()
-    if len(name) <= 4 * MAX_NAME:  # normalising is slow on a long run of accents
-        name = unicodedata.normalize("NFC", name)
-    if len(name) > MAX_NAME:
-        raise Malformed(f"must be at most {MAX_NAME} characters long")
-    if _NOT_IN_NAMES.search(name):
+def one_line(text: str, most: int) -> str:
+    line = text.strip()
+    if len(line) <= 4 * most:  # normalising is slow on a long run of accents
+        line = unicodedata.normalize("NFC", line)
+    if len(line) > most:
+        raise Malformed(f"must be at most {most} characters long")
+    if _NOT_IN_NAMES.search(line):
         raise Malformed("must be one line, without control characters")
-    if not skeleton(name):
+    return line
+
+
+def _name(text: str) -> str:
+    if not skeleton(name := one_line(text, MAX_NAME)):
         raise Malformed("must not be blank")
     return name
+
+
+def _label(text: str) -> str:
+    """A form's field that was left blank is no label."""
+    return label if skeleton(label := one_line(text, MAX_LABEL)) else ""
 
 
 def _password(text: str) -> str:
@@ -61,6 +71,7 @@ def _sized(least: int, most: int) -> object:
 
 
 Name: TypeAlias = Annotated[str, AfterValidator(_name), _sized(1, MAX_NAME)]
+Label: TypeAlias = Annotated[str, AfterValidator(_label), _sized(0, MAX_LABEL)]
 Password: TypeAlias = Annotated[str, AfterValidator(_password), _sized(MIN_PASSWORD, MAX_PASSWORD)]
 ChatText: TypeAlias = Annotated[str, AfterValidator(_chat), _sized(1, MAX_CHAT)]
 Trimmed: TypeAlias = Annotated[str, AfterValidator(str.strip)]

@@ -36,6 +36,7 @@ def _is_idle(before: Millis) -> sa.ColumnElement[bool]:
     return sa.and_(
         *(
             players.c.username.is_(None),
+            players.c.subject.is_(None),
             players.c.standing != "banned",
             players.c.created_at < before,
         ),

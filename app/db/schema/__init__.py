@@ -1,6 +1,19 @@
-"""The tables, a module for each feature. Times are milliseconds since 1970, and JSON is text."""
+"""The tables, a module for each feature. Times are milliseconds since 1970, and JSON is text.
 
-from app.db.schema import games, jobs, players, timers
+A row with an `expires_at` is deleted after that time, by `app.db.expiry`.
+"""
+
+from app.db.schema import analyses, games, jobs, moderation, players, presence, timers, webhooks
 from app.db.schema.base import metadata
 
-__all__ = ["games", "jobs", "metadata", "players", "timers"]
+__all__ = [
+    "analyses",
+    "games",
+    "jobs",
+    "metadata",
+    "moderation",
+    "players",
+    "presence",
+    "timers",
+    "webhooks",
+]

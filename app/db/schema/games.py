@@ -62,9 +62,25 @@ seats = sa.Table(
     sa.Column("player_id", Id, primary_key=True),
     sa.Column("status", sa.Text, nullable=False),  # the game's
     sa.Column("resigned", sa.Boolean, nullable=False),
+    sa.Column("seated", sa.Boolean, nullable=False, server_default=sa.true()),  # or only its host
     sa.Index("seats_by_player", "player_id", "game_id"),
     sa.Index("seats_by_player_and_status", "player_id", "status", "game_id"),
 )
+
+# Another index into the snapshots: the seats that are held for someone who has yet to answer.
+invitations = sa.Table(
+    "invitations",
+    metadata,
+    sa.Column("game_id", Id, primary_key=True),
+    sa.Column("player_id", Id, primary_key=True),
+    sa.Column("seq", sa.Integer, nullable=False),  # the game's, when the seat was held
+    sa.Column("sender", Id),  # null for a rematch, which counts against no limit
+    sa.Index("invitations_by_player", "player_id", "game_id"),
+    sa.Index("invitations_by_sender", "sender", "player_id"),
+)
+
+LABEL = 0
+"""The `seq` under which `chat` keeps a game's label, so that it is erased as chat is."""
 
 chat = sa.Table(
     "chat",
@@ -74,6 +90,26 @@ chat = sa.Table(
     sa.Column("player_id", Id, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
     sa.Index("chat_by_player", "player_id"),
+)
+
+# The table that each request for a match with an idempotency key led to.
+match_requests = sa.Table(
+    "match_requests",
+    metadata,
+    sa.Column("key", Id, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("game_id", Id, nullable=False),
+    sa.Column("expires_at", sa.BigInteger, nullable=False),
+    sa.Index("match_requests_by_expiry", "expires_at"),
+)
+
+no_shows = sa.Table(
+    "no_shows",
+    metadata,
+    sa.Column("player_id", Id, primary_key=True),
+    sa.Column("game_id", Id, primary_key=True),
+    sa.Column("at", sa.BigInteger, nullable=False),
+    sa.Column("expires_at", sa.BigInteger, nullable=False),
 )
 
 

@@ -1,4 +1,4 @@
-"""Players and their tokens."""
+"""Players: their tokens, blocks and ratings."""
 
 import sqlalchemy as sa
 
@@ -21,6 +21,10 @@ players = sa.Table(
     sa.Column("rated_games", sa.Integer, nullable=False),
     sa.Column("games_played", sa.Integer, nullable=False),
     sa.Column("games_won", sa.Integer, nullable=False),
+    sa.Column("rated_wins", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("subject", Id),  # who they are to an outside backend
+    sa.Column("moderator", sa.Boolean, nullable=False, server_default=sa.false()),
+    partial_index("players_by_subject", "subject", where="subject IS NOT NULL", unique=True),
     partial_index(
         "players_by_username", "username_key", where="username_key IS NOT NULL", unique=True
     ),
@@ -34,6 +38,7 @@ tokens = sa.Table(
     sa.Column("hash", Id, primary_key=True),
     sa.Column("player_id", Id, sa.ForeignKey("players.id"), nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
+    sa.Column("scope", sa.Text, nullable=False, server_default="full"),
     sa.Index("tokens_by_player", "player_id"),
 )
 
@@ -44,4 +49,34 @@ visits = sa.Table(
     metadata,
     sa.Column("player_id", Id, primary_key=True),
     sa.Column("at", sa.BigInteger, nullable=False),
+)
+
+blocks = sa.Table(
+    "blocks",
+    metadata,
+    sa.Column("player_id", Id, primary_key=True),
+    sa.Column("blocked_id", Id, primary_key=True),
+    sa.Column("at", sa.BigInteger, nullable=False),
+    sa.Index("blocks_by_blocked", "blocked_id"),
+)
+
+rating_changes = sa.Table(
+    "rating_changes",
+    metadata,
+    sa.Column("player_id", Id, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),  # of their rated games
+    sa.Column("game_id", Id),  # null once the game is pruned
+    sa.Column("at", sa.BigInteger, nullable=False),
+    sa.Column("before", sa.Integer, nullable=False),
+    sa.Column("after", sa.Integer, nullable=False),
+    sa.Index("rating_changes_by_game", "game_id"),
+)
+
+service_keys = sa.Table(
+    "service_keys",
+    metadata,
+    sa.Column("name", Id, primary_key=True),
+    sa.Column("hash", Id, nullable=False),
+    sa.Column("created_at", sa.BigInteger, nullable=False),
+    sa.Index("service_keys_by_hash", "hash", unique=True),
 )

@@ -11,7 +11,8 @@ from app.games.game import Change, Game, Seat, Setup, changed
 from app.players.profiles import Person
 from app.players.tokens import Caller
 from app.runtime.clock import Millis
-from boardroom.wire.games import NewGame, Visibility
+from boardroom.wire.game_requests import NewGame
+from boardroom.wire.games import Visibility
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import GameCreated, RematchOffered
 from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, whole_deck

@@ -1,5 +1,6 @@
 """A game in the API's terms: the fields of `wire.Game` and `wire.GameSummary`."""
 
+from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
@@ -61,6 +62,7 @@ def table_fields(game: Game) -> dict[str, Any]:
         "rated": setup.rated,
         "matchmade": setup.matchmade,
         "rematch": game.rematch,
+        **{each.name: each.default for each in fields(wire.Table) if each.kw_only},
     }
 
 

@@ -20,7 +20,8 @@ from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player, Viewer
 from app.players.profiles import PLAYER_ID
 from app.players.tokens import id_of
-from boardroom.wire.games import GamePage, MatchRequest, NewGame, Status
+from boardroom.wire.game_requests import MatchRequest, NewGame
+from boardroom.wire.games import GamePage, Status
 from boardroom.wire.problems import Refusal
 from engine.internal import RulesetId, tidy
 

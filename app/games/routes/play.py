@@ -18,7 +18,8 @@ from app.players.auth import Player, Viewer
 from app.players.tokens import id_of
 from app.runtime.limits import MAX_WAIT_SECONDS
 from boardroom.wire.events import EventPage
-from boardroom.wire.games import MAX_COUNT, MoveRequest, MoveResult, NetWorth
+from boardroom.wire.game_requests import MoveRequest
+from boardroom.wire.games import MAX_COUNT, MoveResult, NetWorth
 from engine import IllegalMoveCode
 
 routes = Routes("play", "Reading a game and moving in it.", "/v1/games/{game_id}")

@@ -11,7 +11,7 @@ from app.http.body import Body
 from app.http.responses import answer
 from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player
-from boardroom.wire.games import NewBot, NewChat
+from boardroom.wire.game_requests import NewBot, NewChat
 from boardroom.wire.table_events import Chat
 
 routes = Routes("table", "Seats, chat and rematches.", "/v1/games/{game_id}")

@@ -4,7 +4,8 @@ import engine
 from app.games.commands import create, play, seating
 from app.players.profiles import Person
 from app.players.tokens import Caller
-from boardroom.wire.games import Clock, NewGame
+from boardroom.wire.game_requests import NewGame
+from boardroom.wire.games import Clock
 from boardroom.wire.players import Player
 from boardroom.wire.problems import Refusal
 

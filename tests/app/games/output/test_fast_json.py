@@ -7,7 +7,8 @@ from app.games.commands import create, play, seating
 from app.games.output.update import Update
 from app.players.tokens import Caller
 from boardroom.wire.events import Entry
-from boardroom.wire.games import Clock, NewGame
+from boardroom.wire.game_requests import NewGame
+from boardroom.wire.games import Clock
 from boardroom.wire.messages import GameMessage
 from boardroom.wire.players import Player
 from tests.support.records import RECORDS

@@ -1,0 +1,1 @@
+"""Telling an outside backend what happens, by signed requests."""

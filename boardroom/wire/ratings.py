@@ -1,0 +1,40 @@
+"""What rated games have done to ratings."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+
+@dataclass(frozen=True, slots=True)
+class SeatRating:
+    """A seat's rating before and after a game."""
+
+    seat: int
+    before: int
+    after: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameRatings:
+    """What a finished game did to its players' ratings."""
+
+    seats: tuple[SeatRating, ...]
+    """Empty if it was not rated, or was rated before changes were kept."""
+
+
+@dataclass(frozen=True, slots=True)
+class RatingChange:
+    """What one game did to a player's rating."""
+
+    game: str | None
+    """Null if the operator has deleted it."""
+    at: datetime
+    before: int
+    after: int
+
+
+@dataclass(frozen=True, slots=True)
+class RatingHistory:
+    """A player's rating changes, newest first."""
+
+    items: tuple[RatingChange, ...]
+    next_cursor: str | None
