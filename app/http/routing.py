@@ -17,11 +17,13 @@ class Answer:
     """What a route gives when it succeeds."""
 
     shape: type | None
-    """A wire type, `str` for plain text, or None for no body."""
+    """A wire type, `str` for plain text, `bytes` for a file, or None for no body."""
     example: Callable[[], object] | None = None
     status: int = 200
     headers: tuple[str, ...] = ()
     description: str = "Done."
+    media_types: tuple[str, ...] = ()
+    """Those that a file may be sent as."""
 
 
 NO_CONTENT = Answer(None, status=204)

@@ -10,7 +10,7 @@ from app.runtime import metrics
 from app.runtime.fair_queue import Busy, FairQueue
 from boardroom.wire.problems import Refusal
 
-Lane: TypeAlias = Literal["moves", "writes", "reads", "sockets", "passwords"]
+Lane: TypeAlias = Literal["moves", "writes", "reads", "sockets", "passwords", "pictures"]
 
 LONGEST_WAIT_SECONDS = 1.8
 """In a lane of HTTP requests."""
@@ -78,6 +78,8 @@ class Admission:
             "sockets": FairQueue(2 * slots, 8, foresee=6),
             # Two hashes at a time bound the memory, and leave the rest of the machine to the games.
             "passwords": FairQueue(2, 20, foresee=15),
+            # One drawing at a time takes one core at most, and Pillow's fonts are not thread-safe.
+            "pictures": FairQueue(1, 5, foresee=3),
         }
 
     def ticket(self, lane: Lane, caller: str) -> Ticket:

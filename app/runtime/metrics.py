@@ -47,7 +47,7 @@ clock_lateness = Histogram(
 )
 
 # An alert on a counter's increase misses the first, unless the counter starts at zero.
-for _lane in ("moves", "writes", "reads", "sockets", "passwords", "database"):
+for _lane in ("moves", "writes", "reads", "sockets", "passwords", "pictures", "database"):
     shed.labels(_lane)
 for _code in ("unavailable", "internal_error"):
     refusals.labels(_code)

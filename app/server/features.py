@@ -1,8 +1,9 @@
 """Every feature's routes, in the order in which the API's docs list them."""
 
 from app.games.routes import catalogue, lobby, play, table
+from app.pictures import routes as pictures
 from app.server import health, jobs, site
 
-_OF_GAMES = tuple(module.routes for module in (catalogue, lobby, play, table))
+_OF_GAMES = tuple(module.routes for module in (catalogue, lobby, play, table, pictures))
 
 ROUTES = (*site.ROUTES, *_OF_GAMES, *jobs.ROUTES, health.routes)

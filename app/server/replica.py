@@ -30,6 +30,7 @@ from app.games.store.queries import GameStore
 from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
+from app.pictures.service import Pictures
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
 from app.players.store import PLAYER_CHANGED, PlayerStore
@@ -123,7 +124,7 @@ class Replica:
         notices.subscribe(SEAT_TAKEN, visitors.seated)
         notices.subscribe(LOBBY_CHANGED, live_lobby.may_have_changed)
 
-        own = (profiles, games, matchmaking, history, lobby, self.monitor)
+        own = (profiles, games, matchmaking, history, lobby, Pictures(admission), self.monitor)
         self.services = (*own, *self.site.services, *self.jobs.services)
         """What a route may ask for, by its type."""
         subscribe = partial(Subscriptions, hub, loader, store, limits.watches)

@@ -226,6 +226,18 @@ class Client:
         path = _game_path(game_id, "/net-worth")
         return await self._call(games.NetWorth, "GET", path, query={"invite": invite})
 
+    async def get_board_svg(
+        self, game_id: str, *, invite: str | None = None, at: int | None = None
+    ) -> bytes:
+        """A picture of the game as a spectator sees it."""
+        return await self._picture(game_id, "svg", {"invite": invite, "at": at})
+
+    async def get_board_png(
+        self, game_id: str, *, invite: str | None = None, at: int | None = None
+    ) -> bytes:
+        """The same picture, for the chats that do not show SVG."""
+        return await self._picture(game_id, "png", {"invite": invite, "at": at})
+
     # The table
 
     async def join_game(self, game_id: str, *, invite: str | None = None) -> Game:
@@ -282,6 +294,13 @@ class Client:
         if answer.status_code != HTTPStatus.NO_CONTENT:  # A proxy's page may say 200.
             raise refusal(self.url, answer.status_code, {}, b"")
         self._transport.token = None
+
+    async def _picture(self, game_id: str, ending: str, query: dict[str, Any]) -> bytes:
+        path = _game_path(game_id, f"/board.{ending}")
+        answer = await self._transport.request("GET", path, query=query)
+        if not answer.headers.get("content-type", "").startswith("image/"):  # A proxy's page.
+            raise refusal(self.url, answer.status_code, {}, b"")
+        return answer.content
 
     async def _at_table(self, game_id: str, action: str, invite: str | None, **more: Any) -> Game:
         path = _game_path(game_id, action)

@@ -37,7 +37,13 @@ from boardroom.client.urls import socket_url
 from boardroom.wire import messages
 
 News: TypeAlias = (
-    messages.GameMessage | messages.LobbyMessage | messages.LobbyChangesMessage | Unknown
+    messages.GameMessage
+    | messages.LobbyMessage
+    | messages.LobbyChangesMessage
+    | messages.InvitationMessage
+    | messages.InvitationEndedMessage
+    | messages.PresenceMessage
+    | Unknown
 )
 
 PING_SECONDS = 20

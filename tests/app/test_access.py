@@ -34,6 +34,8 @@ ROUTES = {
     "findMatch":      (None,       WHO, YES,  YES,  WHO),
     "getGame":        ("playing",  YES, YES,  YES,  WHO),
     "listEvents":     ("playing",  YES, YES,  YES,  WHO),
+    "getBoardSvg":    ("playing",  YES, YES,  YES,  WHO),
+    "getBoardPng":    ("playing",  YES, YES,  YES,  WHO),
     "makeMove":       ("playing",  WHO, SEAT, TURN, WHO),
     "chat":           ("playing",  WHO, SEAT, YES,  WHO),
     "leaveGame":      ("playing",  WHO, SEAT, YES,  WHO),

@@ -52,6 +52,7 @@ _IF_NONE_MATCH = {
     "schema": {"type": "string"},
     "description": "An `ETag` from an earlier answer.",
 }
+_FILE = {"type": "string", "format": "binary"}
 _SOCKET = {
     "path": PATH,
     "receives": schema_ref("ClientMessage"),
@@ -112,6 +113,8 @@ def _success(answer: Answer, used: Json) -> Json:
     success: Json = {"description": answer.description}
     if answer.shape is str:
         success["content"] = {"text/plain": {"schema": {"type": "string"}}}
+    elif answer.shape is bytes:
+        success["content"] = {key: {"schema": _FILE} for key in answer.media_types}
     elif answer.shape:
         success["content"] = _json(answer.shape, answer.example and answer.example(), used)
     if answer.headers:

@@ -47,7 +47,7 @@ class _Generator(GenerateJsonSchema):
 def all_schemas(*also_sent: type) -> Json:
     """By name. A move as input, with its defaults and spellings, is named like `PlaceInput`."""
     event = Annotated[events.AnyEvent, Field(discriminator="type")]
-    answers = {each.answer.shape for each in OPERATIONS} - {None, str, Record}
+    answers = {each.answer.shape for each in OPERATIONS} - {None, str, bytes, Record}
     sent = (*answers, *also_sent, Problem, *get_args(messages.ServerMessage), events.Stamp, event)
     output, (*_, stamp, any_event) = _generate(sent, "serialization")
     stamp = output.pop(stamp["$ref"].rpartition("/")[2])

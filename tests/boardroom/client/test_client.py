@@ -138,6 +138,8 @@ async def a_whole_game(ada):
     [outcome] = await play(ada, bot, join=[game_id])
     assert (await ada.get_record(game_id, **key)).deck == engine.TILES
     assert (await ada.get_net_worth(game_id, **key)).turns[-1].net_worth[0] == outcome.cash
+    assert b"Move 1 " in await ada.get_board_svg(game_id, at=1, **key)
+    assert (await ada.get_board_png(game_id, at=1, **key)).startswith(b"\x89PNG")
     stream = [entry.stamp.seq async for entry in ada.all_events(game_id)]
     assert stream == [*range(1, (await ada.get_game(game_id)).seq + 1)]
     for known, _ in bot.decisions[0], bot.decisions[-1]:
