@@ -9,6 +9,7 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.callers import Caller
+from tests.web.network import Network
 from tests.web.tabs import CHROMIUM, DESKTOP, Tab
 
 # This list replaces Playwright's own, so it repeats the part of that which matters here.
@@ -46,6 +47,19 @@ async def visit():
     http = httpx.AsyncClient(trust_env=False, verify=False, timeout=60, limits=limits)
     async with http, AsyncExitStack() as exits:
         yield lambda server: Caller(http, exits, server)
+
+
+@pytest.fixture
+def visitors(visit, replicas):
+    """A caller without a token at each of two replicas, on one Postgres."""
+    return [visit(replica) for replica in replicas]
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def network(server):
+    """A way to `server` that the test can cut or stall."""
+    async with Network(server) as running:
+        yield running
 
 
 @pytest_asyncio.fixture(loop_scope="session")

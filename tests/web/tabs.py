@@ -13,7 +13,9 @@ from tests.support.servers import ROOT
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 360}}
+LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 in_browser = pytest.mark.asyncio(loop_scope="session")
