@@ -78,3 +78,6 @@ export function gameLink(id, invite) {
 export function goToGame({ id }) {
   location.hash = gameLink(id);
 }
+
+/** @param {{id: string}} player */
+export const profileLink = ({ id }) => `#/players/${id}`;

@@ -26,6 +26,7 @@ export type Profile = Schemas["Profile"];
 export type Result = Schemas["Result"];
 export type Ruleset = Schemas["Ruleset"];
 export type Seat = Schemas["Seat"];
+export type SeatPresence = Schemas["SeatPresence"];
 export type Transfer = Schemas["Transfer"];
 export type TurnWorth = Schemas["TurnWorth"];
 export type View = Schemas["View"];

@@ -176,6 +176,34 @@ export class Client {
   }
 
   /**
+   * Who at a table is connected: every taken seat, whenever one changes.
+   * @param {string} id
+   * @param {{invite?: string, signal?: AbortSignal}} [options]
+   * @returns {AsyncGenerator<Api.SeatPresence[], void>}
+   * @throws {Refusal} If the game may not be seen, or the token ends.
+   */
+  followPresence(id, { invite, signal } = {}) {
+    return this.#loop(
+      (onSeats, onError, over) => this.#streams.presence(id, invite, onSeats, onError, over),
+      (_, seats) => seats,
+      signal,
+    );
+  }
+
+  /**
+   * The games that hold a seat for the player: the whole list, whenever it changes.
+   * @param {{signal?: AbortSignal}} [options]
+   * @returns {AsyncGenerator<Api.Game[], void>}
+   */
+  followInvitations({ signal } = {}) {
+    return this.#loop(
+      (onGames, _, over) => this.#streams.invitations(onGames, over),
+      (_, games) => games,
+      signal,
+    );
+  }
+
+  /**
    * @template {keyof Api.News} Type
    * @param {Type} type
    * @param {(news: Api.News[Type]) => void} listener

@@ -8,9 +8,9 @@ import { Topic } from "./topic.js";
 const POLICY_VIOLATION = 1008;
 
 /** A dead connection can look open for minutes. Only a missing `pong` shows it. */
-const PING_EVERY_MS = { following: 4000, idle: 15_000 };
+const PING_EVERY_MS = { following: 2000, idle: 15_000 };
 /** After this long without an answer, say so. It may only be slow, so the socket is kept. */
-const DOUBT_MS = 2500;
+const DOUBT_MS = 2000;
 const PATIENCE_MS = 10_000;
 
 /**

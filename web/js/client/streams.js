@@ -1,4 +1,4 @@
-// Following games and the lobby, with nothing lost or repeated when the socket is replaced.
+// Following what the socket brings, with nothing lost or repeated when it is replaced.
 
 /** @import * as Api from "../../types/api.js" */
 /** @import { Connection } from "./connection.js" */
@@ -13,13 +13,17 @@ export class Streams {
   updates = new Topic();
 
   #connection;
-  /** How many follow each game, and the lobby. @type {Map<string, number>} */
+  /** How many follow each stream. @type {Map<string, number>} */
   #followers = new Map();
+  /** They come unasked, so they are kept for whoever follows later. @type {Map<string, Api.Game>} */
+  #invitations = new Map();
+  #invitationChanges = new Topic();
 
   /** @param {Connection} connection */
   constructor(connection) {
     this.#connection = connection;
     connection.messages.listen((message) => message.type === "game" && this.updates.tell(message));
+    connection.messages.listen((message) => this.#keepInvitations(message));
   }
 
   /**
@@ -47,6 +51,7 @@ export class Streams {
 
     this.#connection.followers++;
     signal.addEventListener("abort", () => this.#connection.followers--);
+    this.#connection.check(); // The next ping was timed for a socket that followed nothing.
     this.#subscribe(id, () => ({ type: "watch", game: id, after, invite }), onError, signal);
     // A player's own game goes on arriving, so that a page can say when it is their move there.
     this.#unsubscribe(
@@ -73,6 +78,42 @@ export class Streams {
     }, signal);
     this.#subscribe("", () => ({ type: "watch_lobby", changes: true }), onError, signal);
     this.#unsubscribe("", () => ({ type: "unwatch_lobby" }), signal);
+  }
+
+  /**
+   * @param {string} game
+   * @param {string | undefined} invite
+   * @param {(seats: Api.SeatPresence[]) => void} onSeats Gets every seat, whenever one changes.
+   * @param {OnError} onError
+   * @param {AbortSignal} signal
+   */
+  presence(game, invite, onSeats, onError, signal) {
+    this.#connection.messages.listen((message) => {
+      if (message.type === "presence" && message.game === game) onSeats(message.seats);
+    }, signal);
+    const key = `presence of ${game}`;
+    this.#subscribe(key, () => ({ type: "watch_presence", game, invite }), onError, signal);
+    this.#unsubscribe(key, () => ({ type: "unwatch_presence", game }), signal);
+  }
+
+  /**
+   * @param {(games: Api.Game[]) => void} onGames Gets the whole list, whenever it changes.
+   * @param {AbortSignal} signal
+   */
+  invitations(onGames, signal) {
+    const tell = () => onGames([...this.#invitations.values()]);
+    this.#invitationChanges.listen(tell, signal);
+    if (this.#connection.greeted) tell();
+  }
+
+  /** @param {Api.ServerMessage} message */
+  #keepInvitations(message) {
+    // A new socket is told afresh of those that still stand.
+    if (message.type === "hello") this.#invitations.clear();
+    else if (message.type === "invitation") this.#invitations.set(message.game.id, message.game);
+    else if (message.type === "invitation_ended") this.#invitations.delete(message.game);
+    else return;
+    this.#invitationChanges.tell();
   }
 
   /**

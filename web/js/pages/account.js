@@ -3,9 +3,10 @@ import { isRemote, server } from "../api/server.js";
 import { session } from "../api/session.js";
 import { refresh } from "../router.js";
 import { action, field, form } from "../ui/controls.js";
-import { confirmed, nameInput } from "../ui/dialogs.js";
+import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
+import { nameInput } from "./introduction.js";
 import { figures } from "./profile.js";
 
 /** @type {import("../router.js").Page} */

@@ -6,7 +6,7 @@ import { session } from "../api/session.js";
 import { gameLink, goToGame } from "../router.js";
 import { seatName } from "../table/scene.js";
 import { action } from "../ui/controls.js";
-import { introduced } from "../ui/dialogs.js";
+import { introduced } from "./introduction.js";
 import { h, render } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { ago, count, listed, ordinal } from "../ui/words.js";

@@ -4,7 +4,7 @@ import { server } from "../api/server.js";
 import { session } from "../api/session.js";
 import { goToGame } from "../router.js";
 import { field, form } from "../ui/controls.js";
-import { nameInput } from "../ui/dialogs.js";
+import { nameInput } from "./introduction.js";
 import { h } from "../ui/dom.js";
 import { botSelect, rulesetSelect, seatsSelect } from "./choices.js";
 import { gameList, openTables } from "./game-lists.js";

@@ -1,7 +1,7 @@
 import { call } from "../api/client.js";
 import { goToGame } from "../router.js";
 import { field, form } from "../ui/controls.js";
-import { introduced } from "../ui/dialogs.js";
+import { introduced } from "./introduction.js";
 import { h } from "../ui/dom.js";
 import { rulesetSelect, seatsSelect } from "./choices.js";
 import { openTables, pagedGames } from "./game-lists.js";

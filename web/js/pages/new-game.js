@@ -4,7 +4,7 @@ import { session } from "../api/session.js";
 import { goToGame } from "../router.js";
 import { chainLabel } from "../ui/chains.js";
 import { checkbox, field, form, select } from "../ui/controls.js";
-import { introduced } from "../ui/dialogs.js";
+import { introduced } from "./introduction.js";
 import { h } from "../ui/dom.js";
 import { duration, titled } from "../ui/words.js";
 import { optionWords, rulesetSelect, seatsSelect } from "./choices.js";
