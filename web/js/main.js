@@ -10,6 +10,7 @@ import { accountPage } from "./pages/account.js";
 import { gamePage } from "./pages/game.js";
 import { helpPage } from "./pages/help.js";
 import { homePage } from "./pages/home.js";
+import { announceInvitations } from "./pages/invitations.js";
 import { leaderboardPage } from "./pages/leaderboard.js";
 import { lobbyPage } from "./pages/lobby.js";
 import { myGamesPage } from "./pages/my-games.js";
@@ -25,8 +26,8 @@ import { notify } from "./ui/notices.js";
 async function reachServer() {
   for (;;) {
     try {
-      await catalogue.load();
-      return await session.resume();
+      await session.resume();
+      return await catalogue.load();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (!byId("page").querySelector(".no-server")) byId("page").replaceChildren(noServerPage());
@@ -38,6 +39,7 @@ async function reachServer() {
 
 applyTheme();
 startMasthead();
+announceInvitations();
 await reachServer();
 
 outbox.failures.listen(({ game, error }) => {
@@ -49,10 +51,7 @@ outbox.resume();
 
 if (isOverruled) notify(`This page plays only at ${server.host}, so ?server= is ignored.`);
 
-session.expiries.listen(() => {
-  notify("You are logged out.");
-  void refresh();
-});
+session.expiries.listen(refresh);
 
 await startRouter({
   "/": ["", homePage],

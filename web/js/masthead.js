@@ -1,9 +1,11 @@
-// What surrounds every page: the menu, and word of a lost connection.
+// What surrounds every page: the menu, and word of a lost connection or session.
 
 import { isRemote, server } from "./api/server.js";
 import { session } from "./api/session.js";
 import { client } from "./api/client.js";
+import { invitations } from "./api/invitations.js";
 import { attention } from "./attention.js";
+import { invitationsButton } from "./pages/invitations.js";
 import { navigations } from "./router.js";
 import { byId, h, render } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
@@ -11,7 +13,8 @@ import { showSettings } from "./ui/settings.js";
 import { count } from "./ui/words.js";
 
 export function startMasthead() {
-  for (const topic of [session.changes, attention.changes, navigations]) topic.listen(draw);
+  for (const topic of [session.changes, attention.changes, invitations.changes, navigations])
+    topic.listen(draw);
   draw();
   client.on("online", (connected) => {
     const lost = h("p", "Connection lost. Reconnecting… Your games are safe on the server.");
@@ -40,9 +43,26 @@ function draw() {
       link("#/leaderboard", "Leaderboard"),
       link("#/help", "How to play"),
     ),
-    h("div.me", link("#/account", icon("person"), h("bdi", session.me?.name ?? "Log in"))),
+    h(
+      "div.me",
+      invitationsButton(),
+      link("#/account", icon("person"), h("bdi", session.me?.name ?? "Log in")),
+    ),
     h("button.icon-only", settings, icon("settings")),
   );
+  render(byId("logged-out"), session.expired && loggedOut());
+}
+
+function loggedOut() {
+  const dismiss = { "aria-label": "Dismiss", onclick: () => session.acknowledgeExpiry() };
+  return [
+    h(
+      "p",
+      "You were logged out, as happens when the password is changed. ",
+      h("a", { href: "#/account" }, "Log in again"),
+    ),
+    h("button.icon-only", dismiss, icon("close")),
+  ];
 }
 
 /**

@@ -4,6 +4,7 @@
 import { attention } from "./attention.js";
 import { troublePage } from "./pages/trouble.js";
 import { Topic } from "./client/topic.js";
+import { Stored } from "./stored.js";
 import { byId, h } from "./ui/dom.js";
 
 /**
@@ -20,6 +21,9 @@ const STRAY_END = /(%20|%22|%3E|[.,;:!)\]'])+$/i;
 /** @type {Record<string, [title: string, page: Page]>} */
 let routes = {};
 let visit = new AbortController();
+
+/** The last page before the account's, with any invite. Logging in leads back to it. */
+export const cameFrom = new Stored("sessionStorage", "came-from", "");
 
 export const navigations = new Topic();
 
@@ -44,6 +48,7 @@ export async function refresh() {
   const route = routes[id ? `/${section}/:id` : `/${section}`] ?? routes["*"];
   if (!route) return;
   const [title, page] = route;
+  if (section !== "account") cameFrom.value = section ? location.hash : "";
   attention.entitle(title);
   navigations.tell();
 
@@ -76,7 +81,8 @@ export function gameLink(id, invite) {
 
 /** @param {{id: string}} game */
 export function goToGame({ id }) {
-  location.hash = gameLink(id);
+  if (location.hash === gameLink(id)) void refresh();
+  else location.hash = gameLink(id);
 }
 
 /** @param {{id: string}} player */

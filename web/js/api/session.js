@@ -29,6 +29,10 @@ class Session {
     addEventListener("storage", ({ key }) => key === token.key && location.reload());
   }
 
+  get hasAccount() {
+    return Boolean(this.me?.username);
+  }
+
   /** Whether this browser had a player, whom the server has logged out. */
   get expired() {
     return this.#expired.value;

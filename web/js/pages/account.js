@@ -1,7 +1,7 @@
 import { call } from "../api/client.js";
 import { isRemote, server } from "../api/server.js";
 import { session } from "../api/session.js";
-import { refresh } from "../router.js";
+import { cameFrom, refresh } from "../router.js";
 import { action, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
@@ -28,9 +28,18 @@ export async function accountPage() {
 function logIn() {
   const hint = session.me && "Your games as a guest do not move to the account.";
   return section("Log in", hint, credentials("current-password"), "Log in", async (value) => {
+    if (session.me && !(await mayAbandonGuest())) return;
     await session.logIn({ username: value("username"), password: value("password") });
-    location.hash = "#/games";
+    location.hash = cameFrom.value || "#/games";
   });
+}
+
+/** A guest has no password, so there is no way back to their games. */
+async function mayAbandonGuest() {
+  const { items } = await call("get", "/v1/games", { query: { player: "me", limit: 1 } });
+  const loss = `You have games as a guest, and could never come back to them. To keep them, go back
+    and create an account instead.`;
+  return !items.length || confirmed("Leave your games behind?", loss, "Log in anyway");
 }
 
 function register() {
@@ -44,7 +53,9 @@ function register() {
       { username: value("username"), password: value("password") },
       { name: value("name") },
     );
-    await done("Your account is ready.");
+    notify("Your account is ready.");
+    if (cameFrom.value) location.hash = cameFrom.value;
+    else await refresh();
   });
 }
 

@@ -1,7 +1,8 @@
 // The choices that several forms offer, and words for a game's settings.
 
 import { catalogue } from "../api/catalogue.js";
-import { select } from "../ui/controls.js";
+import { session } from "../api/session.js";
+import { checkbox, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { duration, titled } from "../ui/words.js";
 
@@ -47,6 +48,21 @@ export function optionWords(option, value = "") {
 export const clockWords = (clock) =>
   clock ? `${duration(clock.move_seconds)} a move` : "No clock";
 
+/** @param {Api.Game | Api.GameSummary} game What kind of game it is, in a few words each. */
+export function tableFacts(game) {
+  const facts = [
+    catalogue.ruleset(game.ruleset).name,
+    clockWords(game.clock),
+    game.bank_seconds && `${duration(game.bank_seconds)} in reserve`,
+    game.rated && "Rated",
+    game.visibility === "private" && "Private",
+    game.fixed_deck && "Fixed deck",
+    game.status === "waiting" && game.open_to === "humans" && "People only",
+    game.status === "waiting" && game.open_to === "bots" && "Bots only",
+  ];
+  return facts.filter(Boolean);
+}
+
 /** @param {Attributes} [more] */
 export function rulesetSelect(more) {
   return select(
@@ -64,6 +80,16 @@ export function seatsSelect(more) {
     counts.map((seats) => [seats, `${seats} players`]),
     4,
   );
+}
+
+/**
+ * @param {HTMLInputElement} box
+ * @param {string} meaning What it would mean here, for someone who may tick it.
+ */
+export function ratedBox(box, meaning) {
+  box.disabled = !session.hasAccount;
+  const need = ["Needs ", h("a", { href: "#/account" }, "an account"), "."];
+  return checkbox("Rated", box, box.disabled ? need : meaning);
 }
 
 /** Bots are listed weakest first, so the middle one is a fair first opponent. */

@@ -1,6 +1,5 @@
 // Lists of games, for the lobby, a profile and the player's own.
 
-import { catalogue } from "../api/catalogue.js";
 import { call, client, where } from "../api/client.js";
 import { session } from "../api/session.js";
 import { gameLink, goToGame } from "../router.js";
@@ -9,9 +8,10 @@ import { action } from "../ui/controls.js";
 import { introduced } from "./introduction.js";
 import { h, render } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
-import { ago, count, listed, ordinal } from "../ui/words.js";
-import { clockWords } from "./choices.js";
+import { listed, ordinal } from "../ui/words.js";
+import { tableFacts } from "./choices.js";
 import { paged } from "./paged.js";
+import { when } from "./parts.js";
 
 /**
  * The public tables that wait for players, kept up to date.
@@ -31,76 +31,88 @@ export function openTables(signal) {
 /**
  * @param {Api.Input<"get", "/v1/games">["query"]} query
  * @param {string} none What to say if there are no such games.
+ * @param {string} [whose] The id of the player whose results to show, if not the viewer's.
  */
-export function pagedGames(query, none) {
+export function pagedGames(query, none, whose) {
   return paged(
     (cursor) => call("get", "/v1/games", { query: { ...query, cursor, limit: 10 } }),
-    (games) => gameList(games, none),
+    (games) => gameList(games, none, whose),
   );
 }
 
 /**
  * @param {Api.GameSummary[]} games
  * @param {Child} none
+ * @param {string} [whose]
  */
-export function gameList(games, none) {
-  return games.length ? h("ul.games", games.map(gameRow)) : h("p.empty", none);
+export function gameList(games, none, whose = session.me?.id) {
+  const rows = games.map((game) => gameRow(game, standing(game, whose), way(game)));
+  return games.length ? h("ul.rows", rows) : h("p.empty", none);
 }
 
-/** @param {Api.GameSummary} game */
-function gameRow(game) {
-  const facts = [
-    catalogue.ruleset(game.ruleset).name,
-    clockWords(game.clock),
-    game.rated && "Rated",
-    game.visibility === "private" && "Private",
-    game.fixed_deck && "Fixed deck",
-    ago((client.now() - Date.parse(game.created_at)) / 1000),
-  ];
-  const names = game.seats.map(({ seat }) => h("bdi", seatName(game, seat)));
+/**
+ * @param {Api.Game | Api.GameSummary} game
+ * @param {Child[]} controls
+ */
+export function gameRow(game, ...controls) {
+  const names = listed(game.seats.map(({ seat }) => h("bdi", seatName(game, seat))));
+  const title = game.label ? h("bdi", game.label) : names.length ? names : "An empty table";
   return h(
     "li",
     { "data-key": game.id },
     h(
-      "div",
-      h("a", { href: gameLink(game.id) }, names.length ? listed(names) : "An empty table"),
-      h("small", facts.filter(Boolean).join(" · ")),
+      "div.about",
+      h("a", { href: gameLink(game.id) }, title),
+      game.label && names.length > 0 && h("span", names),
+      game.organiser && h("small", "Hosted by ", h("bdi", game.organiser.name)),
+      h("small", tableFacts(game).join(" · "), " · ", when(game.created_at)),
     ),
-    standing(game),
-    way(game),
+    h("div.row", controls),
   );
 }
 
 /** @param {Api.GameSummary} game */
-function standing(game) {
-  const { status, you, result } = game;
+export function awaitsMe({ status, seats, you, to_act }) {
+  return status === "playing" && seats.some((s) => s.seat === you && you === to_act && !s.resigned);
+}
+
+/** @param {Api.GameSummary} game @param {string} [whose] */
+function standing(game, whose) {
+  const { status, result } = game;
   if (status === "waiting") return h("span.tag", `${game.seats.length} of ${game.seat_count}`);
   if (status === "aborted") return h("span.tag", "Called off");
+  const theirs = game.seats.find(({ player }) => player.id === whose);
+  if (theirs?.resigned) return h("span.tag", theirs.timed_out ? "Timed out" : "Resigned");
   if (!result) {
-    const mine = game.to_act === you && !game.seats[you ?? -1]?.resigned;
-    return mine
-      ? h("span.tag.hot", "Your move")
-      : h("span.tag", count(game.move_number ?? 0, "move"));
+    const mine = whose === session.me?.id && awaitsMe(game);
+    return mine ? h("span.tag.hot", "Your move") : h("span.tag", "In play");
   }
-  const rank = result.standings.find(({ seat }) => seat === you)?.rank;
+  const rank = result.standings.find(({ seat }) => seat === theirs?.seat)?.rank;
   return (
     rank && h("span.tag", { class: [rank === 1 && "hot"] }, rank === 1 ? "Won" : ordinal(rank))
   );
 }
 
 /** @param {Api.GameSummary} game */
-function way(game) {
-  // The lobby is the same for everyone, so its `you` is always null.
-  const mine = [...game.seats, ...game.held_seats].some((s) => s.player.id === session.me?.id);
-  const free = game.seats.length + game.held_seats.length < game.seat_count;
-  if (game.status === "waiting" && free && !mine) {
-    return h("button.primary", { onclick: action(() => join(game)) }, "Join");
-  }
-  const label = game.result ? "Replay" : mine ? "Open" : "Watch";
-  return h("a.button", { href: gameLink(game.id) }, label);
+export function freeSeats({ seat_count, seats, held_seats, declined_seats = [] }) {
+  return seat_count - seats.length - held_seats.length - declined_seats.length;
 }
 
 /** @param {Api.GameSummary} game */
-async function join({ id }) {
-  if (await introduced()) goToGame(await call("post", "/v1/games/{game_id}/join", where(id)));
+function way(game) {
+  // The lobby is the same for everyone, so its `you` is always null.
+  const players = [...game.seats, ...game.held_seats].map(({ player }) => player.id);
+  const mine = [...players, game.organiser?.id].some((id) => id && id === session.me?.id);
+  const unwanted = game.open_to === (session.me?.kind === "bot" ? "humans" : "bots");
+  if (game.status === "waiting" && freeSeats(game) > 0 && !mine && !unwanted) {
+    return h("button.primary", { onclick: action(() => join(game)) }, "Join");
+  }
+  const label = game.result ? "Replay" : mine || game.status === "aborted" ? "Open" : "Watch";
+  return h("a.button", { href: gameLink(game.id) }, label);
+}
+
+/** @param {Api.Game | Api.GameSummary} game */
+export async function join(game) {
+  if (!(await introduced(game))) return;
+  goToGame(await call("post", "/v1/games/{game_id}/join", where(game.id)));
 }

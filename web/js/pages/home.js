@@ -4,10 +4,12 @@ import { server } from "../api/server.js";
 import { session } from "../api/session.js";
 import { goToGame } from "../router.js";
 import { field, form } from "../ui/controls.js";
-import { nameInput } from "./introduction.js";
-import { h } from "../ui/dom.js";
+import { h, render } from "../ui/dom.js";
 import { botSelect, rulesetSelect, seatsSelect } from "./choices.js";
+import { keepFresh } from "./fresh.js";
 import { gameList, openTables } from "./game-lists.js";
+import { nameInput } from "./introduction.js";
+import { card } from "./parts.js";
 import { picture } from "./picture.js";
 
 const SCENE = `
@@ -20,8 +22,7 @@ const SCENE = `
 
 /** @type {import("../router.js").Page} */
 export async function homePage({ signal }) {
-  const query = /** @type {const} */ ({ player: "me", status: "playing", limit: 3 });
-  const mine = session.me ? (await call("get", "/v1/games", { query })).items : [];
+  const mine = session.me && (await carryOn(signal));
   return h(
     "div.page.home",
     h(
@@ -34,14 +35,14 @@ export async function homePage({ signal }) {
       ),
       picture(SCENE, catalogue.ruleset()),
     ),
-    mine.length > 0 && h("section.card", h("h2", "Carry on"), gameList(mine, "")),
+    mine,
     h(
       "div.ways",
       way("#/new", "Play with friends", "Choose the rules and the clock, and send a link."),
       way("#/lobby", "Find opponents", "Take the next free seat, or watch a game."),
       way("#/help", "Learn the game", "The rules in five minutes, with tips."),
     ),
-    h("section.card", h("h2", "Open tables"), openTables(signal)),
+    card("Open tables", openTables(signal)),
     h(
       "footer",
       "Writing a frontend or a bot? See ",
@@ -49,6 +50,20 @@ export async function homePage({ signal }) {
       ".",
     ),
   );
+}
+
+/** @param {AbortSignal} signal */
+async function carryOn(signal) {
+  const element = h("div");
+  async function reload() {
+    const query = /** @type {const} */ ({ player: "me", status: "playing", limit: 3 });
+    const { items } = await call("get", "/v1/games", { query });
+    element.hidden = !items.length;
+    render(element, card("Carry on", gameList(items, "")));
+  }
+  await reload();
+  keepFresh([{ reload }], signal);
+  return element;
 }
 
 function quickPlay() {

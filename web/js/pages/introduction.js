@@ -16,7 +16,7 @@ export function nameInput(more) {
  * @param {{rated?: boolean}} [game]
  */
 export async function introduced({ rated = false } = {}) {
-  if (rated && !session.me?.username) {
+  if (rated && !session.hasAccount) {
     await dialog("Rated games need an account", () => [
       h("p", "It takes a username and a password, and then you come back here."),
       h("div.actions", h("a.button.primary", { href: "#/account" }, "Create an account or log in")),

@@ -2,6 +2,7 @@ import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { h } from "../ui/dom.js";
 import { paged } from "./paged.js";
+import { playerLink } from "./parts.js";
 
 /** @type {import("../router.js").Page} */
 export async function leaderboardPage({ query }) {
@@ -20,23 +21,23 @@ export async function leaderboardPage({ query }) {
       h("h1", "Leaderboard"),
       h("nav.tabs", { "aria-label": "Kind of player" }, tab("human", "People"), tab("bot", "Bots")),
     ),
-    h("section.card", ranks),
+    h("section.card", ranks.element),
   );
 }
 
 /** @param {Api.Profile[]} players */
 function ranking(players) {
   if (!players.length) return h("p.empty", "Nobody has finished a rated game yet.");
-  const headings = ["Rank", "Player", "Rating", "Played", "Won"];
+  const headings = ["Rank", "Player", "Rating", "Rated games", "Won"];
   const rows = players.map((player, index) =>
     h(
       "tr",
       { class: [player.id === session.me?.id && "mine"] },
       h("td", index + 1),
-      h("th", { scope: "row" }, h("a", { href: `#/players/${player.id}` }, h("bdi", player.name))),
+      h("th", { scope: "row" }, playerLink(player)),
       h("td", h("b", player.rating)),
-      h("td", player.games_played),
-      h("td", player.games_won),
+      h("td", player.rated_games),
+      h("td", player.rated_wins),
     ),
   );
   const head = h(

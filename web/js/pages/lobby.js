@@ -1,10 +1,19 @@
 import { call } from "../api/client.js";
 import { goToGame } from "../router.js";
-import { field, form } from "../ui/controls.js";
-import { introduced } from "./introduction.js";
+import { field, form, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { rulesetSelect, seatsSelect } from "./choices.js";
+import { ratedBox, rulesetSelect, seatsSelect } from "./choices.js";
+import { keepFresh } from "./fresh.js";
 import { openTables, pagedGames } from "./game-lists.js";
+import { introduced } from "./introduction.js";
+import { card } from "./parts.js";
+
+/** @type {[Api.Game["open_to"] & string, string][]} */
+const OPPONENTS = [
+  ["any", "People or bots"],
+  ["humans", "People only"],
+  ["bots", "Bots only"],
+];
 
 /** @type {import("../router.js").Page} */
 export async function lobbyPage({ signal }) {
@@ -12,6 +21,7 @@ export async function lobbyPage({ signal }) {
     pagedGames({ status: "playing" }, "Nobody is playing in public just now."),
     pagedGames({ status: "finished" }, "No game has been finished yet."),
   ]);
+  keepFresh([playing, finished], signal);
   return h(
     "div.page",
     h("div.page-head", h("h1", "Lobby"), h("a.button", { href: "#/new" }, "New game")),
@@ -25,18 +35,31 @@ export async function lobbyPage({ signal }) {
           "div.fields",
           field("Rules", rulesetSelect()),
           field("Table", seatsSelect()),
+          field("Opponents", select({ name: "opponents" }, OPPONENTS)),
+        ),
+        h(
+          "div.page-head",
+          ratedBox(
+            h("input", { name: "rated" }),
+            "Against players near your rating, if there is a choice.",
+          ),
           h("button.primary", "Find a match"),
         ),
       ),
     ),
-    h("section.card", h("h2", "Open tables"), openTables(signal)),
-    h("section.card", h("h2", "Being played"), playing),
-    h("section.card", h("h2", "Finished"), finished),
+    card("Open tables", openTables(signal)),
+    card("Being played", playing.element),
+    card("Finished", finished.element),
   );
 }
 
 /** @param {(name: string) => string} value */
 async function findMatch(value) {
-  const body = { seats: Number(value("seats")), ruleset: value("ruleset") };
-  if (await introduced()) goToGame(await call("post", "/v1/matchmaking", { body }));
+  const body = {
+    seats: Number(value("seats")),
+    ruleset: value("ruleset"),
+    rated: Boolean(value("rated")),
+    opponents: OPPONENTS.find(([kind]) => kind === value("opponents"))?.[0],
+  };
+  if (await introduced(body)) goToGame(await call("post", "/v1/matchmaking", { body }));
 }

@@ -1,31 +1,38 @@
 import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
-import { session } from "../api/session.js";
 import { goToGame } from "../router.js";
 import { chainLabel } from "../ui/chains.js";
 import { checkbox, field, form, select } from "../ui/controls.js";
-import { introduced } from "./introduction.js";
 import { h } from "../ui/dom.js";
-import { duration, titled } from "../ui/words.js";
-import { optionWords, rulesetSelect, seatsSelect } from "./choices.js";
+import { duration } from "../ui/words.js";
+import { optionWords, ratedBox, rulesetSelect, seatsSelect } from "./choices.js";
+import { introduced } from "./introduction.js";
+import { SeatFields } from "./seat-fields.js";
 
 const CLOCK_SECONDS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400, 14 * 86400];
+const BANK_SECONDS = [60, 120, 300, 600, 3600, 86400, 7 * 86400];
+const USUAL_CLOCK = "60";
+const LONGEST_LABEL = 60;
 
 /** @type {import("../router.js").Page} */
-export function newGamePage() {
+export async function newGamePage({ query }) {
+  const id = query.get("with");
+  const guest = id && (await call("get", "/v1/players/{player_id}", { path: { player_id: id } }));
+
   const ruleset = rulesetSelect({ onchange: showRuleset });
-  const seats = seatsSelect({ onchange: showSeats });
-  const clock = select({ name: "clock" }, [
-    ["", "No clock"],
-    ...CLOCK_SECONDS.map((s) => /** @type {[number, string]} */ ([s, duration(s)])),
-  ]);
+  const size = seatsSelect();
+  const clock = durationSelect("clock", "No clock", CLOCK_SECONDS);
+  const bank = durationSelect("bank_seconds", "None", BANK_SECONDS);
   const secret = h("input", { name: "private" });
-  const rated = h("input", { name: "rated", disabled: !session.me?.username, onchange: showRated });
+  const rated = h("input", { name: "rated" });
+  const onlyHost = h("input", { name: "only_host" });
   const chains = h("p.row");
   const options = h("fieldset.fields.wide");
-  const opponents = h("fieldset.fields");
-  const seatFields = Array.from({ length: catalogue.ruleset().max_players - 1 }, seatField);
-  opponents.append(h("legend", "Opponents"), ...seatFields);
+  const seats = new SeatFields(agree);
+  if (guest) {
+    size.value = "2";
+    seats.invite(1, guest);
+  }
 
   function showRuleset() {
     const chosen = catalogue.ruleset(ruleset.value);
@@ -33,56 +40,61 @@ export function newGamePage() {
     options.replaceChildren(h("legend", "House rules"), ...optionFields(chosen));
   }
 
-  function showSeats() {
-    seatFields.forEach((seat, index) => (seat.hidden = index + 1 >= Number(seats.value)));
+  /** Some choices rule others out. Those are undone, so that the form shows what will be made. */
+  function agree() {
+    if (rated.checked) {
+      secret.checked = false;
+      for (const option of options.querySelectorAll("select")) option.value = "";
+    }
+    options.disabled = secret.disabled = rated.checked;
+    seats.show(Number(size.value), { hostPlays: !onlyHost.checked, bots: !rated.checked });
+    // Other people's bots take invitations only to games with a clock.
+    const needsClock = rated.checked || seats.invited.some(({ kind }) => kind === "bot");
+    clock.options[0]?.toggleAttribute("disabled", needsClock);
+    if (needsClock) clock.value ||= USUAL_CLOCK;
+    bank.disabled = !clock.value;
+    if (bank.disabled) bank.value = "";
   }
 
-  /** A disabled control is left out of the form, which is what a rated game needs of these. */
-  function showRated() {
-    options.disabled = opponents.disabled = secret.disabled = clock.required = rated.checked;
-    if (rated.checked) clock.value ||= "60";
-  }
-
-  showRuleset();
-  showSeats();
-  const ratedHint = rated.disabled
-    ? ["Needs ", h("a", { href: "#/account" }, "an account"), "."]
-    : "Public, with a clock, standard rules and no bots.";
-  return h(
-    "div.page",
-    h("h1", "New game"),
+  const label = h("input", { name: "label", maxlength: LONGEST_LABEL, autocomplete: "off" });
+  const element = form(
+    (value) => create(value, seats),
     h(
-      "section.card",
-      form(
-        create,
-        h(
-          "div.fields",
-          field("Rules", ruleset),
-          field("Table", seats),
-          field("Time for each move", clock),
-        ),
-        chains,
-        opponents,
-        options,
-        checkbox("Private", secret, "Only people with the invite link can join or watch."),
-        checkbox("Rated", rated, ratedHint),
-        h("div.row", h("button.primary", "Create game")),
-      ),
+      "div.fields",
+      field("Rules", ruleset),
+      field("Table", size),
+      field("Time for each move", clock),
+      field("Time bank", bank),
     ),
+    h("p.hint", "With a clock, a time bank is each player’s reserve for moves that take longer."),
+    chains,
+    seats.element,
+    options,
+    field("Label", label, "Optional. It names the table in lists and invitations."),
+    h(
+      "div.columns",
+      checkbox("Private", secret, "Only for those whom you invite, or send the link to."),
+      ratedBox(rated, "Public, with a clock, standard rules and no house bots."),
+      checkbox("Shuffle the seats", h("input", { name: "shuffle_seats" }), "When the game starts."),
+      checkbox("Host without playing", onlyHost, "You seat the others, and watch."),
+    ),
+    h("div.row", h("button.primary", "Create game")),
   );
+  element.addEventListener("change", agree);
+  showRuleset();
+  agree();
+  return h("div.page", h("h1", "New game"), h("section.card", element));
 }
 
 /**
- * @param {unknown} _
- * @param {number} index
+ * @param {string} name
+ * @param {string} none
+ * @param {number[]} choices In seconds.
  */
-function seatField(_, index) {
-  /** @type {[string, string][]} */
-  const bots = catalogue.bots.map(({ name }) => [name, `Bot: ${titled(name)}`]);
-  return field(
-    `Seat ${index + 2}`,
-    select({ name: `bots[${index}]` }, [["", "A person"], ...bots]),
-  );
+function durationSelect(name, none, choices) {
+  /** @type {[number, string][]} */
+  const times = choices.map((seconds) => [seconds, duration(seconds)]);
+  return select({ name }, [["", none], ...times]);
 }
 
 /** @param {Api.Ruleset} ruleset */
@@ -97,20 +109,27 @@ function optionFields(ruleset) {
   });
 }
 
-/** @param {(name: string) => string} value */
-async function create(value) {
+/**
+ * @param {(name: string) => string} value
+ * @param {SeatFields} seats
+ */
+async function create(value, seats) {
   const ruleset = catalogue.ruleset(value("ruleset"));
-  const seats = Number(value("seats"));
   const options = Object.keys(ruleset.options).map((name) => [name, value(`options.${name}`)]);
   /** @type {Api.NewGame} */
   const game = {
-    seats,
+    seats: Number(value("seats")),
     ruleset: ruleset.id,
     options: Object.fromEntries(options.filter(([, changed]) => changed)),
-    bots: Array.from({ length: seats - 1 }, (_, index) => value(`bots[${index}]`)).filter(Boolean),
+    bots: seats.bots,
+    invited: seats.invited.map(({ id }) => id),
     clock: value("clock") ? { move_seconds: Number(value("clock")) } : null,
+    bank_seconds: Number(value("bank_seconds")) || null,
+    label: value("label").trim() || null,
     visibility: value("private") ? "private" : "public",
     rated: Boolean(value("rated")),
+    shuffle_seats: Boolean(value("shuffle_seats")),
+    host_plays: !value("only_host"),
   };
-  if (await introduced()) goToGame(await call("post", "/v1/games", { body: game }));
+  if (await introduced(game)) goToGame(await call("post", "/v1/games", { body: game }));
 }

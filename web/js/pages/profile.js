@@ -1,13 +1,16 @@
 import { call } from "../api/client.js";
 import { h } from "../ui/dom.js";
+import { keepFresh } from "./fresh.js";
 import { pagedGames } from "./game-lists.js";
+import { card } from "./parts.js";
 
 /** @type {import("../router.js").Page} */
-export async function profilePage({ id }) {
+export async function profilePage({ id, signal }) {
   const [player, games] = await Promise.all([
     call("get", "/v1/players/{player_id}", { path: { player_id: id } }),
-    pagedGames({ player: id }, "No games yet."),
+    pagedGames({ player: id }, "No games yet.", id),
   ]);
+  keepFresh([games], signal);
   return h(
     "div.page",
     h(
@@ -16,7 +19,7 @@ export async function profilePage({ id }) {
       player.kind === "bot" && h("span.tag", "Bot"),
     ),
     figures(player),
-    h("section.card", h("h2", "Games"), games),
+    card("Games", games.element),
   );
 }
 

@@ -3,6 +3,7 @@
 import { Refusal } from "../client/index.js";
 import { mayChooseServer, server, serverAddress } from "../api/server.js";
 import { client } from "../api/client.js";
+import { session } from "../api/session.js";
 import { action, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 
@@ -20,6 +21,7 @@ const MISSING = {
 export function troublePage(error, retry, signal) {
   if (!(error instanceof Refusal)) reportError(error);
   const missing = error instanceof Refusal && MISSING[error.code];
+  if (missing === MISSING.game_not_found && !session.me) return loggedOutPage();
   if (missing) return message(...missing);
   client.on("online", (online) => online && retry(), { signal });
   return message(
@@ -27,6 +29,14 @@ export function troublePage(error, retry, signal) {
     error instanceof Error ? error.message : String(error),
     h("button.primary", { onclick: action(retry) }, "Try again"),
   );
+}
+
+/** To a visitor, their own private game looks like one that does not exist. */
+function loggedOutPage() {
+  const logIn = h("a.button.primary", { href: "#/account" }, "Log in");
+  if (session.expired) return message("You were logged out", "Log in to open this game.", logIn);
+  const advice = "If it is private, log in as one of its players, or ask one for the invite link.";
+  return message("No such game", advice, logIn);
 }
 
 export function notFoundPage() {

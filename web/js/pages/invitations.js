@@ -1,0 +1,84 @@
+// Seeing and answering invitations, from any page.
+
+import { call } from "../api/client.js";
+import { invitations } from "../api/invitations.js";
+import { session } from "../api/session.js";
+import { preferences } from "../preferences.js";
+import { Stored } from "../stored.js";
+import { chime } from "../ui/chime.js";
+import { action } from "../ui/controls.js";
+import { dialog } from "../ui/dialogs.js";
+import { h, render } from "../ui/dom.js";
+import { notify } from "../ui/notices.js";
+import { count } from "../ui/words.js";
+import { gameRow, join } from "./game-lists.js";
+
+const MOST_REMEMBERED = 100;
+
+/** A reload or a new socket brings every invitation again, and only a new one is news. */
+const announced = new Stored("sessionStorage", "announced", /** @type {string[]} */ ([]));
+
+export function announceInvitations() {
+  invitations.changes.listen(() => {
+    const fresh = invitations.games.filter(({ id }) => !announced.value.includes(id));
+    announced.value = [...announced.value, ...fresh.map(({ id }) => id)].slice(-MOST_REMEMBERED);
+    // A game's own page tells of its rematch.
+    const atTable = location.hash.startsWith("#/games/");
+    const news = fresh.find((game) => !(atTable && isRematch(game)));
+    if (!news) return;
+    notify(offer(news));
+    if (preferences.sound.value) chime();
+  });
+}
+
+/** For the masthead. */
+export function invitationsButton() {
+  const { length } = invitations.games;
+  const attributes = { onclick: action(showInvitations) };
+  return length > 0 && h("button.chip.primary", attributes, count(length, "invitation"));
+}
+
+async function showInvitations() {
+  const open = new AbortController();
+  await dialog("Invitations", (close) => {
+    const list = h("ul.rows");
+    const draw = () =>
+      invitations.games.length ? render(list, invitations.games.map(row)) : close();
+    invitations.changes.listen(draw, open.signal);
+    draw();
+    return list;
+  });
+  open.abort();
+}
+
+/** @param {Api.Game} game */
+function row(game) {
+  const { id } = game;
+  async function accept() {
+    await join(game);
+    invitations.forget(id);
+  }
+  async function decline() {
+    // It may have been accepted on another device, and started. That must not resign it.
+    const request = { path: { game_id: id }, query: { resign: false } };
+    await call("post", "/v1/games/{game_id}/leave", request);
+    invitations.forget(id);
+  }
+  const element = gameRow(
+    game,
+    h("button", { onclick: action(decline) }, "Decline"),
+    h("button.primary", { onclick: action(accept) }, "Accept"),
+  );
+  element.prepend(h("p.offer", offer(game), ` It is for ${game.seat_count} players.`));
+  return element;
+}
+
+/** @param {Api.Game} game */
+function offer(game) {
+  const host = game.organiser ?? game.seats.find(({ player }) => player.id === game.host)?.player;
+  const what = isRematch(game) ? " offers you a rematch." : " invites you to a game.";
+  return [h("bdi", host?.name ?? "Someone"), what];
+}
+
+/** @param {Api.Game} game */
+const isRematch = ({ invited = [] }) => !invited.includes(session.me?.id ?? "");
