@@ -3,6 +3,7 @@
 import random
 import time
 
+from boardroom.bots.search.chances import Doubt
 from boardroom.bots.search.comparison import Budget, Comparison
 from boardroom.bots.steady import steady
 from engine import Buy, Knowledge, Move
@@ -14,6 +15,8 @@ _TURNS = 6000
 _SHORTLIST = 12
 _HEAD_START = 0.25
 """In wins. It takes this much evidence to overrule the rules of thumb."""
+_DOUBT = Doubt(at_the_end=1500, early=12_000)
+"""More than is true, so that it still plays for dollars when it is well ahead or behind."""
 
 
 def shark(known: Knowledge) -> Move:
@@ -40,7 +43,8 @@ def best_move(known: Knowledge, spent: Budget) -> Move:
     # `steady` ends only a game that it has won.
     if len(known.legal_moves) == 1 or (isinstance(usual, Buy) and usual.end_game):
         return usual
-    comparison = Comparison(known, _own_random(), spent)
+    comparison = Comparison(known, _own_random(), _DOUBT)
+    comparison.spent = spent
     return comparison.winner(comparison.shortlist([usual], _SHORTLIST), _HEAD_START)
 
 

@@ -1,6 +1,8 @@
 """From a position to each seat's chance of winning."""
 
+from collections.abc import Mapping
 from math import exp
+from typing import NamedTuple
 
 from boardroom.bots.position import Position
 from boardroom.bots.search.evaluation import evaluate
@@ -8,17 +10,38 @@ from boardroom.bots.search.fitted_weights import FITTED
 from boardroom.bots.search.playout import Playout
 
 
-def chances(playout: Playout) -> list[float]:
+class Doubt(NamedTuple):
+    """The lead, in dollars, that makes a seat e times as likely to win as a rival."""
+
+    at_the_end: int
+    early: int
+    """Added in proportion to the part of the game that is left."""
+
+
+FITTED_DOUBT: Mapping[int, Doubt] = {
+    2: Doubt(at_the_end=2500, early=4000),
+    3: Doubt(at_the_end=1600, early=5500),
+    4: Doubt(at_the_end=1100, early=7000),
+    5: Doubt(at_the_end=1000, early=7500),
+    6: Doubt(at_the_end=1000, early=7000),
+}
+"""By table size, from `benchmarks/bots_doubt.py`. With these, chances come true as they say."""
+
+_CLOSE_FINISH = 500.0
+"""Real players would not have made just a trial's moves, so a lead this small may not hold."""
+
+
+def chances(playout: Playout, doubt: Doubt) -> list[float]:
     """By seat. A lead counts for more, the less of the game is left."""
     game = playout.game
     if playout.over:
-        # Real players would not have made just these moves, so a close finish could go either way.
-        worth, doubt = [*map(float, game.net_worth())], 500.0
+        worth, scale = [*map(float, game.net_worth())], _CLOSE_FINISH
     else:
-        worth, doubt = evaluate(game, playout.turn, FITTED), 1500 + 12_000 * game.time_left()
+        worth = evaluate(game, playout.turn, FITTED)
+        scale = doubt.at_the_end + doubt.early * game.time_left()
     most = max([has for seat, has in enumerate(worth) if seat not in game.resigned])
     odds = [
-        0.0 if seat in game.resigned else exp((has - most) / doubt)
+        0.0 if seat in game.resigned else exp((has - most) / scale)
         for seat, has in enumerate(worth)
     ]
     total = sum(odds)

@@ -11,7 +11,7 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
-from boardroom.bots.search.chances import chances, wins
+from boardroom.bots.search.chances import FITTED_DOUBT, Doubt, chances, wins
 from boardroom.bots.search.trials import Trials
 from engine import Knowledge, Move
 
@@ -34,12 +34,13 @@ class Lead(NamedTuple):
 class Comparison:
     """The trials of one decision. A move that has been left out of a deal must not come back."""
 
-    def __init__(self, known: Knowledge, rng: Random, spent: Budget = lambda turns: 0.0) -> None:
+    def __init__(self, known: Knowledge, rng: Random, doubt: Doubt | None = None) -> None:
         self.turns = 0
         """The work done so far."""
-        self.spent = spent
+        self.spent: Budget = lambda turns: 0.0
         """No trial starts once this reaches 1."""
         self._moves, self._trials = known.legal_moves, Trials(known, rng)
+        self._doubt = doubt or FITTED_DOUBT[len(known.holdings)]
         self._outcomes: dict[Move, list[list[float]]] = defaultdict(list)
         """For each deal, the chances of each seat from the mover's on."""
 
@@ -108,4 +109,4 @@ class Comparison:
             self.turns += 1 + playout.play()
         else:
             self.turns += _TURNS_TO_EVALUATE + playout.play(rounds * len(playout.weights_by_seat))
-        return chances(playout)
+        return chances(playout, self._doubt)
