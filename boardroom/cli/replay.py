@@ -8,15 +8,31 @@ from typing import Annotated, NamedTuple
 import typer
 
 import engine
+from boardroom.analysis import MoveAnalysis, analyse_game, analyse_move, position_at
+from boardroom.cli.progress import progress_bar
 from boardroom.cli.record_files import Fault, Found, values_in
+from boardroom.cli.review import Review
 from boardroom.cli.terminal import AsJson, complain
-from boardroom.safe_text import printable
 
 MAX_EXCESS_FAULTS = 100
 """A file is given up once its bad records outnumber its good ones by this many."""
 
 Files = Annotated[
     list[str], typer.Argument(metavar="FILE...", help=".json, .jsonl or .gz; - is standard input.")
+]
+At = Annotated[
+    int | None,
+    typer.Option(metavar="N", min=0, help="Show the position at move N, and its legal moves."),
+]
+Analyse = Annotated[
+    bool,
+    typer.Option(
+        "--analyse", "--analyze", help="Show chances, better moves and mistakes; with --at, of one."
+    ),
+]
+Seed = Annotated[
+    int | None,
+    typer.Option(metavar="S", help="The same seed gives the same analysis.", show_default="0"),
 ]
 
 
@@ -26,19 +42,45 @@ class Replayed(NamedTuple):
     state: engine.State
 
 
-def replay(files: Files, as_json: AsJson = False) -> None:
-    """Check records against the rules, and show how each game ended."""
+def replay(
+    files: Files,
+    as_json: AsJson = False,
+    at: At = None,
+    analyse: Analyse = False,
+    seed: Seed = None,
+) -> None:
+    """Check records against the rules, and show how each game ended or how it was played."""
+    if seed is not None and not analyse:
+        raise typer.BadParameter("it is only for --analyse", param_hint="--seed")
     failed = False
     for name in files:
         label = "standard input" if name == "-" else name
         for outcome in _replay_file(name):
             place = f"{label}:{outcome.line}" if outcome.line else label
+            if isinstance(outcome, Replayed) and at is not None:
+                outcome = _wound_back(outcome, at)
             if isinstance(outcome, Fault):
                 complain(f"{place}: {outcome.reason}")
                 failed = True
             else:
-                print(_figures(outcome) if as_json else _story(place, outcome), flush=True)
+                analysis = _analysis(outcome.record, at, seed or 0) if analyse else None
+                review = Review(outcome.record, outcome.state, at, analysis)
+                print(review.as_json() if as_json else review.as_text(place), flush=True)
     raise typer.Exit(int(failed))
+
+
+def _wound_back(game: Replayed, at: int) -> Replayed | Fault:
+    if at > (last := len(game.record.moves)):
+        return Fault(game.line, f"--at must be from 0 to {last} for this record, not {at}")
+    return game._replace(state=position_at(game.record, at))
+
+
+def _analysis(record: engine.Record, at: int | None, seed: int) -> list[MoveAnalysis]:
+    if at is not None:
+        return [analyse_move(record, at, seed)] if at < len(record.moves) else []
+    with progress_bar() as bar:
+        moves = analyse_game(record, seed)
+        return list(bar.track(moves, len(record.moves), description="Analysing"))
 
 
 def _replay_file(name: str) -> Iterator[Replayed | Fault]:
@@ -71,25 +113,3 @@ def _replayed(found: Found) -> Replayed | Fault:
             return Fault(found.line_of(error.field), str(error))
         move = textwrap.shorten(json.dumps(engine.dump(record.moves[number])), 120)
         return Fault(found.line_of(f"moves[{number}]"), f"{error}; the move is {move}")
-
-
-def _story(place: str, game: Replayed) -> str:
-    record = game.record
-    lines = [f"{printable(place)}: {record.rules.name}, {record.players} players"]
-    lines += [f"Seat {seat} is {printable(name)}" for seat, name in enumerate(record.names or ())]
-    if record.deck_hash:
-        lines.append(f"The deck matches its hash, {record.deck_hash}")
-    return "\n".join([*lines, "", str(game.state), ""])
-
-
-def _figures(game: Replayed) -> str:
-    """`reason` and `ranks` are null for a game that is not over."""
-    result = game.state.result
-    by_seat = sorted(result.standings, key=lambda standing: standing.seat) if result else []
-    figures = {
-        "moves": len(game.record.moves),
-        "reason": result and result.reason,
-        "cash": game.state.cash,
-        "ranks": [standing.rank for standing in by_seat] or None,
-    }
-    return json.dumps(figures)

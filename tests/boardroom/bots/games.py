@@ -4,6 +4,23 @@ from random import Random
 
 import engine
 from tests.engine.playing import random_game, random_rules
+from tests.engine.positions import position
+
+ONE_TILE_WINS = position(
+    """
+    T T T T T T T T T T T .
+    . . . . . . . . . . . .
+    L L L L L L L L L L . .
+    . . . . . . . . . . . .
+    # . . . . . . . . . . .
+    """,
+    hand="11C 2E",
+    others=("5G 6G 7G 8G 9G 10G",),
+    shares={"toro": [13, 12], "lucius": [12, 13]}
+    | {chain: [0, 4] for chain in engine.RULESETS["mergers"].chains[2:]},
+    cash=[100, 0],
+)
+"""Seat 0 leads, and `11C` lets it end the game before seat 1's kept shares count again."""
 
 
 def states_in(bots, seed, rules=None):

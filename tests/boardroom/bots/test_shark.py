@@ -6,10 +6,10 @@ import pytest
 
 import engine
 from boardroom.bots import shark as module
-from boardroom.bots.shark import best_move, search, shark
+from boardroom.bots.shark import analyse, best_move, ranked_moves, search, shark
 from boardroom.bots.steady import steady
 from engine import Buy, Place
-from tests.boardroom.bots.games import odd_positions, states_in, to_move
+from tests.boardroom.bots.games import ONE_TILE_WINS, odd_positions, states_in, to_move
 from tests.engine.positions import play, position
 
 
@@ -61,28 +61,35 @@ def test_a_seed_repeats_its_search(wide_choice):
 
 
 def test_it_sees_the_tile_that_wins_where_the_rules_of_thumb_do_not():
-    """Seat 0 leads, and `11C` lets it end the game before seat 1's kept shares count again."""
-    kept = {chain: [0, 4] for chain in engine.RULESETS["mergers"].chains[2:]}
-    state = position(
-        """
-        T T T T T T T T T T T .
-        . . . . . . . . . . . .
-        L L L L L L L L L L . .
-        . . . . . . . . . . . .
-        # . . . . . . . . . . .
-        """,
-        hand="11C 2E",
-        others=("5G 6G 7G 8G 9G 10G",),
-        shares={"toro": [13, 12], "lucius": [12, 13]} | kept,
-        cash=[100, 0],
-    )
-    known = to_move(state)
+    known = to_move(ONE_TILE_WINS)
     random.seed(0)
     assert steady(known) == Place("2E")
     assert best_move(known, within(1500)) == Place("11C")
-    assert steady(to_move(play(state, Place("11C"))[0])) == Buy(end_game=True)
+    assert steady(to_move(play(ONE_TILE_WINS, Place("11C"))[0])) == Buy(end_game=True)
 
 
 def test_what_a_worker_process_needs_can_be_sent_to_it(wide_choice):
     sent, known = pickle.loads(pickle.dumps((search, wide_choice)))
     assert isinstance(sent(known, 0.01), engine.Move)
+
+
+def test_analyse_puts_the_tile_that_wins_first():
+    random.seed(0)
+    (best, chance), (other, less) = ranked_moves(to_move(ONE_TILE_WINS), within(1500))
+    assert (best, other) == (Place("11C"), Place("2E"))
+    assert (chance, less < 0.9) == (pytest.approx(1), True)
+
+
+@pytest.mark.parametrize("seconds", [0, -1, 0.05])
+def test_analyse_ranks_a_dozen_legal_moves_in_any_time(wide_choice, seconds):
+    moves, chances = zip(*analyse(wide_choice, seconds), strict=True)
+    assert len(set(moves) & set(wide_choice.legal_moves)) == len(moves) == 12
+    assert steady(wide_choice) in moves
+    assert [1, *chances, 0] == sorted([1, *chances, 0], reverse=True)
+
+
+def test_analyse_gives_a_forced_move_its_chance_and_a_waiting_seat_nothing():
+    state = position(cash=[30_000, 6000, 6000])
+    [(move, chance)] = ranked_moves(to_move(state), within(200))
+    assert (move, chance > 0.5) == (Place("12I"), True)
+    assert analyse(engine.knowledge(state, 1)) == []

@@ -1,18 +1,15 @@
 """`boardroom arena`, run as people run it."""
 
 import json
-import os
-import pty
-import subprocess
 import sys
-from contextlib import suppress
 
 import pytest
 
 from boardroom.arena.plan import Plan
 from engine import RULESETS
 from tests.boardroom.bots.games import states_in
-from tests.support.servers import BOARDROOM, ROOT, boardroom
+from tests.boardroom.cli.terminals import shown_on_a_terminal
+from tests.support.servers import ROOT, boardroom
 
 FICKLE = """
 import random
@@ -103,15 +100,8 @@ def test_a_bots_file_displaces_no_module_and_finds_its_neighbours(arena, tmp_pat
 def test_a_terminal_gets_a_progress_bar_and_names_stay_text(tmp_path):
     name = "[bold]\x1b[5m.py"
     (tmp_path / name).write_text("def choose(known): return known.legal_moves[0]")
-    screen, terminal = pty.openpty()
-    command = [BOARDROOM, "arena", "steady", f"{name}:choose", "--games", "2", "--workers", "1"]
-    environment = os.environ | {"TERM": "xterm", "COLUMNS": "120"}
-    with subprocess.Popen(command, cwd=tmp_path, env=environment, stdout=terminal, stderr=terminal):
-        os.close(terminal)
-        shown = b""
-        with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as reader:
-            while more := reader.read(4096):
-                shown += more
+    arguments = "steady", f"{name}:choose", "--games", "2", "--workers", "1"
+    shown = shown_on_a_terminal("arena", *arguments, cwd=tmp_path)
     for text in (b"Playing", b"2/2", b"2 games of Mergers, seed 0", b"34.2% to 100.0%"):
         assert text in shown
     assert rb"[bold]\x1b[5m.py:choose" in shown
