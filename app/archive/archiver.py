@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator, Sequence
 from app.archive.store.archives import ArchiveStore
 from app.games.store.packing import pack, unpack
 from app.games.store.rows import ARCHIVE, ChangeRow
-from app.jobs.runner import Handler
 from app.jobs.store import Job
+from app.jobs.workers import Handler
 from app.runtime import clock
 
 _SURVEY = "find_unarchived"

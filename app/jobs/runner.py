@@ -1,22 +1,90 @@
-"""Doing the jobs that are due."""
+"""Doing the jobs that are due. Each kind has a task of its own, so none waits for another."""
 
 import asyncio
-import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Mapping
 
-from app.jobs.store import Job, JobStore
-from app.runtime import clock
-
-Handler: TypeAlias = Callable[[str], Awaitable[Sequence[Job]]]
-"""Takes a job's key, and gives the jobs that follow from it. It may be run twice, even at once."""
+from app.jobs.store import LEASE, Claim, JobStore, Outcome, Retry
+from app.jobs.workers import Worker
+from app.runtime import clock, metrics
+from app.runtime.tasks import Tasks, report
 
 POLL_SECONDS = 1
 
+_RENEW_AFTER = LEASE // 4
+_FIRST_PAUSE, _LONGEST_PAUSE = clock.millis(10), clock.millis(3600)
+"""After a job raises. The second pause is four times the first, the third nine, and so on."""
 
-async def run_jobs(store: JobStore, handlers: Mapping[str, Handler]) -> None:
-    """A job that fails keeps its lease, and is tried again when that ends."""
-    while job := await store.claim(handlers.keys(), clock.now()):
-        began = time.monotonic()
-        await store.finish(job, await handlers[job.kind](job.key))
-        await asyncio.sleep(time.monotonic() - began)  # A backlog takes at most half of the time.
+
+class Runner:
+    def __init__(self, store: JobStore, workers: Mapping[str, Worker], tasks: Tasks) -> None:
+        """The worker for `name` also gets every kind `name:something`."""
+        self._store, self._workers, self._tasks = store, workers, tasks
+        self._busy: set[str] = set()
+
+    async def poll(self) -> None:
+        for kind in await self._store.kinds_due(clock.now(), but=self._busy):
+            # A kind that only a newer replica knows is left to it.
+            if worker := self._workers.get(_family(kind)):
+                self._busy.add(kind)
+                self._tasks.spawn(self._work_through(kind, worker))
+
+    async def _work_through(self, kind: str, worker: Worker) -> None:
+        try:
+            await _Shift(self._store, kind, worker).work()
+        finally:
+            self._busy.remove(kind)
+
+
+class _Shift:
+    """Work on one kind, until none is due. Jobs are claimed, renewed and settled in groups."""
+
+    def __init__(self, store: JobStore, kind: str, worker: Worker) -> None:
+        self._store, self._kind, self._worker = store, kind, worker
+        self._in_hand: dict[Claim, asyncio.Task[Outcome]] = {}
+        self._renewed_at = clock.now()
+
+    async def work(self) -> None:
+        """If the database goes away, what is in hand is dropped, and its leases run out."""
+        try:
+            more_may_be_due = True
+            while more_may_be_due or self._in_hand:
+                more_may_be_due = await self._take_more()
+                if self._in_hand:
+                    await asyncio.wait(self._in_hand.values(), timeout=POLL_SECONDS)
+                    await self._settle()
+                    await self._renew()
+        finally:
+            for task in self._in_hand.values():
+                task.cancel()
+
+    async def _take_more(self) -> bool:
+        if not (room := self._worker.at_once - len(self._in_hand)):
+            return True
+        if claims := await self._store.claim(self._kind, room, clock.now()):
+            tasks = map(asyncio.create_task, await self._worker.prepare(claims))
+            self._in_hand.update(zip(claims, tasks, strict=True))
+        return len(claims) == room
+
+    async def _settle(self) -> None:
+        ended = [claim for claim, task in self._in_hand.items() if task.done()]
+        if outcomes := {claim: _outcome(claim, self._in_hand.pop(claim)) for claim in ended}:
+            await self._store.settle(self._kind, outcomes)
+
+    async def _renew(self) -> None:
+        if self._in_hand and (now := clock.now()) - self._renewed_at >= _RENEW_AFTER:
+            ours = await self._store.renew(self._kind, self._in_hand, now)
+            self._renewed_at = now
+            for lost in self._in_hand.keys() - ours:
+                self._in_hand.pop(lost).cancel()
+
+
+def _outcome(claim: Claim, task: asyncio.Task[Outcome]) -> Outcome:
+    if (error := task.exception()) is None:
+        return task.result()
+    report(error)
+    metrics.job_faults.labels(_family(claim.kind)).inc()
+    return Retry(clock.now() + min(claim.tries**2 * _FIRST_PAUSE, _LONGEST_PAUSE))
+
+
+def _family(kind: str) -> str:
+    return kind.partition(":")[0]

@@ -1,7 +1,9 @@
 """Jobs as rows, claimed by lease."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -12,13 +14,36 @@ from app.runtime.clock import Millis
 from engine import to_json
 
 LEASE: Millis = 10_000
-"""For the first try. The second has four times as long, the third nine, and so on."""
+"""How long the jobs of a replica that has died wait for another. A living one renews it."""
+
+_LANE = "jobs"
+_DROPPED_AT_ONCE = 1000
 
 
 class Job(NamedTuple):
     kind: str
     key: str
     due_at: Millis
+
+
+class Claim(NamedTuple):
+    """A job that this replica has leased."""
+
+    kind: str
+    key: str
+    tries: int
+    """This one included."""
+    data: str | None
+    """The JSON of the notification that it came from, if it came from one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Retry:
+    at: Millis
+
+
+Outcome: TypeAlias = Sequence[Job] | Retry
+"""The jobs that follow from one that is done, or else when to try it again."""
 
 
 async def add_jobs(database: Database, connection: AsyncConnection, new: Sequence[Job]) -> None:
@@ -70,33 +95,70 @@ class JobStore:
         """Add a job, or bring it forward."""
 
         async def work(connection: AsyncConnection) -> None:
-            later = jobs.update().where(_same(job), jobs.c.due_at > job.due_at, jobs.c.tries == 0)
+            same = sa.and_(jobs.c.kind == job.kind, jobs.c.key == job.key)
+            later = jobs.update().where(same, jobs.c.due_at > job.due_at, jobs.c.tries == 0)
             await connection.execute(later.values(due_at=job.due_at))
             await add_jobs(self._database, connection, [job])
 
-        await self._database.transact(work, "jobs")
+        await self._database.transact(work, _LANE)
 
-    async def claim(self, kinds: Collection[str], now: Millis) -> Job | None:
-        """Kinds that only a newer replica knows are left to it."""
-        due = sa.select(jobs.c.kind, jobs.c.key).where(
-            jobs.c.due_at <= now, jobs.c.kind.concat("").in_(kinds)
-        )
-        found = due.order_by(jobs.c.due_at).limit(1).with_for_update(skip_locked=True).cte("found")
-        tries = sa.cast(jobs.c.tries + 1, sa.BigInteger)
-        lease = jobs.update().where(sa.tuple_(jobs.c.kind, jobs.c.key).in_(sa.select(found)))
-        lease = lease.values(due_at=tries * tries * LEASE + now, tries=tries)
-        rows = await self._database.write(
-            lease.returning(jobs.c.kind, jobs.c.key, jobs.c.due_at), "jobs"
-        )
-        return Job(*rows[0]) if rows else None
+    async def kinds_due(self, now: Millis, but: Collection[str]) -> list[str]:
+        others = ~self._database.among(jobs.c.kind, but)
+        query = sa.select(jobs.c.kind).where(jobs.c.due_at <= now, others).distinct()
+        return [row.kind for row in await self._database.rows(query, _LANE)]
 
-    async def finish(self, job: Job, following: Sequence[Job]) -> None:
+    async def claim(self, kind: str, most: int, now: Millis) -> list[Claim]:
+        """Lease the jobs that have been due longest. They come in no order."""
+        due = sa.select(jobs.c.kind, jobs.c.key).where(jobs.c.kind == kind, jobs.c.due_at <= now)
+        lease = jobs.update().where(_is_among(due.order_by(jobs.c.due_at).limit(most)))
+        lease = lease.values(due_at=now + LEASE, tries=jobs.c.tries + 1)
+        leased = lease.returning(jobs.c.kind, jobs.c.key, jobs.c.tries, jobs.c.data)
+        return list(map(Claim._make, await self._database.write(leased, _LANE)))
+
+    async def renew(self, kind: str, claims: Collection[Claim], now: Millis) -> set[Claim]:
+        """Give those that are still ours: not deleted, nor claimed again after a stall."""
+        lease = jobs.update().where(self._are(kind, claims)).values(due_at=now + LEASE)
+        rows = await self._database.write(lease.returning(jobs.c.key, jobs.c.tries), _LANE)
+        tries = {row.key: row.tries for row in rows}
+        return {claim for claim in claims if tries.get(claim.key) == claim.tries}
+
+    async def settle(self, kind: str, outcomes: Mapping[Claim, Outcome]) -> None:
+        done = {claim: then for claim, then in outcomes.items() if not isinstance(then, Retry)}
+        retries = [
+            {"of_kind": kind, "of_key": claim.key, "of_tries": claim.tries, "at": then.at}
+            for claim, then in outcomes.items()
+            if isinstance(then, Retry)
+        ]
+
         async def work(connection: AsyncConnection) -> None:
-            await connection.execute(jobs.delete().where(_same(job)))
-            await add_jobs(self._database, connection, following)
+            if retries:
+                await connection.execute(_RETRY, retries)
+            if done:
+                await connection.execute(jobs.delete().where(self._are(kind, done)))
+                await add_jobs(self._database, connection, [*chain(*done.values())])
 
-        await self._database.transact(work, "jobs")
+        await self._database.transact(work, _LANE)
+
+    async def drop(self, kind: str) -> None:
+        """Delete the jobs of a kind, a few at a time, since there may be millions."""
+        some = sa.select(jobs.c.kind, jobs.c.key).where(jobs.c.kind == kind).limit(_DROPPED_AT_ONCE)
+        delete = jobs.delete().where(_is_among(some)).returning(jobs.c.key)
+        while len(await self._database.write(delete, _LANE)) == _DROPPED_AT_ONCE:
+            pass
+
+    def _are(self, kind: str, claims: Collection[Claim]) -> sa.ColumnElement[bool]:
+        keys = [claim.key for claim in claims]
+        return sa.and_(jobs.c.kind == kind, self._database.among(jobs.c.key, keys))
 
 
-def _same(job: Job) -> sa.ColumnElement[bool]:
-    return sa.and_(jobs.c.kind == job.kind, jobs.c.key == job.key)
+_RETRY = (
+    jobs.update()
+    .where(*(jobs.c[name] == sa.bindparam(f"of_{name}") for name in ("kind", "key", "tries")))
+    .values(due_at=sa.bindparam("at"))
+)
+
+
+def _is_among(chosen: sa.Select[str, str]) -> sa.ColumnElement[bool]:
+    """Rows that another replica has locked are passed over."""
+    found = chosen.with_for_update(skip_locked=True).cte("found")
+    return sa.tuple_(jobs.c.kind, jobs.c.key).in_(sa.select(found))

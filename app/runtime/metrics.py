@@ -45,6 +45,8 @@ clock_lateness = Histogram(
     "Time from a player's deadline until the clock's move was committed.",
     buckets=(0.25, 0.5, 1, 2, 5, 15, 60),
 )
+job_faults = Counter("boardroom_job_faults", "Jobs that failed, and will be tried again.", ["kind"])
+analysed_moves = Counter("boardroom_analysed_moves", "Moves of finished games analysed.")
 
 # An alert on a counter's increase misses the first, unless the counter starts at zero.
 for _lane in ("moves", "writes", "reads", "sockets", "passwords", "pictures", "database"):
