@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from app import environment
 from boardroom.errors import CannotRun
+from boardroom.wire.players import SignUp
 from engine.internal import Keyword
 
 _DAY = 24 * 60 * 60
@@ -31,6 +32,10 @@ class Settings(BaseModel):
     migrate: Keyword[bool] = True
     pool_size: int = Field(5, ge=1, le=100)
     cached_games: int = Field(10_000, ge=1)
+
+    sign_up: Keyword[SignUp] = "open"
+    sign_up_code: str | None = Field(None, repr=False)
+    anonymous_reads: Keyword[bool] = True
 
     rate_limits: Keyword[bool] = True
     trusted_proxies: Words = ()
@@ -72,8 +77,11 @@ def load_settings(**flags: object) -> Settings:
         elif found := environment.find(name):
             sources[name], values[name] = found
     try:
-        return Settings(**values)
+        settings = Settings(**values)
     except ValidationError as error:
         fault = error.errors()[0]
         why = fault["msg"].removeprefix("Value error, ")
         raise CannotRun(f"{sources[fault['loc'][0]]}: {why}") from None
+    if settings.sign_up == "code" and not settings.sign_up_code:
+        raise CannotRun(f"{sources['sign_up']}: `code` needs BOARDROOM_SIGN_UP_CODE too")
+    return settings

@@ -2,15 +2,17 @@
 
 import typer
 
-from app.cli import admin, storage
+from app.cli import games, keys, players, reports, storage
 from app.cli.serve import serve
 
 
 def add_commands(cli: typer.Typer) -> None:
     """`boardroom` finds this by the entry point in `pyproject.toml`."""
     cli.command()(serve)
-    cli.command()(admin.migrate)
-    for command in (storage.archive, storage.prune, storage.copy_database):
+    for command in (storage.migrate, storage.archive, storage.prune, storage.copy_database):
         cli.command()(command)
-    cli.add_typer(admin.games, name="games")
-    cli.add_typer(admin.players, name="players")
+    cli.add_typer(games.commands, name="games")
+    cli.add_typer(players.commands, name="players")
+    cli.add_typer(reports.commands, name="reports")
+    cli.add_typer(keys.commands, name="keys")
+    cli.command()(reports.log)

@@ -12,3 +12,4 @@ DatabaseUrl = Annotated[
         show_default="./boardroom.db",
     ),
 ]
+Limit = Annotated[int, typer.Option(min=1, help="The most to list.")]

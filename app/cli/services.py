@@ -3,16 +3,32 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, TypeVar
+import json
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from boardroom.errors import CannotRun
+from boardroom.safe_text import printable
 from boardroom.wire.problems import Refusal
+from engine import Malformed, dump
 
 if TYPE_CHECKING:
+    from app.players.auth import Admin
     from app.server.replica import Replica
+    from app.server.site import Site
 
 T = TypeVar("T")
+Item_co = TypeVar("Item_co", covariant=True)
+
+_PAGE = 100
+
+
+class Page(Protocol[Item_co]):
+    @property
+    def items(self) -> tuple[Item_co, ...]: ...
+    @property
+    def next_cursor(self) -> str | None: ...
 
 
 def on_a_replica(url: str | None, work: Callable[[Replica], Awaitable[T]]) -> T:
@@ -26,9 +42,32 @@ def on_a_replica(url: str | None, work: Callable[[Replica], Awaitable[T]]) -> T:
         replica = Replica(settings)
         try:
             return await work(replica)
-        except Refusal as refusal:
+        except (Refusal, Malformed) as refusal:
             raise CannotRun(refusal) from None
         finally:
             await replica.stop()
 
     return asyncio.run(run())
+
+
+def as_operator(url: str | None, work: Callable[[Site, Admin], Awaitable[T]]) -> T:
+    from app.players.auth import COMMAND
+
+    return on_a_replica(url, lambda replica: work(replica.site, COMMAND))
+
+
+async def items_of(
+    read: Callable[[str | None, int], Awaitable[Page[T]]], most: int = sys.maxsize
+) -> AsyncIterator[T]:
+    """`read` takes a cursor and the size of a page."""
+    cursor = None
+    while most > 0:
+        page = await read(cursor, min(most, _PAGE))
+        for item in page.items:
+            yield item
+        cursor = page.next_cursor
+        most = most - len(page.items) if cursor else 0
+
+
+def show(value: object, line: str, *, as_json: bool) -> None:
+    print(json.dumps(dump(value)) if as_json else printable(line))

@@ -95,3 +95,13 @@ def seconds_in(age: str) -> float:
         if given := re.fullmatch(rf"(\d{{1,6}}(?:\.\d+)?)\s*(?:{names})", age.strip(), re.I):
             return float(given[1]) * seconds
     raise CannotRun("--older-than takes a number and a unit: s, min, h, d, w or y, as in 90d")
+
+
+def migrate(database_url: DatabaseUrl = None) -> None:
+    """Bring the database to this version's schema."""
+    from app.cli.configuration import configure
+    from app.db.migrate import prepare
+
+    _, address = configure(database_url=database_url)
+    revision = asyncio.run(prepare(address, migrate=True))
+    print(printable(f"{address.label} is at revision {revision}"))

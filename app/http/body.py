@@ -18,13 +18,15 @@ T = TypeVar("T")
 
 
 class BodyReader(Generic[T]):
-    def __init__(self, shape: type[T]) -> None:
-        self.shape = shape
+    def __init__(self, shape: type[T], *, required: bool = True) -> None:
+        self.shape, self.required = shape, required
         self._read: Reader[T] = Reader(shape)
 
     async def __call__(self, request: Request) -> T:
         data = await _receive(request)
         try:
+            if not (data.strip() or self.required):
+                return self._read({})
             if not data.strip():
                 raise Malformed("send a JSON object as the body")
             if not isinstance(value := read_json(data), dict):
@@ -44,6 +46,7 @@ async def _receive(request: Request) -> bytes:
 
 if TYPE_CHECKING:
     Body: TypeAlias = Annotated[T, ...]
+    OptionalBody: TypeAlias = Annotated[T, ...]
 else:
 
     class Body:
@@ -52,3 +55,9 @@ else:
 
         def __class_getitem__(cls, shape: type) -> Any:
             return Annotated[shape, Depends(BodyReader(shape))]
+
+    class OptionalBody:
+        """The same, where no body means `{}`."""
+
+        def __class_getitem__(cls, shape: type) -> Any:
+            return Annotated[shape, Depends(BodyReader(shape, required=False))]

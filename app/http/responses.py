@@ -1,10 +1,11 @@
 """Building responses. JSON arrives here already encoded, or as dataclasses; none is validated."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from hashlib import blake2b
 
 from fastapi import Request, Response
+from fastapi.responses import StreamingResponse
 
 from app.runtime import metrics
 from boardroom.wire.problems import Problem
@@ -57,3 +58,12 @@ def refused(problem: Problem, headers: Mapping[str, str] | None = None) -> Respo
     if problem.status == 401:
         extra["WWW-Authenticate"] = "Bearer"
     return Response(to_json(problem), problem.status, extra, "application/problem+json")
+
+
+def download(parts: AsyncIterator[bytes], filename: str) -> Response:
+    """JSON that is too long to hold in memory. A failure half-way cuts the connection."""
+    headers = {
+        "Cache-Control": "no-store",
+        "Content-Disposition": f'attachment; filename="{filename}"',
+    }
+    return StreamingResponse(parts, headers=headers, media_type="application/json")

@@ -1,1 +1,1 @@
-"""What an operator can do about players and games."""
+"""What an operator or a moderator can do, and the reports and exports of players."""

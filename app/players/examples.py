@@ -1,13 +1,31 @@
 """Players for the examples in the API's docs."""
 
-from boardroom.wire.players import Leaderboard, Me, Player, Profile, SignedUp, Token
+from datetime import UTC, datetime
+
+from boardroom.wire.players import (
+    Blocks,
+    Leaderboard,
+    Me,
+    Player,
+    Profile,
+    SignedUp,
+    Site,
+    Token,
+    TokenInfo,
+    TokenList,
+)
 
 ADA = Player("5ad0c3b1e2f4a697", "ada", "human")
 BOT = Player("b07a11ce5d2e9f40", "my-bot", "bot")
 TOKEN = "br_EXAMPLE"
+MOMENT = datetime(2026, 1, 2, 18, 30, tzinfo=UTC)
 LOG_IN = {"username": "ada", "password": "correct horse battery"}
 
 _FIGURES = (ADA.id, ADA.name, ADA.kind, 1240, 12, 31, 9)
+
+
+def site() -> Site:
+    return Site("code", anonymous_reads=False)
 
 
 def signed_up() -> SignedUp:
@@ -19,11 +37,19 @@ def profile() -> Profile:
 
 
 def me() -> Me:
-    return Me(*_FIGURES, "ada")
+    return Me(*_FIGURES, "ada", account=True)
 
 
 def token() -> Token:
     return Token(TOKEN)
+
+
+def token_list() -> TokenList:
+    return TokenList((TokenInfo("70cd52a9e1b3f846", "play", MOMENT, current=True),))
+
+
+def blocks() -> Blocks:
+    return Blocks((BOT,))
 
 
 def leaderboard() -> Leaderboard:

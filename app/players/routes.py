@@ -12,7 +12,9 @@ from app.http.responses import answer, secret
 from app.http.routing import NO_CONTENT, Answer, Routes, Service
 from app.players import examples
 from app.players.accounts import Accounts
-from app.players.auth import Address, Player, Viewer
+from app.players.auth import Address, Owner, Player, Viewer
+from app.players.blocks import Blocking
+from app.players.entry import Entry
 from app.players.profiles import Profiles
 from boardroom.wire import players as wire
 from engine.internal import tidy
@@ -26,10 +28,17 @@ Kind = Annotated[
 _ME = Answer(wire.Me, examples.me)
 
 
+@routes.get("/site", "getSite", Answer(wire.Site, examples.site))
+async def read_the_ways_in(entry: Service[Entry], _: Address) -> Response:
+    """Whether sign-up is open, and whether reading needs a token."""
+    return answer(entry.site)
+
+
 @routes.post(
     "/players",
     "signUp",
     Answer(wire.SignedUp, examples.signed_up, status=201),
+    problems=["sign_up_closed"],
     example={"name": "ada"},
 )
 async def sign_up(
@@ -56,7 +65,9 @@ async def read_yourself(accounts: Service[Accounts], caller: Player) -> Response
     return answer(await accounts.me(caller))
 
 
-@routes.patch("/me", "updateMe", _ME, problems=["username_taken"], example=examples.LOG_IN)
+@routes.patch(
+    "/me", "updateMe", _ME, problems=["username_taken", "scope_too_narrow"], example=examples.LOG_IN
+)
 async def change_yourself(
     accounts: Service[Accounts], caller: Player, changes: Body[wire.MeUpdate]
 ) -> Response:
@@ -65,9 +76,34 @@ async def change_yourself(
 
 
 @routes.delete("/me", "deleteMe", NO_CONTENT)
-async def delete_yourself(accounts: Service[Accounts], caller: Player) -> Response:
+async def delete_yourself(accounts: Service[Accounts], caller: Owner) -> Response:
     """Resign every game, end every token, and erase your names and chat. Games stay whole."""
-    await accounts.delete(caller)
+    await accounts.delete_own(caller)
+    return Response(status_code=204)
+
+
+@routes.get("/me/blocks", "listBlocks", Answer(wire.Blocks, examples.blocks))
+async def list_your_blocks(blocking: Service[Blocking], caller: Player) -> Response:
+    """The players whom the caller has blocked."""
+    return answer(wire.Blocks(await blocking.blocked_by(caller.id)))
+
+
+@routes.put(
+    "/me/blocks/{player_id}",
+    "blockPlayer",
+    NO_CONTENT,
+    problems=["player_not_found", "too_many_blocks", "invalid_request"],
+)
+async def block_a_player(player_id: str, blocking: Service[Blocking], caller: Player) -> Response:
+    """They can no longer invite the caller, or join a table that the caller hosts."""
+    await blocking.block(caller, player_id)
+    return Response(status_code=204)
+
+
+@routes.delete("/me/blocks/{player_id}", "unblockPlayer", NO_CONTENT)
+async def unblock_a_player(player_id: str, blocking: Service[Blocking], caller: Player) -> Response:
+    """Lift a block, if there is one."""
+    await blocking.unblock(caller, player_id)
     return Response(status_code=204)
 
 
@@ -85,10 +121,40 @@ async def log_in(
     return secret(await accounts.log_in(account, address), 201)
 
 
+@routes.get("/tokens", "listTokens", Answer(wire.TokenList, examples.token_list))
+async def list_your_tokens(accounts: Service[Accounts], caller: Player) -> Response:
+    """The caller's tokens, without their text."""
+    return answer(await accounts.tokens(caller))
+
+
+@routes.patch(
+    "/tokens/current",
+    "narrowToken",
+    NO_CONTENT,
+    problems=["account_required"],
+    example={"scope": "play"},
+)
+async def narrow_this_token(
+    accounts: Service[Accounts], caller: Player, _: Body[wire.TokenUpdate]
+) -> Response:
+    """Make the token that this request carries a `play` token, for good. Its sockets stay open."""
+    await accounts.narrow_token(caller)
+    return Response(status_code=204)
+
+
 @routes.delete("/tokens/current", "logOut", NO_CONTENT)
 async def log_out(accounts: Service[Accounts], caller: Player) -> Response:
     """End the token that this request carries, and close the sockets that use it."""
-    await accounts.log_out(caller)
+    await accounts.end_tokens(caller.id, caller.token_hash)
+    return Response(status_code=204)
+
+
+@routes.delete(
+    "/tokens/{token_id}", "endToken", NO_CONTENT, problems=["token_not_found", "scope_too_narrow"]
+)
+async def end_a_token(token_id: str, accounts: Service[Accounts], caller: Player) -> Response:
+    """End one of the caller's tokens, and close its sockets. A `play` token can end only itself."""
+    await accounts.end_token(caller, token_id)
     return Response(status_code=204)
 
 

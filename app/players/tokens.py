@@ -9,9 +9,10 @@ from hashlib import sha256
 from cachetools import LRUCache
 
 from app.players.cache_validity import CacheValidity
+from app.players.profiles import has_account
 from app.players.store import PlayerStore
 from app.players.visits import Visits
-from boardroom.wire.players import Player
+from boardroom.wire.players import Player, Scope
 from boardroom.wire.problems import Refusal
 
 TRUST_SECONDS = 4.5
@@ -26,10 +27,20 @@ class Caller:
     has_account: bool
     token_hash: str = field(repr=False)
     checked_at: float
+    scope: Scope = "full"
+    moderator: bool = False
 
     @property
     def id(self) -> str:
         return self.player.id
+
+    def check_full(self, to: str) -> None:
+        if self.scope != "full":
+            detail = (
+                f"a play token cannot {to}; log in with your password for a full token or,"
+                " if you have none, ask the site through which you signed in"
+            )
+            raise Refusal("scope_too_narrow", detail)
 
 
 def id_of(viewer: Caller | None) -> str | None:
@@ -39,16 +50,22 @@ def id_of(viewer: Caller | None) -> str | None:
 def new_token() -> tuple[str, str]:
     """A token and its hash."""
     token = "br_" + secrets.token_urlsafe(32)
-    return token, _hashed(token)
+    return token, hashed(token)
 
 
-def _hashed(token: str) -> str:
+def hashed(token: str) -> str:
     """A token has 256 random bits, so a fast hash with no salt is enough."""
     return sha256(token.encode()).hexdigest()
 
 
+def token_id(token_hash: str) -> str:
+    """What a token is listed as. It gives away neither the token nor its stored hash."""
+    return hashed(token_hash)[:16]
+
+
 def token_ended() -> Refusal:
-    return Refusal("unauthenticated", "this token is unknown or has ended; sign up or log in again")
+    detail = "this token is unknown or has ended; sign in again for a new one"
+    return Refusal("unauthenticated", detail)
 
 
 class Tokens:
@@ -59,11 +76,11 @@ class Tokens:
         self._callers = LRUCache[str, Caller](20_000)
 
     async def caller(self, token: str) -> Caller:
-        return await self._by_hash(_hashed(token))
+        return await self._by_hash(hashed(token))
 
     def seen_before(self, token: str) -> str | None:
         """The id of the player whose token this was, at no cost. It may have ended since."""
-        return id_of(self._callers.get(_hashed(token)))
+        return id_of(self._callers.get(hashed(token)))
 
     def trusts(self, caller: Caller) -> bool:
         return self._validity.holds((caller.id,), caller.checked_at, TRUST_SECONDS)
@@ -78,7 +95,8 @@ class Tokens:
         live = await self._store.live_tokens([caller.token_hash for caller in callers])
         for caller in callers:
             # One whose player has changed is not renewed, so that their new name gets read.
-            if caller.token_hash in live and self._validity.holds((caller.id,), caller.checked_at):
+            as_before = live.get(caller.token_hash) == (caller.scope, caller.player.name)
+            if as_before and self._validity.holds((caller.id,), caller.checked_at):
                 caller.checked_at = asked_at
             if not caller.has_account:
                 self._visits.note(caller.id)
@@ -87,11 +105,16 @@ class Tokens:
     async def _by_hash(self, token_hash: str) -> Caller:
         if (caller := self._callers.get(token_hash)) and self.trusts(caller):
             return caller
+        return await self.read(token_hash)
+
+    async def read(self, token_hash: str) -> Caller:
+        """From the database, whatever is cached."""
         asked_at = time.monotonic()
         if (row := await self._store.by_token(token_hash)) is None or row.standing != "active":
             raise token_ended()
-        player, has_account = Player(row.id, row.name, row.kind), row.username is not None
-        if not has_account:
+        player, is_account = Player(row.id, row.name, row.kind), has_account(row)
+        if not is_account:
             self._visits.note(player.id)
-        caller = self._callers[token_hash] = Caller(player, has_account, token_hash, asked_at)
+        caller = Caller(player, is_account, token_hash, asked_at, row.scope, row.moderator)
+        self._callers[token_hash] = caller
         return caller

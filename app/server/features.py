@@ -6,4 +6,4 @@ from app.server import health, jobs, site
 
 _OF_GAMES = tuple(module.routes for module in (catalogue, lobby, play, table, pictures))
 
-ROUTES = (*site.ROUTES, *_OF_GAMES, *jobs.ROUTES, health.routes)
+ROUTES = (*site.ROUTES, *_OF_GAMES, *site.ADMIN_ROUTES, *jobs.ROUTES, health.routes)

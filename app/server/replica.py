@@ -114,7 +114,7 @@ class Replica:
         )
         self.site = Site(core)
         self.jobs = Jobs(core, self.site)
-        self.moderation, self.archiver = self.site.moderation, self.jobs.archiver
+        self.archiver = self.jobs.archiver
         self.pruner = Pruner(PruneStore(database))
         self.monitor = Monitor(database, self._timekeeper)
 

@@ -1,12 +1,25 @@
 """Players, accounts and ratings."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from boardroom.wire.text import Name, Password
 from engine.internal import Keyword
 
 Kind = Literal["human", "bot"]
+Scope = Literal["full", "play"]
+SignUp = Literal["open", "code", "closed"]
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """How to get in to this site."""
+
+    sign_up: SignUp
+    """With `code`, signing up needs the operator's code."""
+    anonymous_reads: bool
+    """Whether games, lists, profiles and the socket work without a token."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +38,8 @@ class NewPlayer:
 
     name: Name
     kind: Keyword[Kind] = "human"
+    code: str | None = field(default=None, repr=False)
+    """Needed where the site's `sign_up` is `code`, and otherwise ignored."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +70,12 @@ class Me(Profile):
     """The caller."""
 
     username: str | None
-    """Null for a guest."""
+    """Null for a guest, and for an outside identity."""
+    scope: Scope = field(default="full", kw_only=True)
+    """That of the token which asked."""
+    account: bool = field(default=False, kw_only=True)
+    """True with a username or an outside identity. Only an account can play rated games."""
+    moderator: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +95,9 @@ class LogIn:
 
     username: Name
     password: str = field(repr=False)
+    scope: Keyword[Scope] = "full"
+    """A `play` token cannot change the username or password, export or delete the account, end
+    other tokens, or moderate."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +105,38 @@ class Token:
     """A new token. The account's other tokens go on working."""
 
     token: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class TokenUpdate:
+    """A token can be narrowed, and never widened."""
+
+    scope: Keyword[Literal["play"]]
+
+
+@dataclass(frozen=True, slots=True)
+class TokenInfo:
+    """A token, without its text."""
+
+    id: str
+    scope: Scope
+    created_at: datetime
+    current: bool
+    """Whether it is the one that asked."""
+
+
+@dataclass(frozen=True, slots=True)
+class TokenList:
+    """All the caller's tokens, newest first."""
+
+    items: tuple[TokenInfo, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Blocks:
+    """The players whom the caller has blocked, latest first."""
+
+    items: tuple[Player, ...]
 
 
 @dataclass(frozen=True, slots=True)

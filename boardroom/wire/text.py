@@ -11,6 +11,7 @@ from engine import Malformed
 MAX_NAME = 40
 MAX_LABEL = 60
 MAX_CHAT = 500
+MAX_SUBJECT = 255
 MIN_PASSWORD, MAX_PASSWORD = 8, 256
 
 # Controls, line separators, and the overrides that make the text around a name run backwards.
@@ -46,6 +47,16 @@ def _name(text: str) -> str:
     return name
 
 
+def checked_name(text: str) -> str:
+    """For a name that did not come in a request's body. Raises `Malformed`."""
+    if any(unicodedata.category(c) == "Cs" for c in text):
+        raise Malformed("must be valid Unicode", "name")
+    try:
+        return _name(text)
+    except Malformed as error:
+        raise Malformed(str(error), "name") from None
+
+
 def _label(text: str) -> str:
     """A form's field that was left blank is no label."""
     return label if skeleton(label := one_line(text, MAX_LABEL)) else ""
@@ -65,6 +76,15 @@ def _chat(text: str) -> str:
     return text
 
 
+def _subject(text: str) -> str:
+    """Another system's id, so it is not normalised."""
+    if not 1 <= len(subject := text.strip()) <= MAX_SUBJECT:
+        raise Malformed(f"must be from 1 to {MAX_SUBJECT} characters long")
+    if _NOT_IN_NAMES.search(subject):
+        raise Malformed("must be one line, without control characters")
+    return subject
+
+
 def _sized(least: int, most: int) -> object:
     """Lengths for the schema. The validators above check them, without echoing the text."""
     return Field(json_schema_extra={"minLength": least, "maxLength": most})
@@ -74,4 +94,5 @@ Name: TypeAlias = Annotated[str, AfterValidator(_name), _sized(1, MAX_NAME)]
 Label: TypeAlias = Annotated[str, AfterValidator(_label), _sized(0, MAX_LABEL)]
 Password: TypeAlias = Annotated[str, AfterValidator(_password), _sized(MIN_PASSWORD, MAX_PASSWORD)]
 ChatText: TypeAlias = Annotated[str, AfterValidator(_chat), _sized(1, MAX_CHAT)]
+Subject: TypeAlias = Annotated[str, AfterValidator(_subject), _sized(1, MAX_SUBJECT)]
 Trimmed: TypeAlias = Annotated[str, AfterValidator(str.strip)]

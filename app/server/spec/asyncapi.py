@@ -45,6 +45,12 @@ _NEWS = {
     " are moved for by the clock; and when the game's `status` changes. Each has every event since"
     " the last. An `ack` does not wait for one.",
 }
+_ACCEPTING = {
+    "type": "boolean",
+    "default": False,
+    "description": "List this player, if of kind `bot`, at `GET /v1/bots/online` meanwhile.",
+}
+_QUERY = {"news": _NEWS, "accepting": _ACCEPTING}
 
 
 @cache
@@ -53,7 +59,7 @@ def asyncapi_document() -> Json:
     codes = "\n".join(f"- `{code}`: {meaning}" for code, (_, meaning) in PROBLEMS.items())
     channel = {
         "address": PATH,
-        "bindings": {"ws": {"query": {"type": "object", "properties": {"news": _NEWS}}}},
+        "bindings": {"ws": {"query": {"type": "object", "properties": _QUERY}}},
         "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in messages},
     }
     return {

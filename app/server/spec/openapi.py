@@ -99,7 +99,8 @@ def _complete(entry: Json, operation: Operation, used: Json) -> None:
     for parameter in entry.get("parameters", ()):
         parameter["schema"] = _as_parameter(parameter["schema"])
     if body := body_of(operation):
-        entry["requestBody"] = {"content": _json(body, operation.example, used), "required": True}
+        content = _json(body.shape, operation.example, used)
+        entry["requestBody"] = {"content": content, "required": body.required}
     entry["responses"] = responses = {str(answer.status): _success(answer, used)}
     entry["security"] = security_of(operation)
     if "ETag" in answer.headers:

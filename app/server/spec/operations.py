@@ -5,7 +5,7 @@ from typing import Any
 
 from app.http.body import BodyReader
 from app.http.routing import Operation
-from app.players.auth import token_ignored, token_optional, token_required
+from app.players import auth
 from app.server.features import ROUTES
 
 OPERATIONS = tuple(operation for routes in ROUTES for operation in routes.operations)
@@ -17,15 +17,22 @@ SECURITY_SCHEMES = {
 
 # For each way of asking who calls, the schemes of which any one will do. `{}` is none at all.
 _SECURITY: dict[Callable[..., Any] | None, list[dict[str, list[str]]]] = {
-    token_required: [{"token": []}],
-    token_optional: [{"token": []}, {}],
-    token_ignored: [],
+    auth.token_required: [{"token": []}],
+    auth.full_token_required: [{"token": []}],
+    auth.token_optional: [{"token": []}, {"key": []}, {}],
+    auth.token_ignored: [],
+    auth.staff_required: [{"key": []}, {"token": []}],
+    auth.key_required: [{"key": []}],
+}
+_REFUSALS: dict[Callable[..., Any] | None, set[str]] = {
+    auth.full_token_required: {"scope_too_narrow"},
+    auth.staff_required: {"forbidden", "scope_too_narrow"},
+    auth.key_required: {"forbidden", "scope_too_narrow"},
 }
 
 
-def body_of(operation: Operation) -> type | None:
-    readers = (call for call in _dependencies(operation) if isinstance(call, BodyReader))
-    return next((reader.shape for reader in readers), None)
+def body_of(operation: Operation) -> BodyReader[Any] | None:
+    return next((call for call in _dependencies(operation) if isinstance(call, BodyReader)), None)
 
 
 def security_of(operation: Operation) -> list[dict[str, list[str]]]:
@@ -39,6 +46,8 @@ def problems_of(operation: Operation) -> set[str]:
         codes |= {"rate_limited", "internal_error", "unavailable"}
     if security_of(operation):
         codes.add("unauthenticated")
+    for call in _dependencies(operation):
+        codes |= _REFUSALS.get(call, set())
     if body_of(operation):
         codes |= {"too_slow", "too_large", "invalid_request"}
     # Any text will do as an invite: a wrong one gives `game_not_found`.

@@ -57,7 +57,7 @@ def all_schemas(*also_sent: type) -> Json:
     output["Move"]["description"] = "A move, as the server writes it."
     output |= _record_schemas(output)
 
-    bodies = filter(None, map(body_of, OPERATIONS))
+    bodies = [body.shape for body in map(body_of, OPERATIONS) if body]
     given, _ = _generate((*bodies, *get_args(messages.ClientMessage)), "validation")
     renamed = {kind.__name__: f"{kind.__name__}Input" for kind in get_args(Move)}
     given = {renamed.get(name, name): _tidied(schema, renamed) for name, schema in given.items()}

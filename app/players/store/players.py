@@ -7,8 +7,9 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
-from app.db.schema.games import OPEN, chat, games, seats
-from app.db.schema.players import players, tokens, visits
+from app.db.schema.games import OPEN, chat, games, invitations, no_shows, seats
+from app.db.schema.players import blocks, players, rating_changes, tokens, visits
+from app.db.schema.presence import presence
 from app.runtime.clock import now
 
 MAX_TOKENS = 50
@@ -18,9 +19,13 @@ PLAYER_CHANGED = "player"
 
 _PUBLIC = (players.c.id, players.c.name, players.c.kind, players.c.standing)
 _OWNER = (
-    sa.select(*_PUBLIC, players.c.username)
+    sa.select(*_PUBLIC, players.c.username, players.c.subject, players.c.moderator, tokens.c.scope)
     .join(tokens)
     .where(tokens.c.hash == sa.bindparam("hash"))
+)
+_GONE_WITH_A_PLAYER = (
+    blocks.c.blocked_id,
+    *(table.c.player_id for table in (blocks, rating_changes, no_shows, presence)),
 )
 
 
@@ -33,14 +38,28 @@ class PlayerStore:
         self._database = database
 
     async def create(self, player_id: str, name: str, kind: str, token_hash: str) -> None:
-        player = {"id": player_id, "name": name, "kind": kind, "created_at": now()}
-        figures = {"standing": "active", "rated_games": 0, "games_played": 0, "games_won": 0}
-
         async def work(connection: AsyncConnection) -> None:
-            await connection.execute(players.insert(), player | figures)
-            await _add_token(connection, player_id, token_hash)
+            await connection.execute(players.insert(), _new_player(player_id, name, kind))
+            await _add_token(connection, player_id, token_hash, "full")
 
         await self._database.transact(work)
+
+    async def sign_in(
+        self, subject: str, new_id: str, name: str, kind: str, token_hash: str
+    ) -> Row:
+        """A subject's player, made now if there is none. A banned one gets no token."""
+        theirs = sa.select(players).where(players.c.subject == subject).with_for_update()
+        player = _new_player(new_id, name, kind) | {"subject": subject}
+
+        async def work(connection: AsyncConnection) -> Row:
+            while (row := (await connection.execute(theirs)).first()) is None:
+                await connection.execute(self._database.insert_if_new(players), player)
+            if row.standing == "active":
+                await _make_room_for_a_token(connection, row.id)
+                await _add_token(connection, row.id, token_hash, "play")
+            return row
+
+        return await self._database.transact(work)
 
     async def by_id(self, player_id: str) -> Row | None:
         return await self._one(players.c.id == player_id)
@@ -55,9 +74,15 @@ class PlayerStore:
         query = sa.select(*_PUBLIC).where(self._database.among(players.c.id, ids))
         return await self._database.rows(query)
 
-    async def live_tokens(self, hashes: Collection[str]) -> set[str]:
-        query = sa.select(tokens.c.hash).where(self._database.among(tokens.c.hash, hashes))
-        return {row.hash for row in await self._database.rows(query)}
+    async def live_tokens(self, hashes: Collection[str]) -> dict[str, tuple[str, str]]:
+        """By hash, each one's scope and its player's name."""
+        query = sa.select(tokens.c.hash, tokens.c.scope, players.c.name).join(players)
+        rows = await self._database.rows(query.where(self._database.among(tokens.c.hash, hashes)))
+        return {row.hash: (row.scope, row.name) for row in rows}
+
+    async def tokens_of(self, player_id: str) -> Sequence[Row]:
+        query = sa.select(tokens).where(tokens.c.player_id == player_id)
+        return await self._database.rows(query.order_by(tokens.c.created_at.desc()))
 
     async def best(self, kind: str, below: tuple[int, str] | None, most: int) -> Sequence[Row]:
         rated = (players.c.rating.is_not(None), players.c.standing == "active")
@@ -67,17 +92,15 @@ class PlayerStore:
         order = (players.c.rating.desc(), players.c.id.desc())
         return await self._database.rows(query.order_by(*order).limit(most))
 
-    async def log_in(self, player_id: str, password_hash: str, token_hash: str) -> bool:
+    async def log_in(self, player_id: str, password_hash: str, token_hash: str, scope: str) -> bool:
         """Add a token, unless the password that was checked has been changed meanwhile."""
 
         async def work(connection: AsyncConnection) -> bool:
             row = await _lock(connection, player_id)
             if not row or (row.password_hash, row.standing) != (password_hash, "active"):
                 return False
-            theirs = sa.select(tokens.c.hash).where(tokens.c.player_id == player_id)
-            oldest = theirs.order_by(tokens.c.created_at.desc()).offset(MAX_TOKENS - 1)
-            await connection.execute(tokens.delete().where(tokens.c.hash.in_(oldest)))
-            await _add_token(connection, player_id, token_hash)
+            await _make_room_for_a_token(connection, player_id)
+            await _add_token(connection, player_id, token_hash, scope)
             return True
 
         return await self._database.transact(work)
@@ -95,23 +118,42 @@ class PlayerStore:
 
         await self._database.transact(work, "jobs")
 
-    async def log_out(self, player_id: str, token_hash: str) -> None:
+    async def narrow_token(self, player_id: str, token_hash: str) -> None:
         async def work(connection: AsyncConnection) -> None:
-            await connection.execute(tokens.delete().where(tokens.c.hash == token_hash))
+            narrow = tokens.update().where(tokens.c.hash == token_hash).values(scope="play")
+            await connection.execute(narrow)
+            await self._database.notify(connection, (PLAYER_CHANGED, player_id))
+
+        await self._database.transact(work)
+
+    async def end_tokens(self, player_id: str, only: str | None) -> None:
+        """End the token that has this hash, or all of them."""
+        which = tokens.c.hash == only if only else tokens.c.player_id == player_id
+
+        async def work(connection: AsyncConnection) -> None:
+            await connection.execute(tokens.delete().where(which))
             await self._database.notify(connection, (PLAYER_CHANGED, player_id))
 
         await self._database.transact(work)
 
     async def update(
-        self, player_id: str, values: dict[str, Any], *, end_tokens: bool, token_hash: str | None
+        self,
+        player_id: str,
+        values: dict[str, Any],
+        *,
+        end_tokens: bool,
+        erase_chat: bool,
+        token_hash: str | None,
     ) -> Row | None:
         """Change a player, and perhaps end all their tokens but the one that asks.
 
-        Returns None if that token has itself been ended meanwhile. An operator gives none.
+        Returns None if the player has been deleted meanwhile, or that token has itself been ended.
+        An operator gives no token.
         """
 
         async def work(connection: AsyncConnection) -> Row | None:
-            await _lock(connection, player_id)
+            if (row := await _lock(connection, player_id)) is None or row.standing == "deleted":
+                return None
             if token_hash and not await connection.scalar(_OWNER, {"hash": token_hash}):
                 return None
             update = players.update().where(players.c.id == player_id).values(values)
@@ -120,10 +162,13 @@ class PlayerStore:
                 spared = token_hash if row.standing == "active" else None
                 others = (tokens.c.player_id == player_id, tokens.c.hash != (spared or ""))
                 await connection.execute(tokens.delete().where(*others))
-            if row.standing == "deleted":
+            if erase_chat:
                 await connection.execute(chat.delete().where(chat.c.player_id == player_id))
             if row.standing != "active":
                 await _wake_their_games(connection, player_id)
+            if row.standing == "deleted":
+                for column in _GONE_WITH_A_PLAYER:
+                    await connection.execute(sa.delete(column.table).where(column == player_id))
             await self._database.notify(connection, (PLAYER_CHANGED, player_id))
             return row
 
@@ -141,14 +186,30 @@ async def _lock(connection: AsyncConnection, player_id: str) -> Row | None:
     return (await connection.execute(query)).first()
 
 
-async def _add_token(connection: AsyncConnection, player_id: str, token_hash: str) -> None:
-    token = {"hash": token_hash, "player_id": player_id, "created_at": now()}
+def _new_player(player_id: str, name: str, kind: str) -> dict[str, object]:
+    figures = {"standing": "active", "rated_games": 0, "games_played": 0, "games_won": 0}
+    return {"id": player_id, "name": name, "kind": kind, "created_at": now(), **figures}
+
+
+async def _make_room_for_a_token(connection: AsyncConnection, player_id: str) -> None:
+    theirs = sa.select(tokens.c.hash).where(tokens.c.player_id == player_id)
+    oldest = theirs.order_by(tokens.c.created_at.desc()).offset(MAX_TOKENS - 1)
+    await connection.execute(tokens.delete().where(tokens.c.hash.in_(oldest)))
+
+
+async def _add_token(
+    connection: AsyncConnection, player_id: str, token_hash: str, scope: str
+) -> None:
+    token = {"hash": token_hash, "player_id": player_id, "scope": scope, "created_at": now()}
     await connection.execute(tokens.insert(), token)
 
 
 async def _wake_their_games(connection: AsyncConnection, player_id: str) -> None:
     """Make their games due, so that their seats are given up even if this process dies now."""
-    theirs = (seats.c.player_id == player_id, seats.c.status.in_(OPEN))
-    in_order = sa.select(games.c.id).join(seats).where(*theirs).order_by(games.c.id)
+    theirs = sa.union(
+        sa.select(seats.c.game_id).where(seats.c.player_id == player_id, seats.c.status.in_(OPEN)),
+        sa.select(invitations.c.game_id).where(invitations.c.player_id == player_id),
+    )
+    in_order = sa.select(games.c.id).where(games.c.id.in_(theirs)).order_by(games.c.id)
     ids = (await connection.scalars(in_order.with_for_update(key_share=True, of=games))).all()
     await connection.execute(games.update().where(games.c.id.in_(ids)).values(due_at=0))

@@ -1,0 +1,83 @@
+"""`boardroom games`."""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import engine
+from app.cli.options import DatabaseUrl, Limit
+from app.cli.services import as_operator, items_of, show
+from boardroom.cli.terminal import AsJson
+from boardroom.wire.games import Status
+
+if TYPE_CHECKING:
+    from app.players.auth import Admin
+    from app.server.site import Site
+
+commands = typer.Typer(
+    help="List, export or abort games, or read their chat.", no_args_is_help=True
+)
+
+
+@commands.command("list")
+def list_games(
+    status: Status | None = None,
+    player: Annotated[str | None, typer.Option(help="A player's id or username.")] = None,
+    limit: Limit = 50,
+    as_json: AsJson = False,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """List games, private ones too, newest first."""
+
+    async def work(site: Site, _: Admin) -> None:
+        async for game in site.games.games(status, player, limit):
+            names = ", ".join(f"{seat.player.name} ({seat.player.id})" for seat in game.seats)
+            line = f"{game.id}  {game.status:<8}  {game.visibility:<7}  {game.ruleset:<15}  {names}"
+            show(game, line, as_json=as_json)
+
+    as_operator(database_url, work)
+
+
+@commands.command()
+def export(
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...")] = None,
+    database_url: DatabaseUrl = None,
+) -> None:
+    """Print records, one a line: of the games named, or else of every finished game.
+
+    The record of a game in play gives away its deck.
+    """
+
+    async def print_record(site: Site, game_id: str) -> None:
+        print(json.dumps({"id": game_id, **engine.dump_record(await site.games.record(game_id))}))
+
+    async def work(site: Site, _: Admin) -> None:
+        for game_id in ids or ():
+            await print_record(site, game_id)
+        if not ids:
+            async for game in site.games.games("finished"):
+                await print_record(site, game.id)
+
+    as_operator(database_url, work)
+
+
+@commands.command()
+def chat(game: str, as_json: AsJson = False, database_url: DatabaseUrl = None) -> None:
+    """Print a game's label and chat, oldest first."""
+
+    async def work(site: Site, admin: Admin) -> None:
+        async for line in items_of(partial(site.games.chat, admin, game)):
+            show(line, f"{line.name} ({line.player}): {line.text}", as_json=as_json)
+
+    as_operator(database_url, work)
+
+
+@commands.command()
+def abort(game: str, database_url: DatabaseUrl = None) -> None:
+    """End an unfinished game, with no result."""
+    as_operator(database_url, lambda site, admin: site.games.abort(admin, game))
+    print(f"aborted {game}")

@@ -1,0 +1,1 @@
+"""The routes for operators and moderators, and those with which players reach them."""

@@ -1,0 +1,47 @@
+"""Rows as the API shows them."""
+
+import json
+from typing import Any
+
+from app.db.database import Row
+from app.players.profiles import DELETED_NAME, profile_fields
+from app.runtime.clock import as_datetime
+from boardroom.wire.moderation import ChatLine, PlayerDetails, ReportDetails
+
+
+def details(row: Row, *, with_subject: bool) -> PlayerDetails:
+    return PlayerDetails(
+        **profile_fields(row),
+        username=row.username,
+        subject=row.subject if with_subject else None,
+        standing=row.standing,
+        moderator=row.moderator,
+        created_at=as_datetime(row.created_at),
+    )
+
+
+def chat_line(row: Row) -> ChatLine:
+    return ChatLine(row.game_id, row.seq, row.player_id, row.name or DELETED_NAME, row.text)
+
+
+def report_fields(row: Row) -> dict[str, Any]:
+    """Those that its author may see."""
+    return {
+        "id": row.id,
+        "player": row.player_id,
+        "game": row.game,
+        "reason": row.reason,
+        "status": "open" if row.closed_at is None else "closed",
+        "created_at": as_datetime(row.created_at),
+    }
+
+
+def report_details(row: Row) -> ReportDetails:
+    return ReportDetails(
+        **report_fields(row),
+        reporter=row.reporter,
+        reporter_name=row.reporter_name or DELETED_NAME,
+        name=row.name,
+        lines=tuple(ChatLine(**line) for line in json.loads(row.lines)),
+        expires_at=as_datetime(row.expires_at),
+    )

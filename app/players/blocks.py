@@ -1,0 +1,29 @@
+"""A player's list of those whom they do not want at their tables. `app.games` enforces it."""
+
+from app.players.others import another_player
+from app.players.profiles import PLAYER_ID
+from app.players.store import PlayerStore
+from app.players.store.blocks import BlockStore
+from app.players.tokens import Caller
+from boardroom.wire.players import Player
+from boardroom.wire.problems import Refusal
+
+MAX_BLOCKS = 1000
+
+
+class Blocking:
+    def __init__(self, store: BlockStore, players: PlayerStore) -> None:
+        self._store, self._players = store, players
+
+    async def block(self, caller: Caller, player_id: str) -> None:
+        other = await another_player(self._players, caller, player_id, "block")
+        if not await self._store.add(caller.id, other.id, MAX_BLOCKS):
+            detail = f"you have blocked {MAX_BLOCKS:,} players; unblock one first"
+            raise Refusal("too_many_blocks", detail)
+
+    async def unblock(self, caller: Caller, player_id: str) -> None:
+        if PLAYER_ID.fullmatch(player_id):
+            await self._store.remove(caller.id, player_id)
+
+    async def blocked_by(self, player_id: str) -> tuple[Player, ...]:
+        return tuple(Player(*row) for row in await self._store.blocked_by(player_id))

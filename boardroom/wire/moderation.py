@@ -1,0 +1,185 @@
+"""Reports, a player's data, and what an operator or a moderator sends and gets."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from boardroom.wire.games import Game
+from boardroom.wire.players import Kind, Player, Profile
+from boardroom.wire.ratings import RatingChange
+from boardroom.wire.text import ChatText, Name, Subject, Trimmed
+from engine.internal import Keyword
+
+Standing = Literal["active", "banned"]
+Role = Literal["key", "moderator", "command"]
+ReportStatus = Literal["open", "closed"]
+
+
+@dataclass(frozen=True, slots=True)
+class NewIdentity:
+    """One of a backend's own users."""
+
+    subject: Subject
+    """What the backend knows them by, such as `discord:123`. Its case matters."""
+    name: Name
+    """Used only the first time, like `kind`."""
+    kind: Keyword[Kind] = "human"
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """A subject's account, and a new `play` token for it."""
+
+    player: Profile
+    token: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerDetails(Profile):
+    """A player, with what is not public."""
+
+    username: str | None
+    subject: str | None
+    """Null unless this is an outside identity. A moderator always gets null."""
+    standing: Standing
+    moderator: bool
+    created_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerPage:
+    """Players, in order of id."""
+
+    items: tuple[PlayerDetails, ...]
+    next_cursor: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rename:
+    """A new name for a player."""
+
+    name: Name
+
+
+@dataclass(frozen=True, slots=True)
+class Ban:
+    """How to ban a player."""
+
+    erase: bool = False
+    """Also erase their name, their chat and the labels of their games, for good."""
+
+
+@dataclass(frozen=True, slots=True)
+class NewPassword:
+    """A random password, for the operator to pass on. It is shown only this once."""
+
+    password: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class ChatLine:
+    """Something that a player wrote in a game."""
+
+    game: str
+    seq: int
+    """That of its event, or 0 for the game's label."""
+    player: str
+    name: str
+    """Its author's name."""
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChatPage:
+    """A game's chat, oldest first."""
+
+    items: tuple[ChatLine, ...]
+    next_cursor: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class NewReport:
+    """A complaint about a player."""
+
+    player: Trimmed
+    """Their id."""
+    reason: ChatText
+    game: Trimmed | None = None
+    """A game in which the caller has a seat."""
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """A complaint, as its author sees it."""
+
+    id: str
+    player: str
+    game: str | None
+    reason: str
+    status: ReportStatus
+    created_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ReportDetails(Report):
+    """A complaint with its evidence, which outlasts a change of name, a ban or a deletion."""
+
+    reporter: str
+    reporter_name: str
+    """As it is now."""
+    name: str
+    """The reported player's, at the time."""
+    lines: tuple[ChatLine, ...]
+    """Their last lines in the game or, if none was named, in the reporter's games."""
+    expires_at: datetime
+    """When the report is deleted."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReportPage:
+    """Reports, newest first."""
+
+    items: tuple[ReportDetails, ...]
+    next_cursor: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    """Something that an operator or a moderator did. Only its ids are stored."""
+
+    id: str
+    at: datetime
+    role: Role
+    actor: str | None
+    """The key's name or the moderator's id; null for a command."""
+    act: str
+    """Such as `ban` or `read_chat`. More may be added."""
+    target: str | None
+    """The id of the player, game, report or webhook that it was done to, or a key's name."""
+    actor_name: str | None
+    """The moderator's name, as it is now."""
+    target_name: str | None
+    """The same, if the target is a player."""
+
+
+@dataclass(frozen=True, slots=True)
+class LogPage:
+    """The admin log, newest first."""
+
+    items: tuple[LogEntry, ...]
+    next_cursor: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """What the server holds about a player."""
+
+    player: PlayerDetails
+    blocks: tuple[Player, ...]
+    reports: tuple[Report, ...]
+    """Those that they made."""
+    ratings: tuple[RatingChange, ...]
+    chat: tuple[ChatLine, ...]
+    """Their own lines."""
+    games: tuple[Game, ...]
+    """As they see them. Anyone else gets them as a spectator would."""
