@@ -12,7 +12,7 @@ import typer
 
 from boardroom.errors import CannotRun
 from boardroom.wire.text import MAX_NAME
-from engine.internal import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS
+from engine.internal import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS, tidy
 
 
 def _finding(metavar: str, about: str, **more: Any) -> Any:
@@ -40,13 +40,34 @@ def bot(
         Path | None,
         typer.Option(metavar="FILE", help="Keep the token here, as a line of `URL TOKEN`."),
     ] = None,
+    sign_up_code: Annotated[
+        str | None,
+        typer.Option(
+            metavar="CODE", envvar="BOARDROOM_SIGN_UP_CODE", help="For a site that asks for one."
+        ),
+    ] = None,
+    rated: Annotated[
+        bool, typer.Option("--rated", help="Play rated games, as an account that this makes.")
+    ] = False,
+    accept: Annotated[
+        bool, typer.Option("--accept", help="Take invitations to timed games, and seek no games.")
+    ] = False,
+    opponents: Annotated[
+        str | None, _finding("KIND", "Be matched with any, humans or bots.", show_default="any")
+    ] = None,
     against: Annotated[
         list[str] | None,
         _finding("BOTS", "Play these house bots, such as steady,shark, instead of matchmaking."),
     ] = None,
     seats: Annotated[
         int | None,
-        _finding("N", "Seats at each table.", min=MIN_PLAYERS, max=MAX_PLAYERS, show_default="4"),
+        _finding(
+            "N",
+            "Seats at each table.",
+            min=MIN_PLAYERS,
+            max=MAX_PLAYERS,
+            show_default="4, or 2 if rated",
+        ),
     ] = None,
     ruleset: Annotated[
         str | None, _finding("R", "The ruleset.", show_default=DEFAULT_RULESET)
@@ -55,12 +76,23 @@ def bot(
         int | None, _finding("N", "Stop after so many games.", min=0, show_default="never")
     ] = None,
     at_once: Annotated[
-        int | None, _finding("N", "Games to keep going.", min=1, show_default="1")
+        int | None,
+        _finding("N", "Games to keep going.", min=1, show_default="1, or 20 with --accept"),
     ] = None,
 ) -> None:
-    """Put a bot online: in a given game, by matchmaking, or against house bots."""
-    if game and (against or seats or ruleset or at_once or games is not None):
+    """Put a bot online: in a given game, by matchmaking, by invitation, or against house bots."""
+    if game and (
+        accept or opponents or against or seats or ruleset or at_once or games is not None
+    ):
         raise CannotRun("--game names the games to play, so leave out the options for finding some")
+    if accept and (opponents or against or seats or ruleset):
+        raise CannotRun("--accept seeks no games, so leave out the options that describe some")
+    if against and (rated or opponents):
+        raise CannotRun(
+            "--against plays unrated games with house bots; leave out --rated and --opponents"
+        )
+    if (opponents := opponents and tidy(opponents)) not in (None, "any", "humans", "bots"):
+        raise CannotRun("--opponents must be any, humans or bots")
     if invite and not game:
         raise CannotRun("--invite needs the --game that it is for")
     if not all(typed.strip() for typed in game or ()):
@@ -71,23 +103,36 @@ def bot(
         name,
         token_file and token_file.expanduser(),
         game or [],
+        (sign_up_code or "").strip() or None,
+        rated=rated,
+        accept=accept,
+        opponents=opponents,
         invite=invite and invite.strip(),
         against=" ".join(against or ()).replace(",", " ").split(),
         seats=seats,
         ruleset=ruleset,
         games=games,
-        at_once=at_once or 1,
+        at_once=at_once,
     )
     raise typer.Exit(status)
 
 
 def _run(
-    spelling: str, url: str, name: str | None, file: Path | None, join: list[str], **wanted: Any
+    spelling: str,
+    url: str,
+    name: str | None,
+    file: Path | None,
+    join: list[str],
+    code: str | None,
+    *,
+    rated: bool,
+    **wanted: Any,
 ) -> int:
     """The command's exit status, which is 1 if the bot ever failed to move."""
     # Imported here, so that the other commands start without them.
     from boardroom.client import Client, ClientError, play
     from boardroom.client.runner import log
+    from boardroom.client.runner.account import account_token_for
     from boardroom.client.runner.sign_in import token_for
     from boardroom.client.runner.token_file import own_token_file
     from boardroom.client.urls import game_and_invite, server_url
@@ -95,9 +140,10 @@ def _run(
     from boardroom.hosting.faults import BadBot
 
     async def go_online(name: str, tokens: Path) -> int:
-        token = await token_for(server, name, tokens, renew=file is None)
+        sign_in = account_token_for if rated else token_for
+        token = await sign_in(server, name, tokens, renew=file is None, code=code)
         async with Client(server, token, retries=0) as client:
-            outcomes = await play(client, player, join=join, **wanted)
+            outcomes = await play(client, player, join=join, rated=rated, **wanted)
         return int(any(outcome.faults for outcome in outcomes))
 
     _show(log.logger)
@@ -105,7 +151,8 @@ def _run(
         server, player = server_url(url), load_bot(spelling)
         name = short_name(spelling)[:MAX_NAME] if name is None else name.strip()
         named = [game_and_invite(typed)[0] for typed in join]
-        with nullcontext(file) if file else own_token_file(name, server, named) as tokens:
+        claim = nullcontext(file) if file else own_token_file(name, server, named, rated=rated)
+        with claim as tokens:
             return asyncio.run(_until_stopped(go_online(name, tokens)))
     except (BadBot, ClientError) as error:
         raise CannotRun(error) from None

@@ -18,7 +18,14 @@ from boardroom.client.runner.play import play
 from boardroom.client.socket import Socket
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Clock, Game
-from boardroom.wire.messages import GameMessage, LobbyChangesMessage, LobbyMessage
+from boardroom.wire.messages import (
+    GameMessage,
+    InvitationEndedMessage,
+    InvitationMessage,
+    LobbyChangesMessage,
+    LobbyMessage,
+    PresenceMessage,
+)
 
 __all__ = [
     "BadAnswer",
@@ -29,9 +36,12 @@ __all__ = [
     "Entry",
     "Game",
     "GameMessage",
+    "InvitationEndedMessage",
+    "InvitationMessage",
     "LobbyChangesMessage",
     "LobbyMessage",
     "Outcome",
+    "PresenceMessage",
     "Refused",
     "Socket",
     "Unknown",

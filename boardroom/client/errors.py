@@ -81,6 +81,10 @@ def refusal(server: str, status: int, headers: dict[str, str], body: bytes) -> C
     return BadAnswer(detail, status, wait)
 
 
+def too_old(server: str, feature: str) -> ClientError:
+    return ClientError("old_server", f"{server} is a version of Boardroom without {feature}")
+
+
 def no_tunnel(server: str, status: int) -> BadAnswer:
     detail = f"the environment's proxy answered HTTP {status} when asked to connect to {server}"
     return BadAnswer(detail, status)

@@ -103,6 +103,13 @@ class Socket:
     async def unwatch_lobby(self) -> None:
         await self._ask("unwatch_lobby")
 
+    async def watch_presence(self, game_id: str, *, invite: str | None = None) -> None:
+        """Get who is online at a table, now and whenever that changes."""
+        await self._ask("watch_presence", game=game_id, invite=invite)
+
+    async def unwatch_presence(self, game_id: str) -> None:
+        await self._ask("unwatch_presence", game=game_id)
+
     async def ping(self) -> datetime:
         """The server's time, to count down to a game's `deadline`."""
         answer: datetime = await self._ask("ping")
@@ -110,8 +117,8 @@ class Socket:
 
     @classmethod
     @asynccontextmanager
-    async def _open(cls, transport: Transport, news: str) -> AsyncIterator[Self]:
-        connection = await _connect(transport, news)
+    async def _open(cls, transport: Transport, query: dict[str, str]) -> AsyncIterator[Self]:
+        connection = await _connect(transport, query)
         socket = cls(connection, transport.url, transport.timeout)
         greeting = socket._answers["hello"] = asyncio.get_running_loop().create_future()
         listener = asyncio.create_task(socket._listen())
@@ -195,11 +202,11 @@ class _Connect(connect):
         return exc
 
 
-async def _connect(transport: Transport, news: str) -> ClientConnection:
+async def _connect(transport: Transport, query: dict[str, str]) -> ClientConnection:
     server = transport.url
     try:
         return await _Connect(
-            socket_url(server) + ("" if news == "all" else f"?{urlencode({'news': news})}"),
+            socket_url(server) + (f"?{urlencode(query)}" if query else ""),
             additional_headers=transport.authorization,
             ssl=transport.tls if server.startswith("https:") else None,
             proxy=proxy_for(server),

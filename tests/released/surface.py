@@ -139,6 +139,8 @@ def members(kind):
     if kind in MEMBERS:
         return MEMBERS[kind].split()
     inherited = [field.name for field in fields(kind)] if is_dataclass(kind) else []
+    if kind is client.Client:
+        inherited = dir(kind)
     return [name for name in {*vars(kind), *inherited} if not name.startswith("_")]
 
 

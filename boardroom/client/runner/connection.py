@@ -19,8 +19,8 @@ _STEADY_SECONDS = 5
 
 
 class Connection:
-    def __init__(self, client: Client) -> None:
-        self.client = client
+    def __init__(self, client: Client, *, accepting: bool) -> None:
+        self.client, self._accepting = client, accepting
         self._socket: Socket | None = None
         """The latest, even if it is lost."""
         self._connected = asyncio.Event()
@@ -37,7 +37,7 @@ class Connection:
         while True:
             greeted_at = None
             try:
-                async with self.client.socket(news="turns") as socket:
+                async with self.client.socket(news="turns", accepting=self._accepting) as socket:
                     greeted_at, self._socket = time.monotonic(), socket
                     greet(socket.hello)
                     await self._listen(socket, hear)

@@ -12,20 +12,24 @@ from boardroom.client.errors import ClientError, Refused
 from boardroom.client.runner import log
 from boardroom.client.runner.connection import Connection
 from boardroom.client.runner.roster import Roster
-from boardroom.wire.games import Game
+from boardroom.wire.games import Game, Opponents
 
 _SECONDS_TO_LEAVE = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Wanted:
-    """The games to look for. `games` is how many in all, and None has no end."""
+    """The games to look for. `games` is how many in all, which may be infinite."""
 
     seats: int
     ruleset: str | None
     against: Sequence[str]
-    games: int | None
+    games: float
     at_once: int
+    rated: bool
+    opponents: Opponents | None
+    accept: bool
+    """Take invitations, and look for nothing."""
 
 
 async def join_games(
@@ -46,26 +50,23 @@ async def join_games(
 
 
 async def seek_games(connection: Connection, roster: Roster, wanted: Wanted) -> None:
-    def has_enough() -> bool:
-        return wanted.games is not None and len(roster.seats) + len(roster.outcomes) >= wanted.games
-
     def is_done() -> bool:
         # A matchmade table that is one too many might never fill, and is left on the way out.
-        surplus = roster.waiting_matches if len(roster.outcomes) >= (wanted.games or 0) else []
-        return len(roster.seats) == len(surplus)
+        return roster.played >= wanted.games and len(roster.seats) == len(roster.waiting_matches)
 
-    def has_room() -> bool:
+    def needs_a_game() -> bool:
         # While its table waits, matchmaking would only give the same seat again.
-        return len(roster.seats) < wanted.at_once and not roster.waiting_matches
+        has_room = roster.busy_with < wanted.at_once and not roster.waiting_matches
+        return has_room and roster.played + len(roster.seats) < wanted.games and not wanted.accept
 
-    backoff = Backoff()
+    backoff, key = Backoff(), uuid.uuid4().hex
     while True:
-        await roster.until(lambda: has_enough() or has_room())
-        if has_enough():
-            return await roster.until(is_done)
+        await roster.until(lambda: is_done() or needs_a_game())
+        if is_done():
+            return
         try:
-            roster.take_up(await _new_seat(connection, wanted))
-            backoff = Backoff()
+            roster.take_up(await _new_seat(connection, wanted, key))
+            backoff, key = Backoff(), uuid.uuid4().hex
         except ClientError as error:
             if error.code == "too_many_games" and roster.seats:
                 await _one_ends(roster)
@@ -74,8 +75,8 @@ async def seek_games(connection: Connection, roster: Roster, wanted: Wanted) -> 
                 await connection.retry(lambda _: _find_lost_seats(connection.client, roster))
 
 
-async def leave_matches(client: Client, game_ids: Sequence[str]) -> None:
-    """On the way out, so that no one is matched with a bot that is not there."""
+async def leave_tables(client: Client, game_ids: Sequence[str]) -> None:
+    """Leave tables that wait, so that none starts with a bot that will not be there."""
     with suppress(ClientError, TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_LEAVE):
             for game_id in game_ids:
@@ -87,10 +88,16 @@ async def _join(connection: Connection, game_id: str, invite: str | None) -> Gam
     return await connection.retry(lambda _: connection.client.join_game(game_id, invite=invite))
 
 
-async def _new_seat(connection: Connection, wanted: Wanted) -> Game:
-    client, key = connection.client, uuid.uuid4().hex
+async def _new_seat(connection: Connection, wanted: Wanted, key: str) -> Game:
+    client = connection.client
     if not wanted.against:
-        return await client.find_match(wanted.seats, wanted.ruleset)
+        return await client.find_match(
+            wanted.seats,
+            wanted.ruleset,
+            rated=wanted.rated or None,  # An older server refuses the field, even as false.
+            opponents=wanted.opponents,
+            idempotency_key=key,
+        )
     return await connection.retry(
         lambda _: client.create_game(
             wanted.seats, ruleset=wanted.ruleset, bots=wanted.against, idempotency_key=key
@@ -104,7 +111,8 @@ async def _one_ends(roster: Roster) -> None:
 
 
 async def _find_lost_seats(client: Client, roster: Roster) -> None:
-    """Matchmaking may have given a seat whose answer was lost. Asking again would take another."""
+    """Matchmaking may have given a seat whose answer was lost. An older server, which ignores
+    the idempotency key, would give another if it were asked again."""
     for status in ("waiting", "playing"):
         for listed in (await client.list_games(player="me", status=status, limit=100)).items:
             if listed.you is not None and listed.id not in roster.seats:

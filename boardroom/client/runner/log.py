@@ -33,6 +33,18 @@ def connected(server: str, player: Player) -> None:
     _say(INFO, f"connected to {server} as {player.name!r} (player {player.id})")
 
 
+def made_account(username: str, file: Path) -> None:
+    _say(INFO, f"made the account {username}; its password is in {file}")
+
+
+def declined(game: Game, reason: str) -> None:
+    _say(INFO, f"game {game.id}: declined, since {reason}")
+
+
+def left_unanswered(game: Game) -> None:
+    _say(INFO, f"game {game.id}: a seat is held for the bot; --game or --accept would take it")
+
+
 def delayed(error: ClientError, seconds: float) -> None:
     _say(WARNING, f"{error}; trying again in {seconds:.1f} s")
 

@@ -2,19 +2,23 @@
 
 import asyncio
 import inspect
+import math
 from collections.abc import Sequence
 
 from boardroom.bots.house import Bot
 from boardroom.client.client import Client
-from boardroom.client.errors import ClientError
+from boardroom.client.errors import ClientError, Refused, too_old
 from boardroom.client.runner.connection import Connection
-from boardroom.client.runner.find_games import Wanted, join_games, leave_matches, seek_games
+from boardroom.client.runner.find_games import Wanted, join_games, leave_tables, seek_games
+from boardroom.client.runner.invitations import Invitations
 from boardroom.client.runner.outcome import Outcome
 from boardroom.client.runner.roster import Roster
 from boardroom.client.urls import game_and_invite
 from boardroom.hosting.exec_bot import Program
+from boardroom.wire.games import Opponents
 
-DEFAULT_SEATS = 4
+DEFAULT_SEATS, RATED_SEATS = 4, 2
+INVITED_AT_ONCE = 20
 
 
 async def play(
@@ -27,40 +31,73 @@ async def play(
     ruleset: str | None = None,
     against: Sequence[str] = (),
     games: int | None = None,
-    at_once: int = 1,
+    at_once: int | None = None,
+    rated: bool = False,
+    opponents: Opponents | None = None,
+    accept: bool = False,
 ) -> list[Outcome]:
     """Play as the client's player, all on one socket, and through any outage.
 
     With `join`, which lists ids or links, play those games and no others. Otherwise play every
     game in which the player sits, and find more while fewer than `at_once` are open: by
-    matchmaking, or `against` these house bots. Return once `games` have ended, resumed ones
-    included, and none is left. Without `games`, play until cancelled.
+    matchmaking, or `against` these house bots. With `accept`, take invitations instead. Take
+    rematches either way. Return once `games` have ended, resumed ones included, and none is left.
+    Without `games`, play until cancelled.
     """
     if client.token is None:
         raise ClientError("unauthenticated", "a bot needs a token; sign up or log in first")
     if not (callable(bot) or isinstance(bot, Program)) or inspect.iscoroutinefunction(bot):
         raise TypeError("a bot must be a function from a Knowledge to a Move, and not async")
-    if at_once < 1:
+    if at_once is not None and at_once < 1:
         raise ValueError("at_once must be 1 or more")
     invites = {game: own or invite for game, own in map(game_and_invite, _several(join))}
     rivals = _several(against)
-    seats = seats or (len(rivals) + 1 if rivals else DEFAULT_SEATS)
-    connection, tasks = Connection(client), asyncio.TaskGroup()
+    if accept and (invites or rivals):
+        raise ValueError("accept takes only invitations, so leave out join and against")
+    if rivals and (rated or opponents):
+        raise ValueError("rated and opponents are for matchmaking, so leave out against")
+    wanted = Wanted(
+        seats or (len(rivals) + 1 if rivals else RATED_SEATS if rated else DEFAULT_SEATS),
+        ruleset,
+        rivals,
+        math.inf if games is None else games,
+        at_once or (INVITED_AT_ONCE if accept else 1),
+        rated,
+        opponents,
+        accept,
+    )
+    connection, tasks = Connection(client, accepting=accept), asyncio.TaskGroup()
     roster = Roster(bot, connection, tasks, takes_all=not invites)
     try:
         async with tasks:
             listening = tasks.create_task(connection.keep_up(roster.greet, roster.hear))
+            answering = tasks.create_task(
+                Invitations(connection, roster, None if invites else wanted).answer()
+            )
+            if accept:
+                await _check_for_invitations(connection)
             if invites:
                 await join_games(connection, roster, invites)
             else:
-                await seek_games(connection, roster, Wanted(seats, ruleset, rivals, games, at_once))
+                await seek_games(connection, roster, wanted)
             listening.cancel()
+            answering.cancel()
             roster.stop()
     except ExceptionGroup as errors:
         raise _first(errors) from None
     finally:
-        await leave_matches(client, roster.waiting_matches)
+        await leave_tables(client, roster.waiting_matches + roster.waiting_as_guest)
     return list(roster.outcomes.values())
+
+
+async def _check_for_invitations(connection: Connection) -> None:
+    """Or the bot would wait for ever at a server that has none."""
+    try:
+        await connection.retry(lambda _: connection.client.list_online_bots(limit=1))
+    except Refused as refusal:
+        if refusal.code != "not_found":
+            raise
+        raise too_old(connection.client.url, "invitations") from None
 
 
 def _several(names: Sequence[str]) -> Sequence[str]:

@@ -13,7 +13,12 @@ from boardroom.client.runner.seat import Seat
 from boardroom.client.socket import News
 from boardroom.hosting.exec_bot import Program
 from boardroom.wire.games import Game
-from boardroom.wire.messages import GameMessage, HelloMessage
+from boardroom.wire.messages import (
+    GameMessage,
+    HelloMessage,
+    InvitationEndedMessage,
+    InvitationMessage,
+)
 
 
 class Roster:
@@ -35,6 +40,12 @@ class Roster:
         )
         self.seats: dict[str, Seat] = {}
         self.outcomes: dict[str, Outcome] = {}
+        self.player_id: str | None = None
+        self.invitations: dict[str, Game] = {}
+        """Those that have yet to be considered, oldest first."""
+        self.accepted: set[str] = set()
+        self._fell_through: set[str] = set()
+        """The tables that it found or was asked to, and lost before they started."""
         self._playing: dict[str, asyncio.Task[None]] = {}
         self._announced: set[str] | None = None
         """The games of the last `hello` that have yet to be shown. None before the first."""
@@ -42,8 +53,21 @@ class Roster:
 
     @property
     def waiting_matches(self) -> list[str]:
-        games = (seat.game for seat in self.seats.values() if seat.game)
-        return [game.id for game in games if game.matchmade and game.status == "waiting"]
+        return [game.id for game in self._waiting() if game.matchmade]
+
+    @property
+    def waiting_as_guest(self) -> list[str]:
+        """The tables whose invitation or rematch it has accepted, and that wait for others."""
+        return [game.id for game in self._waiting() if game.id in self.accepted]
+
+    @property
+    def busy_with(self) -> int:
+        """How many games count against `at_once`."""
+        return len(self.seats) - len(self.waiting_as_guest)
+
+    @property
+    def played(self) -> int:
+        return len(self.outcomes) - len(self._fell_through)
 
     async def until(self, holds: Callable[[], object]) -> None:
         """Wait until something holds, with all of the player's games accounted for."""
@@ -54,7 +78,8 @@ class Roster:
     def greet(self, hello: HelloMessage) -> None:
         assert hello.player, "the client has a token"
         log.connected(self._connection.client.url, hello.player)
-        self._announced = set(hello.games)
+        self.player_id, self._announced = hello.player.id, set(hello.games)
+        self.invitations.clear()  # Those that still stand are about to be sent again.
         # A game that ended meanwhile is not in `hello`, and only its own stream says how it did.
         for seat in self.seats.values():
             seat.catch_up()
@@ -68,6 +93,11 @@ class Roster:
                 if seat := self.seats.get(game.id):
                     seat.hear(game, events)
                 self._account_for(game.id)
+            case InvitationMessage(game):
+                self.invitations[game.id] = game
+                self._changed.set()
+            case InvitationEndedMessage(game_id):
+                self.invitations.pop(game_id, None)
             case Unknown("game", {"game": {"id": str(game_id)}}):
                 log.unreadable(game_id)
                 self._account_for(game_id)
@@ -77,16 +107,22 @@ class Roster:
         self._open_seat(game.id)
         if seat := self.seats.get(game.id):
             seat.hear(game, ())
+        self._changed.set()
 
     def stop(self) -> None:
         for task in self._playing.values():
             task.cancel()
 
+    def _waiting(self) -> list[Game]:
+        games = (seat.game for seat in self.seats.values() if seat.game)
+        return [game for game in games if game.status == "waiting"]
+
     def _open_seat(self, game_id: str) -> None:
         outcome = self.outcomes.get(game_id)
-        # Matchmaking may lead back to a table that the player had left.
+        # Matchmaking, or another invitation, may lead back to a table that the player had left.
         if game_id not in self.seats and (outcome is None or outcome.ending == "unseated"):
             self.outcomes.pop(game_id, None)
+            self._fell_through.discard(game_id)
             self.seats[game_id] = Seat(game_id, self._connection, decider_for(self._bot))
             self._playing[game_id] = self._tasks.create_task(self._play(game_id))
 
@@ -97,6 +133,10 @@ class Roster:
 
     async def _play(self, game_id: str) -> None:
         outcome = self.outcomes[game_id] = await self.seats[game_id].play()
-        del self.seats[game_id], self._playing[game_id]
+        game = self.seats.pop(game_id).game
+        del self._playing[game_id]
+        if game and game.state is None and (game.matchmade or game_id in self.accepted):
+            self._fell_through.add(game_id)
+        self.accepted.discard(game_id)
         log.ended(outcome)
         self._changed.set()

@@ -9,9 +9,10 @@ from typing import TypeVar
 
 from boardroom.client.backoff import Backoff
 from boardroom.client.client import Client
-from boardroom.client.errors import ClientError, Disconnected
+from boardroom.client.errors import ClientError, Disconnected, Refused, too_old
 from boardroom.client.runner import log
 from boardroom.client.runner.token_file import read_token, save_token
+from boardroom.wire.players import Me, SignedUp
 
 T = TypeVar("T")
 
@@ -19,33 +20,51 @@ SECONDS_TO_APPEAR = 5
 """Enough for a server that was started along with its bot. After it, suspect the URL."""
 
 
-async def token_for(server: str, name: str, file: Path, *, renew: bool) -> str:
+async def token_for(
+    server: str, name: str, file: Path, *, renew: bool, code: str | None = None
+) -> str:
     """With `renew`, a new guest also follows one whom the server no longer knows."""
     saved = read_token(file, server)
-    if saved and await _is_known(server, saved):
+    if saved and await whose(server, saved):
         return saved
     if saved and not renew:
-        detail = f"{server} no longer takes its token in {file}; replace or remove that line"
-        raise ClientError("unauthenticated", detail)
+        raise no_longer_known(server, file)
     async with Client(server, retries=0) as client:
-        guest = await _patiently(lambda: client.sign_up(name, "bot"), SECONDS_TO_APPEAR)
+        guest = await sign_up(client, name, code)
     token = save_token(file, server, guest.token, after=saved)
     log.signed_up(file, again=saved is not None)
     return token
 
 
-async def _is_known(server: str, token: str) -> bool:
+def no_longer_known(server: str, file: Path) -> ClientError:
+    detail = f"{server} no longer takes its token in {file}; replace or remove that line"
+    return ClientError("unauthenticated", detail)
+
+
+async def sign_up(client: Client, name: str, code: str | None) -> SignedUp:
+    try:
+        return await patiently(lambda: client.sign_up(name, "bot", code=code), SECONDS_TO_APPEAR)
+    except Refused as refusal:
+        if refusal.code == "sign_up_closed":
+            advice = "ask its operator for a --sign-up-code, or for a token to put in --token-file"
+            raise ClientError(refusal.code, f"{refusal}; {advice}") from None
+        if refusal.field == "code":
+            raise too_old(client.url, "sign-up codes") from None
+        raise
+
+
+async def whose(server: str, token: str) -> Me | None:
+    """None if the server does not know the token."""
     async with Client(server, token, retries=0) as client:
         try:
-            await _patiently(client.get_me, math.inf)  # This URL has been right before.
+            return await patiently(client.get_me, math.inf)  # This URL has been right before.
         except ClientError as error:
             if error.code == "unauthenticated":
-                return False
+                return None
             raise
-    return True
 
 
-async def _patiently(request: Callable[[], Awaitable[T]], silent_seconds: float) -> T:
+async def patiently(request: Callable[[], Awaitable[T]], silent_seconds: float) -> T:
     """Wait out any passing fault, but only so long for a server that does not answer at all."""
     backoff, give_up = Backoff(), time.monotonic() + silent_seconds
     while True:

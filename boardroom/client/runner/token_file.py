@@ -1,6 +1,7 @@
 """A bot's tokens, kept from one run to the next in a file that only its owner can read.
 
-Each line is `URL TOKEN`, so that a token is found only for the server that issued it.
+Each line is `URL TOKEN`, so that a token is found only for the server that issued it. An
+account's file is the same, with `USERNAME=PASSWORD` for the token.
 """
 
 import fcntl
@@ -18,20 +19,23 @@ from engine import Malformed
 from engine.internal import decode_text
 
 _MAX_BYTES = 2**20
-_LINE = re.compile(r"""(\S+)\s+["']?(?:[Bb]earer\s+)?([A-Za-z0-9_.~-]+)["']?(?:\s+#.*)?""")
+_LINE = re.compile(r"""(\S+)\s+["']?(?:[Bb]earer\s+)?([A-Za-z0-9_.~=-]+)["']?(?:\s+#.*)?""")
 
 
 @contextmanager
-def own_token_file(name: str, server: str, games: Collection[str]) -> Iterator[Path]:
+def own_token_file(
+    name: str, server: str, games: Collection[str], *, rated: bool = False
+) -> Iterator[Path]:
     """The file for a bot's name, which may not exist yet.
 
     Copies of a bot that run side by side are one player while they play different games. A copy
     that wants the same game as another, or matchmaking as well, must be a second player to get a
     seat, so it takes the next file. Each claims its games by locks that die with its process.
+    A rated bot is another player than the guest of the same name.
     """
     folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "boardroom"
     # Readable, safe on any file system, and different for each name.
-    label = "-".join([*re.findall("[A-Za-z0-9_]+", name[:60]), _digest(name)])
+    label = "-".join([*re.findall("[A-Za-z0-9_]+", name[:60]), _digest(name)]) + ".rated" * rated
     for copy in itertools.count(1):
         file = folder / (f"{label}.token" if copy == 1 else f"{label}.{copy}.token")
         with _explained(file):

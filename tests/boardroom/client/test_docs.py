@@ -79,5 +79,5 @@ def test_the_reference_lists_exactly_what_is_public():
     table = REFERENCE.partition("## What is public")[2].partition("\n## ")[0]
     rows = re.findall(r"(?m)^\| (`.*?) \|", table)
     assert sorted(re.findall(r"\w+", " ".join(rows))) == sorted(sdk.__all__)
-    for member in (*vars(sdk.Client), *vars(sdk.Socket)):
+    for member in (*dir(sdk.Client), *vars(sdk.Socket)):
         assert member.startswith("_") or re.search(rf"`{member}[`(]", REFERENCE), member

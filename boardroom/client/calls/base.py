@@ -1,0 +1,38 @@
+"""What every part of `Client` makes its requests with."""
+
+from functools import partial
+from http import HTTPStatus
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+from boardroom.client.errors import ClientError, refusal
+from boardroom.client.parsing import read
+from boardroom.client.transport import Transport
+from engine.internal import quoted
+
+T = TypeVar("T")
+
+
+class Calls:
+    _transport: Transport
+
+    async def _call(self, shape: type[T], method: str, path: str, **more: Any) -> T:
+        answer = await self._transport.request(method, path, **more)
+        return self._transport.parse(answer, partial(read, shape))
+
+    async def _call_for_nothing(self, method: str, path: str, **more: Any) -> None:
+        answer = await self._transport.request(method, path, **more)
+        if answer.status_code != HTTPStatus.NO_CONTENT:  # A proxy's page may say 200.
+            raise refusal(self._transport.url, answer.status_code, {}, b"")
+
+
+def game_path(game_id: str, rest: str = "") -> str:
+    return f"/v1/games/{segment(game_id)}{rest}"
+
+
+def segment(name: str) -> str:
+    """An id as one step of a path, so that no id can lead to another route."""
+    name = name.strip()
+    if not name.strip(".") or "/" in name or not name.isprintable():
+        raise ClientError("invalid_request", f"{quoted(name)} is not an id")
+    return quote(name, safe="")

@@ -1,0 +1,63 @@
+"""Seats, invitations, chat and rematches."""
+
+from typing import Any
+
+from boardroom.client.calls.base import Calls, game_path, segment
+from boardroom.client.parsing import read_entry
+from boardroom.wire.events import Entry
+from boardroom.wire.games import Game
+from boardroom.wire.presence import Presence
+
+
+class TableCalls(Calls):
+    async def join_game(self, game_id: str, *, invite: str | None = None) -> Game:
+        return await self._at_table(game_id, "/join", invite, repeatable=True)
+
+    async def leave_game(
+        self, game_id: str, *, invite: str | None = None, resign: bool | None = None
+    ) -> Game:
+        """Free a waiting seat. Once the game has started this resigns, unless `resign` is False."""
+        query = {"invite": invite, "resign": resign}
+        return await self._call(Game, "POST", game_path(game_id, "/leave"), query=query)
+
+    async def start_game(self, game_id: str, *, invite: str | None = None) -> Game:
+        """As the host, start with the two or more who are there."""
+        return await self._at_table(game_id, "/start", invite)
+
+    async def cancel_game(self, game_id: str, *, invite: str | None = None) -> Game:
+        return await self._at_table(game_id, "/cancel", invite)
+
+    async def add_bot(self, game_id: str, name: str, *, invite: str | None = None) -> Game:
+        return await self._at_table(game_id, "/bots", invite, body={"name": name})
+
+    async def remove_player(
+        self, game_id: str, player_id: str, *, invite: str | None = None
+    ) -> Game:
+        path = game_path(game_id, f"/players/{segment(player_id)}")
+        return await self._call(Game, "DELETE", path, query={"invite": invite})
+
+    async def chat(self, game_id: str, text: str, *, invite: str | None = None) -> Entry:
+        path, query = game_path(game_id, "/chat"), {"invite": invite}
+        answer = await self._transport.request("POST", path, body={"text": text}, query=query)
+        return self._transport.parse(answer, read_entry)
+
+    async def rematch(self, game_id: str, *, invite: str | None = None) -> Game:
+        """Take the player's seat in the game that follows this one."""
+        return await self._at_table(game_id, "/rematch", invite, repeatable=True)
+
+    async def invite_player(self, game_id: str, player: str, *, invite: str | None = None) -> Game:
+        """As the host, hold a free or declined seat for the player with this id."""
+        return await self._at_table(game_id, "/invitations", invite, body={"player": player})
+
+    async def fill_game(self, game_id: str, *, invite: str | None = None) -> Game:
+        """At a matchmade table, agree that house bots take the free seats."""
+        return await self._at_table(game_id, "/fill", invite, repeatable=True)
+
+    async def get_presence(self, game_id: str, *, invite: str | None = None) -> Presence:
+        """Which seats' players are online."""
+        path = game_path(game_id, "/presence")
+        return await self._call(Presence, "GET", path, query={"invite": invite})
+
+    async def _at_table(self, game_id: str, action: str, invite: str | None, **more: Any) -> Game:
+        path = game_path(game_id, action)
+        return await self._call(Game, "POST", path, query={"invite": invite}, **more)
