@@ -12,10 +12,12 @@ from app.games.game import Change, Game
 from app.games.output.update import Update
 from app.players.examples import ADA, BOT
 from app.players.tokens import Caller
+from app.runtime.clock import as_datetime
 from boardroom.wire import games as wire
 from boardroom.wire.game_requests import NewGame
 from boardroom.wire.players import HouseBot, HouseBots
 from boardroom.wire.presence import Presence, SeatPresence
+from boardroom.wire.ratings import GameRatings, RatingChange, RatingHistory, SeatRating
 from boardroom.wire.rulesets import Ruleset, Rulesets, describe
 
 NOW = 1_767_225_600_000
@@ -55,6 +57,14 @@ def presence() -> Presence:
     return Presence((SeatPresence(0, True), SeatPresence(1, False)))
 
 
+def game_ratings() -> GameRatings:
+    return GameRatings((SeatRating(0, 1000, 1138), SeatRating(1, 1000, 927)))
+
+
+def rating_history() -> RatingHistory:
+    return RatingHistory((RatingChange(GAME_ID, as_datetime(NOW), 1000, 1138),), None)
+
+
 def game_page() -> wire.GamePage:
     waiting, _ = _whole_game()
     return wire.GamePage((Update(waiting).summary_for(None),), None)
@@ -92,7 +102,7 @@ def _whole_game() -> tuple[Game, list[Change]]:
     change, made = seating.join(waiting, NOW, bot), list[Change]()
     while change and (state := change.game.state) and not state.result:
         move = chance.choice(engine.legal_moves(state))
-        made.append(change := play.make_move(change.game, NOW, move, "player", timeouts=0))
+        made.append(change := play.make_move(change.game, NOW, move, "player"))
     return waiting, made
 
 

@@ -7,9 +7,9 @@ from hmac import compare_digest
 from typing import Any, NamedTuple
 
 from app.players.profiles import HOUSE, Person
-from app.runtime.clock import Millis, as_datetime
+from app.runtime.clock import Millis, as_datetime, millis
 from boardroom.wire.events import AnyEvent, By, Entry, Stamp
-from boardroom.wire.games import Status, Visibility
+from boardroom.wire.games import Opponents, Status, Visibility
 from boardroom.wire.problems import Refusal
 from engine import Move, Rules, State, Tile
 
@@ -17,6 +17,8 @@ GAME_ID = re.compile("[0-9a-f]{24}")
 
 STAND_IN = "steady"
 """The house bot that plays for a seat that has resigned or run out of time."""
+
+TIMEOUTS_TO_RESIGN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +42,44 @@ class Setup:
     matchmade: bool
     request_digest: str | None
     """Of the body that came with an idempotency key."""
+    bank_seconds: int | None = None
+    seat_lot: int | None = None
+    """A random number that picks the order of the seats, if they are shuffled."""
+    organiser: str | None = None
+    """A host who needs no seat."""
+    labelled_by: str | None = None
+    rematch_of: str | None = None
+    readers: tuple[str, ...] = ()
+    """Of a private rematch: the players of the games before it, who are shown a link to it."""
+    older_invites: tuple[str, ...] = field(default=(), repr=False)
+    """Those games' invites. They let a spectator follow that link, but not sit down."""
+
+    @property
+    def people(self) -> set[str]:
+        """Those who matter to the game, with a seat or without."""
+        return {*filter(None, (self.organiser, self.labelled_by))}
 
 
 class Seat(NamedTuple):
     player: str
     held: bool = False
-    """Kept for its player, who has yet to accept a rematch."""
+    """Kept for its player, who has not accepted an invitation or a rematch."""
     timeouts: int = 0
-    """Decisions in a row that the clock has made."""
+    """Turns in a row in which the clock has moved for it."""
+    # Until the start:
+    invited: bool = False
+    """The host chose who sits here, so it never falls free by itself."""
+    declined: bool = False
+    """Its player has given up an invitation. It is still `held`, but for no one."""
+    opponents: Opponents = "any"
+    fill_asked: bool = False
+    # In play:
+    unmoved: bool = False
+    """It has yet to make its first move in a rated game."""
+    missed_turn: bool = False
+    """`timeouts` counts the present turn."""
+    spent: Millis = 0
+    """Of its time bank."""
 
     @property
     def house_bot(self) -> bool:
@@ -66,7 +98,7 @@ class Game(NamedTuple):
     id: str
     setup: Setup
     people: Mapping[str, Person]
-    """Everyone with a seat, by id. It comes from `players`, and is never stored with the game."""
+    """Everyone with a seat, and `setup.people`, by id. It is never stored with the game."""
     seq: int
     changed_at: Millis
     status: Status
@@ -78,6 +110,8 @@ class Game(NamedTuple):
     state: State | None = None
     countdown: Countdown | None = None
     rematch: str | None = None
+    label: str | None = None
+    """Stored apart, so that it can be erased."""
 
     @property
     def is_open(self) -> bool:
@@ -103,7 +137,7 @@ class Game(NamedTuple):
     def place_of(self, player: str | None) -> int | None:
         """The seat that a player has taken, or that is held for them."""
         for number, seat in enumerate(self.seats):
-            if seat.player == player:
+            if seat.player == player and not seat.declined:
                 return number
         return None
 
@@ -112,10 +146,44 @@ class Game(NamedTuple):
         place = self.place_of(player)
         return None if place is None or self.seats[place].held else place
 
+    def declined_by(self, player: str | None) -> int | None:
+        return next(
+            (n for n, s in enumerate(self.seats) if s.declined and s.player == player), None
+        )
+
+    def is_organiser(self, player: str | None) -> bool:
+        return player is not None and player == self.setup.organiser
+
+    def is_member(self, player: str | None) -> bool:
+        """Whether this is one of a player's own games."""
+        return self.seat_of(player) is not None or self.is_organiser(player)
+
+    def timed_out(self, seat: int) -> bool:
+        return self.seats[seat].timeouts >= TIMEOUTS_TO_RESIGN and seat in self.resigned
+
+    def bank_of(self, seat: int) -> Millis:
+        return millis(self.setup.bank_seconds or 0) - self.seats[seat].spent
+
+    def seats_with(self, place: int, seat: Seat) -> tuple[Seat, ...]:
+        """The seats, with this one in place of another, or after the last."""
+        return (*self.seats[:place], seat, *self.seats[place + 1 :])
+
+    def admits(self, player: str | None, invite: str | None = None) -> bool:
+        """Whether someone may know of the game, and ask for a seat at it."""
+        return (
+            self.setup.invite is None
+            or self.place_of(player) is not None
+            or self.is_organiser(player)
+            or (self.declined_by(player) is not None and player not in self.removed)
+            or _matches(invite, self.setup.invite)
+        )
+
     def visible_to(self, player: str | None, invite: str | None = None) -> bool:
-        if self.setup.invite is None or self.place_of(player) is not None:
-            return True
-        return compare_digest((invite or "").strip().encode(), self.setup.invite.encode())
+        return (
+            self.admits(player, invite)
+            or player in self.setup.readers
+            or any(_matches(invite, older) for older in self.setup.older_invites)
+        )
 
     def check_visible(self, player: str | None, invite: str | None = None) -> None:
         if not self.visible_to(player, invite):
@@ -125,8 +193,15 @@ class Game(NamedTuple):
         """The player's seat. Refuses anyone who has none."""
         if (seat := self.seat_of(player)) is None:
             self.check_visible(player, invite)
-            raise Refusal("not_a_player", "you have no seat in this game; join it first")
+            has_room = self.place_of(player) is not None or len(self.seats) < self.seat_count
+            may_join = has_room and self.admits(player, invite) and player not in self.removed
+            advice = "; join it first" if self.status == "waiting" and may_join else ""
+            raise Refusal("not_a_player", f"you have no seat in this game{advice}")
         return seat
+
+
+def _matches(given: str | None, invite: str) -> bool:
+    return compare_digest((given or "").strip().encode(), invite.encode())
 
 
 def no_such_game() -> Refusal:

@@ -5,13 +5,15 @@ from a position, such as its prices, legal moves and net worth, is worked out by
 """
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 import engine
 from app.games.commands import play
 from app.games.game import Game
 from app.games.live.hub import Hub
-from app.games.loader import GameLoader
+from app.games.loader import PAGE_CHANGES, GameLoader
 from app.games.output.etags import GameTags
 from app.games.output.secret_filter import check_has_no_secrets
 from app.games.output.update import Update
@@ -130,8 +132,23 @@ class History:
             resigned=game.resigned,
             deck_salt=setup.deck_salt,
             deck_hash=setup.deck_hash,
+            game_id=game.id,
+            finished_at=await self._finished_at(game, rows),
+            names=tuple(game.people[seat.player].player.name for seat in game.seats),
         )
+
+    async def _finished_at(self, game: Game, moves: Sequence[StoredChange]) -> str | None:
+        """The end is the last move, or a resignation after it. Chat may have followed."""
+        if game.status != "finished":
+            return None
+        after = moves[-1].seq - 1 if moves else 0
+        while rows := await self._past.changes(game.id, after, game.seq, PAGE_CHANGES):
+            for entry in chain.from_iterable(map(load_entries, rows)):
+                if type(entry.event) is engine.events.GameEnded:
+                    return engine.to_json(entry.stamp.at).decode().strip('"')
+            after = rows[-1].seq
+        return None
 
 
 def _starts_a_turn(row: StoredChange) -> bool:
-    return any(type(entry.event) is engine.events.TurnStarted for entry in load_entries(row))
+    return play.starts_a_turn(entry.event for entry in load_entries(row))

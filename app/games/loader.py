@@ -92,9 +92,12 @@ class GameLoader:
 
     async def games_in(self, rows: Sequence[Row]) -> list[Game]:
         snapshots = [Snapshot(row) for row in rows]
-        people = await self._profiles.people({p for each in snapshots for p in each.players})
+        setups = {row.id: load_setup(row.setup) for row in rows}
+        ids = {p for each in snapshots for p in each.players}
+        people = await self._profiles.people(ids.union(*(each.people for each in setups.values())))
+        labels = await self._store.labels([id for id, each in setups.items() if each.labelled_by])
         return [
-            snapshot.game(row.id, load_setup(row.setup), people)
+            snapshot.game(row.id, setups[row.id], people, labels.get(row.id))
             for row, snapshot in zip(rows, snapshots, strict=True)
         ]
 
@@ -103,7 +106,7 @@ class GameLoader:
         snapshot, people = Snapshot(row), game.people
         if strangers := snapshot.players - people.keys():
             people = {**people, **await self._profiles.people(strangers)}
-        return snapshot.game(game.id, game.setup, people)
+        return snapshot.game(game.id, game.setup, people, game.label)
 
     async def page(self, game: Game, after: int, upto: int = MAX_COUNT) -> Update | None:
         """The next events after `after`, with the game as they leave it. None if there are none."""

@@ -14,6 +14,7 @@ from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
 from app.games.store.plan_commit import commit_for
+from app.games.store.rows import NO_KEYS, Keys, Quotas
 from app.games.store.writer import Writer
 from app.runtime import clock, metrics
 from app.runtime.tasks import Tasks, report
@@ -25,7 +26,7 @@ Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
 Instead: TypeAlias = Callable[[Game, Refusal], Awaitable[Update | None]]
 """Looks for an answer to give in place of a refusal."""
 
-_Request: TypeAlias = tuple[Decide, Instead | None, asyncio.Future[Update]]
+_Request: TypeAlias = tuple[Decide, Instead | None, Keys, asyncio.Future[Update]]
 
 DEADLINE_SECONDS = 4
 
@@ -39,16 +40,16 @@ class Pipeline:
         notices: Notices,
         tasks: Tasks,
         patience: Patience,
-        most_open_games: float,
+        quotas: Quotas,
     ) -> None:
         self._loader, self._writer, self._hub, self._tasks = loader, writer, hub, tasks
-        self._notices, self._patience, self._most_open_games = notices, patience, most_open_games
+        self._notices, self._patience, self._quotas = notices, patience, quotas
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that a task is working on, the changes that wait their turn."""
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
 
     def change(
-        self, game_id: str, decide: Decide, instead: Instead | None = None
+        self, game_id: str, decide: Decide, instead: Instead | None = None, keys: Keys = NO_KEYS
     ) -> asyncio.Future[Update]:
         """Make a change, which is done once it is committed. With no change, there are no entries.
 
@@ -59,7 +60,7 @@ class Pipeline:
         if (queue := self._queues.get(game_id)) is None:
             queue = self._queues[game_id] = deque()
             self._tasks.spawn(self._work_through(game_id, queue))
-        queue.append((decide, instead, answer))
+        queue.append((decide, instead, keys, answer))
         return answer
 
     async def settle(self, game_id: str, decide: Decide) -> Game:
@@ -69,18 +70,18 @@ class Pipeline:
             pass
         return update.game
 
-    async def open(self, change: Change, request_key: str | None = None) -> Update | None:
+    async def open(self, change: Change, keys: Keys) -> Update | None:
         """Store a new game. None if another already has its request key or its pool."""
-        committing = self._commit(None, change, time.monotonic(), request_key)
+        committing = self._commit(None, change, time.monotonic(), keys)
         return await asyncio.shield(self._tasks.spawn(committing))
 
     async def _work_through(self, game_id: str, queue: deque[_Request]) -> None:
         try:
             while queue:
-                decide, instead, answer = queue.popleft()
+                decide, instead, keys, answer = queue.popleft()
                 try:
                     while not answer.done():
-                        update = await self._attempt(game_id, decide, instead)
+                        update = await self._attempt(game_id, decide, instead, keys)
                         if update and not answer.done():
                             answer.set_result(update)
                 except Exception as error:
@@ -92,7 +93,7 @@ class Pipeline:
             del self._queues[game_id]
 
     async def _attempt(
-        self, game_id: str, decide: Decide, instead: Instead | None
+        self, game_id: str, decide: Decide, instead: Instead | None, keys: Keys
     ) -> Update | None:
         """None means that the game was out of date, and is no longer cached."""
         cached = self._loader.cached(game_id)
@@ -106,7 +107,7 @@ class Pipeline:
                 raise
             change = None
         if change:
-            return await self._commit(game, change, read_at)
+            return await self._commit(game, change, read_at, keys)
         if not cached:
             return Update(game)
         # The cached game may be out of date. A commit would have found that out, but a refusal
@@ -115,10 +116,10 @@ class Pipeline:
         return None
 
     async def _commit(
-        self, before: Game | None, change: Change, read_at: float, request_key: str | None = None
+        self, before: Game | None, change: Change, read_at: float, keys: Keys
     ) -> Update | None:
         game, stored = change.game, False
-        commit = commit_for(before, change, self._patience, self._most_open_games, request_key)
+        commit = commit_for(before, change, self._patience, self._quotas, keys)
         try:
             stored = await self._writer.commit(commit)
         finally:

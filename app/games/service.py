@@ -2,22 +2,26 @@
 
 import asyncio
 from collections.abc import Callable
-from hashlib import sha256
 from typing import Concatenate, ParamSpec
 
 import engine
-from app.games.commands import create, deadlines, play, seating
-from app.games.game import Change, Game
+from app.games.commands import create, deadlines, hosting, play, seating, what_if
+from app.games.commands.hosting import Invitee
+from app.games.commands.outages import KnownOutages
+from app.games.game import Change, Game, no_such_game
+from app.games.idempotency import check_is_the_same, receipt_for
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.pipeline import Pipeline
 from app.games.store.format import load_entries, load_move
 from app.games.store.past import Past
 from app.games.store.queries import GameStore
+from app.games.store.rows import Keys
+from app.players.profiles import HOUSE, Profiles
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
-from boardroom.wire.game_requests import NewGame
+from boardroom.wire.game_requests import NewGame, WhatIfRequest
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import RematchOffered
 
@@ -26,23 +30,35 @@ P = ParamSpec("P")
 
 class GameService:
     def __init__(
-        self, pipeline: Pipeline, loader: GameLoader, store: GameStore, past: Past, limits: Limits
+        self,
+        pipeline: Pipeline,
+        loader: GameLoader,
+        store: GameStore,
+        past: Past,
+        profiles: Profiles,
+        limits: Limits,
+        outages: KnownOutages,
     ) -> None:
         self._pipeline, self._loader, self._store, self._limits = pipeline, loader, store, limits
-        self._past = past
+        self._past, self._profiles, self._outages = past, profiles, outages
 
     async def create(self, caller: Caller, request: NewGame, key: str | None = None) -> Update:
         """With an idempotency key, a repeated request finds the game that the first one made."""
         self._limits.player_games.spend(caller.id)
-        digest = key and _digest(engine.to_json(request))
-        request_key = key and _digest(f"{caller.id}:{key}".encode())
-        change = create.new_game(request, caller, clock.now(), request_digest=digest)
-        if update := await self._pipeline.open(change, request_key):
-            return update
-        game = await self._made_for(request_key)
-        if game.setup.request_digest != digest:
-            detail = "this Idempotency-Key came with a different body before; use a new key"
-            raise Refusal("idempotency_key_reused", detail)
+        receipt = receipt_for(caller.id, key, request) if key else None
+        # A repeat spends no invitations, and does not depend on who can be invited by now.
+        if not (receipt and request.invited and await self._store.id_for_request(receipt.key)):
+            invitees = [
+                await self._invitee(caller, player, f"invited[{n}]")
+                for n, player in enumerate(request.invited)
+            ]
+            request_key, digest = receipt or (None, None)
+            change = create.new_game(request, caller, clock.now(), invitees, request_digest=digest)
+            if update := await self._pipeline.open(change, Keys(request_key)):
+                return update
+        assert receipt, "a new game fails to be stored only if another has its request key"
+        game = await self._made_for(receipt.key)
+        check_is_the_same(receipt, game.setup.request_digest)
         game.check_visible(caller.id)
         return Update(game)
 
@@ -55,16 +71,34 @@ class GameService:
         return await self._change(game_id, seating.leave, caller.id, invite, resign=resign)
 
     async def start(self, caller: Caller, game_id: str, invite: str | None) -> Update:
-        return await self._change(game_id, seating.start_early, caller.id, invite)
+        return await self._change(game_id, hosting.start_early, caller.id, invite)
 
     async def cancel(self, caller: Caller, game_id: str, invite: str | None) -> Update:
-        return await self._change(game_id, seating.cancel, caller.id, invite)
+        return await self._change(game_id, hosting.cancel, caller.id, invite)
 
     async def add_bot(self, caller: Caller, game_id: str, name: str, invite: str | None) -> Update:
-        return await self._change(game_id, seating.add_bot, caller.id, name, invite)
+        return await self._change(game_id, hosting.add_bot, caller.id, name, invite)
 
     async def remove(self, caller: Caller, game_id: str, player: str, invite: str | None) -> Update:
-        return await self._change(game_id, seating.remove, caller.id, player, invite)
+        return await self._change(game_id, hosting.remove, caller.id, player, invite)
+
+    async def invite(self, caller: Caller, game_id: str, player: str, invite: str | None) -> Update:
+        invitee = await self._invitee(caller, player, "player")
+        return await self._change(game_id, hosting.invite_player, caller.id, invitee, invite)
+
+    async def fill(self, caller: Caller, game_id: str, invite: str | None) -> Update:
+        return await self._change(game_id, seating.ask_to_fill, caller.id, invite)
+
+    async def free_seat(self, game_id: str, player: str) -> None:
+        """For a player who has gone away. It does nothing unless the game still waits."""
+        await self._change(game_id, seating.leave_absent, player)
+
+    async def what_if(
+        self, caller: Caller, game_id: str, trial: WhatIfRequest, invite: str | None
+    ) -> Update | None:
+        game = await self._loader.load_visible(game_id, caller.id, invite)
+        tried = what_if.try_moves(game, caller.id, trial.move_number, trial.moves, invite)
+        return tried and Update(*tried)
 
     async def chat(self, caller: Caller, game_id: str, text: str, invite: str | None) -> Update:
         self._limits.player_chat.spend(caller.id)
@@ -76,8 +110,9 @@ class GameService:
 
     async def unseat(self, player: str) -> None:
         """Give up the seats of a deleted or banned player. Should this fail, the timers do it."""
-        for seat in await self._store.open_seats([player]):
-            await self._pipeline.settle(seat.game_id, deadlines.unseat_the_departed)
+        taken = [seat.game_id for seat in await self._store.open_seats([player])]
+        for game_id in taken + await self._store.holding_a_seat_for(player):
+            await self._pipeline.settle(game_id, deadlines.unseat_the_departed)
 
     async def rematch(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
         """Each step can be repeated, so a request that dies half-way is finished by the next."""
@@ -90,7 +125,10 @@ class GameService:
         new = next(iter(await self._loader.load_all([old.rematch] if old.rematch else [])), None)
         if new is None or (new.status == "aborted" and new.state is None):  # It was withdrawn.
             key = f"rematch:{old.id}:{old.rematch}"
-            update = await self._pipeline.open(create.rematch_of(old, caller, clock.now()), key)
+            change = create.rematch_of(old, caller, clock.now())
+            for invited in (seat.player for seat in change.game.seats if seat.invited):
+                self._spend_an_invitation(caller, invited)
+            update = await self._pipeline.open(change, Keys(key))
             new = update.game if update else await self._made_for(key)
             offer = RematchOffered(seat, new.id)
             await self._change(old.id, create.announce_rematch, offer, replacing=old.rematch)
@@ -108,7 +146,8 @@ class GameService:
         player = caller.player.id
 
         def decide(game: Game, now: clock.Millis) -> Change:
-            change = play.players_move(game, now, player, number, move, invite)
+            outages = self._outages.up_to(now) if game.setup.bank_seconds else ()
+            change = play.players_move(game, now, player, number, move, invite, outages)
             # Should the commit lose a race and this be asked again, earning twice does no harm.
             self._limits.player_requests.give_back(player, REQUESTS_EARNED_BY_A_MOVE)
             return change
@@ -139,11 +178,22 @@ class GameService:
             game_id, lambda game, now: command(game, now, *arguments, **keywords)
         )
 
-    async def _made_for(self, request_key: str | None) -> Game:
-        game_id = request_key and await self._store.id_for_request(request_key)
-        assert game_id, "a new game fails to be stored only if another has its request key"
+    async def _invitee(self, caller: Caller, player: str, field: str) -> Invitee:
+        if player.startswith(HOUSE):
+            raise Refusal.invalid(
+                field, "is a house bot, which needs no invitation; add it as a bot"
+            )
+        if (found := await self._profiles.active(player)) is None:
+            raise Refusal("player_not_found", "no player has this id", field=field)
+        self._spend_an_invitation(caller, player)
+        return Invitee(*found, field)
+
+    def _spend_an_invitation(self, caller: Caller, player: str) -> None:
+        self._limits.pair_invitations.spend(f"{caller.id}:{player}")
+        self._limits.player_invitations.spend(caller.id)
+
+    async def _made_for(self, request_key: str) -> Game:
+        game_id = await self._store.id_for_request(request_key)
+        if game_id is None:
+            raise no_such_game()
         return (await self._loader.load(game_id)).game
-
-
-def _digest(data: bytes) -> str:
-    return sha256(data).hexdigest()

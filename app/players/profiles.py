@@ -67,6 +67,13 @@ class Profiles:
             raise Refusal("player_not_found", "no player has this id")
         return Profile(**profile_fields(row))
 
+    async def active(self, player_id: str) -> tuple[Person, bool] | None:
+        """A player who can be invited, and whether they have an account."""
+        row = await self._store.by_id(player_id) if PLAYER_ID.fullmatch(player_id) else None
+        if row is None or row.standing != "active":
+            return None
+        return Person(Player(row.id, row.name, row.kind)), has_account(row)
+
     async def leaderboard(self, kind: Kind, cursor: str | None, limit: int) -> Leaderboard:
         below = None
         if cursor:

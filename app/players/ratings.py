@@ -1,11 +1,15 @@
 """Ratings, by OpenSkill's Plackett-Luce model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import chain, groupby, permutations, product
+from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 from openskill.models import PlackettLuce
 
 NEW_RATING = 1000
+FULL_GAME_MOVES = 40
+"""A game that ends by resignation sooner than this says nothing of its winner."""
 _POINTS_PER_MU = 40
 
 _model = PlackettLuce()
@@ -17,17 +21,47 @@ class Rating(NamedTuple):
     rating: int
 
 
-Ratings: TypeAlias = Mapping[str, Rating | None]
+Ratings: TypeAlias = Mapping[str, Rating]
+"""Someone who is missing has had no rated game."""
 
 
 def rate(ranks: Mapping[str, int], before: Ratings) -> Ratings:
-    """Each player's rating after a game in which they took these ranks."""
-    teams = [
-        [_model.rating(old.mu, old.sigma) if (old := before[player]) else _model.rating()]
-        for player in ranks
-    ]
-    after = _model.rate(teams, ranks=[float(rank) for rank in ranks.values()])
+    """Each player's rating after a game in which they took these ranks.
+
+    A tie counts as the mean of the orders in which it could have fallen. The model's own rule for
+    ties can give those who share a rank less than someone whom they beat.
+    """
+    tiers = groupby(sorted(ranks, key=ranks.__getitem__), ranks.__getitem__)
+    orders = product(*(list(permutations(tier)) for _, tier in tiers))
+    results = [_after(list(chain(*order)), before) for order in orders]
     return {
-        player: Rating(new.mu, new.sigma, NEW_RATING + round(_POINTS_PER_MU * new.ordinal()))
-        for player, (new,) in zip(ranks, after, strict=True)
+        player: _rating(
+            fmean(r[player].mu for r in results), fmean(r[player].sigma for r in results)
+        )
+        for player in ranks
     }
+
+
+def rate_forfeit(ranks: Mapping[str, int], before: Ratings) -> Ratings:
+    """Each who resigned has lost to the winner, and the winner stays as they were.
+
+    No one grows more certain, since that alone raises a rating.
+    """
+    winner = min(ranks, key=ranks.__getitem__)
+    after = {player: before.get(player, _NEW) for player in ranks}
+    for player in ranks.keys() - {winner}:
+        after[player] = _rating(_after([winner, player], before)[player].mu, after[player].sigma)
+    return after
+
+
+def _after(best_first: Sequence[str], before: Ratings) -> Ratings:
+    old = (before.get(player, _NEW) for player in best_first)
+    new = _model.rate([[_model.rating(each.mu, each.sigma)] for each in old])
+    return {id: _rating(one.mu, one.sigma) for id, (one,) in zip(best_first, new, strict=True)}
+
+
+def _rating(mu: float, sigma: float) -> Rating:
+    return Rating(mu, sigma, NEW_RATING + round(_POINTS_PER_MU * (mu - 3 * sigma)))
+
+
+_NEW = _rating(_model.mu, _model.sigma)

@@ -1,9 +1,9 @@
 """Every feature's routes, in the order in which the API's docs list them."""
 
-from app.games.routes import catalogue, lobby, play, table
+from app.games.routes import catalogue, lobby, play, ratings, table
 from app.pictures import routes as pictures
 from app.server import health, jobs, site
 
-_OF_GAMES = tuple(module.routes for module in (catalogue, lobby, play, table, pictures))
+_OF_GAMES = tuple(module.routes for module in (catalogue, lobby, play, table, ratings, pictures))
 
 ROUTES = (*site.ROUTES, *_OF_GAMES, *site.ADMIN_ROUTES, *jobs.ROUTES, health.routes)

@@ -15,6 +15,7 @@ from app.games.background.house_bots import HouseBots
 from app.games.background.search_pool import SearchPool
 from app.games.background.timekeeper import TICK_SECONDS, Timekeeper
 from app.games.commands.deadlines import Patience
+from app.games.commands.outages import KnownOutages
 from app.games.history import History
 from app.games.live.hub import Hub
 from app.games.live.subscriptions import Subscriptions
@@ -24,10 +25,13 @@ from app.games.loader import GameLoader
 from app.games.lobby import Lobby
 from app.games.matchmaking import Matchmaking
 from app.games.pipeline import Pipeline
+from app.games.rating_history import RatingChanges
 from app.games.service import GameService
+from app.games.store.matches import MatchStore
 from app.games.store.past import Past
 from app.games.store.queries import GameStore
-from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN
+from app.games.store.ratings import RatingStore
+from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN, Quotas
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
 from app.pictures.service import Pictures
@@ -83,17 +87,21 @@ class Replica:
         )
         hub = Hub(loader, self._chores)
         pipeline = self._pipeline = Pipeline(
-            loader, self._writer, hub, notices, self._changes, patience, limits.open_games
+            loader, self._writer, hub, notices, self._changes, patience, _quotas(limits)
         )
-        games = GameService(pipeline, loader, store, past, limits)
-        matchmaking = Matchmaking(games, pipeline, store, limits, settings.matchmaking_move_seconds)
+        outages = KnownOutages()
+        games = GameService(pipeline, loader, store, past, profiles, limits, outages)
+        ratings = RatingChanges(RatingStore(database), loader, profiles)
+        matchmaking = Matchmaking(
+            pipeline, loader, MatchStore(database), limits, settings.matchmaking_move_seconds
+        )
         history = self._history = History(loader, hub, past, tokens)
         lobby = Lobby(loader, store)
         live_lobby = self._lobby = LiveLobby(lobby, self._chores)
         visitors = self._visitors = Visitors(hub, store, tokens, self._chores)
         self._house = HouseBots(pipeline, self._search_pool, limits.house_moves, self._chores)
         self._timekeeper = Timekeeper(
-            TimerStore(database), self._writer, pipeline, self._house, patience
+            TimerStore(database), self._writer, pipeline, self._house, patience, outages
         )
 
         core = Core(
@@ -124,7 +132,16 @@ class Replica:
         notices.subscribe(SEAT_TAKEN, visitors.seated)
         notices.subscribe(LOBBY_CHANGED, live_lobby.may_have_changed)
 
-        own = (profiles, games, matchmaking, history, lobby, Pictures(admission), self.monitor)
+        own = (
+            profiles,
+            games,
+            matchmaking,
+            history,
+            lobby,
+            ratings,
+            Pictures(admission),
+            self.monitor,
+        )
         self.services = (*own, *self.site.services, *self.jobs.services)
         """What a route may ask for, by its type."""
         subscribe = partial(Subscriptions, hub, loader, store, limits.watches)
@@ -171,6 +188,10 @@ class Replica:
     async def _recheck(self) -> None:
         self._lobby.may_have_changed()
         await self._visitors.recheck()
+
+
+def _quotas(limits: Limits) -> Quotas:
+    return Quotas(limits.open_games, limits.unanswered_invitations, limits.unanswered_by_one_player)
 
 
 def _patience(settings: Settings, search_pool: SearchPool) -> Patience:

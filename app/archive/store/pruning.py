@@ -7,14 +7,28 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database
-from app.db.schema.games import OPEN, archives, changes, chat, games, seats
+from app.db.schema.analyses import analyses
+from app.db.schema.games import (
+    OPEN,
+    archives,
+    changes,
+    chat,
+    games,
+    invitations,
+    match_requests,
+    no_shows,
+    seats,
+)
 from app.db.schema.jobs import jobs
-from app.db.schema.players import players, tokens, visits
+from app.db.schema.players import blocks, players, rating_changes, tokens, visits
+from app.db.schema.presence import presence
 from app.games.store.rows import ARCHIVE
 from app.players.store import PLAYER_CHANGED
 from app.runtime.clock import Millis
 
 _LANE = "jobs"
+_OF_A_GAME = (analyses, archives, changes, chat, invitations, match_requests, no_shows, seats)
+_OF_A_GUEST = (blocks, chat, presence, tokens, visits)
 
 
 class Batch(NamedTuple):
@@ -42,6 +56,7 @@ def _is_idle(before: Millis) -> sa.ColumnElement[bool]:
         ),
         ~sa.exists().where(*visited),
         ~sa.exists().where(*seated),
+        ~sa.exists().where(invitations.c.player_id == players.c.id),
     )
 
 
@@ -64,7 +79,11 @@ class PruneStore:
             doomed = await self._lock(connection, games.c.id, ids, _is_old(before))
             job = sa.and_(jobs.c.kind == ARCHIVE, self._database.among(jobs.c.key, doomed))
             await connection.execute(jobs.delete().where(job))
-            parts = (table.c.game_id for table in (archives, changes, chat, seats))
+            rated = rating_changes.update().where(
+                self._database.among(rating_changes.c.game_id, doomed)
+            )
+            await connection.execute(rated.values(game_id=None))
+            parts = (table.c.game_id for table in _OF_A_GAME)
             await self._delete(connection, doomed, *parts, games.c.id)
             return len(doomed)
 
@@ -74,8 +93,8 @@ class PruneStore:
         async def work(connection: AsyncConnection) -> int:
             seatless = ~sa.exists().where(seats.c.player_id == players.c.id)
             doomed = await self._lock(connection, players.c.id, ids, _is_idle(before) & seatless)
-            parts = (table.c.player_id for table in (tokens, visits, chat))
-            await self._delete(connection, doomed, *parts, players.c.id)
+            parts = (table.c.player_id for table in _OF_A_GUEST)
+            await self._delete(connection, doomed, *parts, blocks.c.blocked_id, players.c.id)
             await self._database.notify(connection, *((PLAYER_CHANGED, id) for id in doomed))
             return len(doomed)
 

@@ -7,10 +7,11 @@ from contextlib import suppress
 
 from app.games.background.house_bots import HouseBots
 from app.games.commands import deadlines
-from app.games.commands.deadlines import Outage, Patience
+from app.games.commands.deadlines import Patience
+from app.games.commands.outages import OUTAGE, KnownOutages, Outage
 from app.games.game import Change, Game
 from app.games.pipeline import Pipeline
-from app.games.store.timers import LEASE, OUTAGE, TimerStore
+from app.games.store.timers import LEASE, TimerStore
 from app.games.store.writer import Writer
 from app.runtime import clock, metrics
 from app.runtime.clock import Millis
@@ -34,12 +35,12 @@ class Timekeeper:
         pipeline: Pipeline,
         house: HouseBots,
         patience: Patience,
+        outages: KnownOutages,
     ) -> None:
         self._timers, self._writer, self._pipeline = timers, writer, pipeline
         self._house, self._patience = house, patience
         self._waking, self._sweeping = Tasks(), Tasks()
-        self._now: Millis = 0
-        """The time of the last heartbeat. Only the outages up to then are known."""
+        self._outages = outages
         self._ticked_at = -math.inf
 
     @property
@@ -58,8 +59,12 @@ class Timekeeper:
     async def _wake_some(self) -> bool:
         """Says whether more games are due."""
         await self._writer.check()  # While no move can be stored, no clock should run.
-        self._now, ended_an_outage = await self._timers.beat()
-        now, due = self._now, []
+        now, ended_an_outage = await self._timers.beat()
+        known, due = self._outages, []
+        # Any outage is also a gap in this replica's own heartbeats, so only then is there news.
+        if ended_an_outage or now - known.beat_at > OUTAGE:
+            known.on_record = await self._timers.outages()
+        known.beat_at = now
         if ended_an_outage:
             self._sweeping.cancel()
             self._sweeping.spawn(self._put_clocks_right())
@@ -68,21 +73,21 @@ class Timekeeper:
         if is_behind := len(due) == _CLAIMS:
             # A clock that has only just run out has players waiting, and must not join a backlog.
             due += await self._timers.claim(now, _CLAIMS, newest=True)
-        outages = await self._timers.outages() if due else ()
         for game_id in due:
             if not self._house.is_thinking(game_id):
-                self._waking.spawn(self._wake(game_id, now, outages))
+                self._waking.spawn(self._wake(game_id, now, known.on_record))
         self._ticked_at = time.monotonic()
         return is_behind
 
     async def _put_clocks_right(self) -> None:
         """Show players the time that an outage has given back. It is never urgent, since a clock
         that falls due is put right first, so it goes a game at a time."""
-        await self._timers.forget_old_outages(self._now)
-        running = await self._timers.running_clocks(self._now, _MOST_PUT_RIGHT)
+        known = self._outages
+        await self._timers.forget_old_outages(known.beat_at)
+        running = await self._timers.running_clocks(known.beat_at, _MOST_PUT_RIGHT)
         for game_id in running:
             with suppress(Refusal):
-                await self._wake(game_id, self._now, await self._timers.outages())
+                await self._wake(game_id, known.beat_at, known.on_record)
 
     async def _wake(self, game_id: str, now: Millis, outages: Sequence[Outage]) -> None:
         missed: set[Millis] = set()

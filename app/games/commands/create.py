@@ -3,73 +3,83 @@
 import math
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 
 import engine
-from app.games.commands import seating
+from app.games.commands import hosting, seating
+from app.games.commands.hosting import Invitee
 from app.games.game import Change, Game, Seat, Setup, changed
 from app.players.profiles import Person
 from app.players.tokens import Caller
 from app.runtime.clock import Millis
-from boardroom.wire.game_requests import NewGame
-from boardroom.wire.games import Visibility
+from boardroom.wire.game_requests import MatchRequest, NewGame
+from boardroom.wire.games import Clock, Visibility
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import GameCreated, RematchOffered
 from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, whole_deck
 
 _CHANCE = secrets.SystemRandom()
 _LOTS = math.lcm(*range(MIN_PLAYERS, MAX_PLAYERS + 1))  # fair for any number of players
+_SEAT_LOTS = math.factorial(MAX_PLAYERS)
+_REMEMBERED = 50
+"""Players, and invites, from the earlier games of a run of private rematches."""
 
 
 def new_game(
     request: NewGame,
     caller: Caller,
     now: Millis,
+    invitees: Sequence[Invitee] = (),
     *,
-    matchmade: bool = False,
     request_digest: str | None = None,
 ) -> Change:
-    rules = engine.RULESETS[request.ruleset].with_options(**request.options)
-    try:
-        check_seats(request.seats, request.first_seat or 0)
-        deck = None if request.deck is None else whole_deck(request.deck)
-    except engine.Malformed as error:
-        raise Refusal.of(error) from None
-    if len(request.bots) >= request.seats:
-        reason = (
-            f"you take one seat, so {request.seats} seats hold {request.seats - 1} bots at most"
-        )
-        raise Refusal.invalid("bots", reason)
-    bots = [seating.bot_named(name, f"bots[{n}]") for n, name in enumerate(request.bots)]
-    if request.rated:
-        _check_can_be_rated(request, rules)
-    seating.check_may_play_rated(caller, rated=request.rated)
-
-    seconds = request.clock.move_seconds if request.clock else None
-    setup = replace(
-        _dealt(now, rules, request.visibility, seconds, deck),
-        fixed_deck=deck is not None or request.first_seat is not None,
-        first_seat=request.first_seat,
-        rated=request.rated,
-        matchmade=matchmade,
-        request_digest=request_digest,
-    )
-    change = _created(setup, request.seats, caller)
-    for person in (Person(caller.player), *bots):
+    """`invitees` are those of `request.invited`."""
+    setup = replace(_setup_for(request, caller, now), request_digest=request_digest)
+    bots = [hosting.bot_named(name, f"bots[{n}]") for n, name in enumerate(request.bots)]
+    change = _created(setup, request.seats, caller, request.label)
+    for person in [Person(caller.player)] * request.host_plays + bots:
         change = change.then(seating.sit(change.game, now, person))
+    for invitee in invitees:
+        change = change.then(hosting.hold(change.game, now, invitee))
     return change
+
+
+def new_match(request: MatchRequest, move_seconds: int, caller: Caller, now: Millis) -> Change:
+    clock, rated = Clock(move_seconds), request.rated
+    table = NewGame(request.seats, request.ruleset, clock=clock, rated=rated, shuffle_seats=rated)
+    change = _created(replace(_setup_for(table, caller, now), matchmade=True), table.seats, caller)
+    seat = Seat(caller.id, opponents=request.opponents)
+    return change.then(seating.sit(change.game, now, Person(caller.player), seat=seat))
 
 
 def rematch_of(old: Game, caller: Caller, now: Millis) -> Change:
     """The same table with a new deck. The caller and the house bots are seated at once."""
     was = old.setup
-    setup = replace(_dealt(now, was.rules, was.visibility, was.move_seconds), rated=was.rated)
-    held = tuple(Seat(s.player, held=True) for s in old.seats if not old.people[s.player].gone)
-    change = _created(setup, old.seat_count, caller)
-    change = change._replace(game=change.game._replace(seats=held, people=old.people))
+    setup = replace(
+        _dealt(now, was.rules, was.visibility, was.move_seconds, shuffled=was.seat_lot is not None),
+        rated=was.rated,
+        bank_seconds=was.bank_seconds,
+        labelled_by=was.labelled_by if old.label else None,
+        rematch_of=old.id,
+    )
+    if was.invite:
+        there = [*was.readers, was.organiser, *(s.player for s in old.seats if not s.house_bot)]
+        readers = tuple(dict.fromkeys(filter(None, reversed(there))))[:_REMEMBERED][::-1]
+        invites = (*was.older_invites, was.invite)[-_REMEMBERED:]
+        setup = replace(setup, readers=readers, older_invites=invites)
+    # Someone who never sat down has played no game to repeat, so for them it is an invitation.
+    held = tuple(
+        Seat(seat.player, held=True, invited=seat.held)
+        for seat in old.seats
+        if not (seat.declined or old.people[seat.player].gone)
+    )
+    change = _created(setup, old.seat_count, caller, old.label)
+    people = {id: old.people[id] for id in setup.people | {seat.player for seat in held}}
+    change = change._replace(game=change.game._replace(seats=held, people=people))
     for place, seat in enumerate(held):
         if seat.house_bot or seat.player == caller.id:
-            change = change.then(seating.sit(change.game, now, old.people[seat.player], place))
+            change = change.then(seating.sit(change.game, now, people[seat.player], place))
     return change
 
 
@@ -81,12 +91,37 @@ def announce_rematch(
     return changed(old, now, [offer], "player", rematch=offer.game)
 
 
+def _setup_for(request: NewGame, caller: Caller, now: Millis) -> Setup:
+    rules = engine.RULESETS[request.ruleset].with_options(**request.options)
+    try:
+        check_seats(request.seats, request.first_seat or 0)
+        deck = None if request.deck is None else whole_deck(request.deck)
+    except engine.Malformed as error:
+        raise Refusal.of(error) from None
+    _check_fits(request)
+    if request.rated:
+        _check_can_be_rated(request, rules)
+    seating.check_may_play_rated(caller, rated=request.rated)
+    seconds = request.clock.move_seconds if request.clock else None
+    return replace(
+        _dealt(now, rules, request.visibility, seconds, deck, shuffled=request.shuffle_seats),
+        fixed_deck=deck is not None or request.first_seat is not None,
+        first_seat=request.first_seat,
+        rated=request.rated,
+        bank_seconds=request.bank_seconds or None,
+        organiser=None if request.host_plays else caller.id,
+        labelled_by=caller.id if request.label else None,
+    )
+
+
 def _dealt(
     now: Millis,
     rules: engine.Rules,
     visibility: Visibility,
     move_seconds: int | None,
     deck: tuple[engine.Tile, ...] | None = None,
+    *,
+    shuffled: bool,
 ) -> Setup:
     deck, salt = deck or engine.shuffled_deck(_CHANCE), secrets.token_hex(16)
     return Setup(
@@ -104,16 +139,31 @@ def _dealt(
         rated=False,
         matchmade=False,
         request_digest=None,
+        seat_lot=_CHANCE.randrange(_SEAT_LOTS) if shuffled else None,
     )
 
 
-def _created(setup: Setup, seat_count: int, host: Caller) -> Change:
+def _created(setup: Setup, seat_count: int, host: Caller, label: str | None = None) -> Change:
     # The time comes first, so that ids sort by age: lists need no other key, and new rows
     # land together in every index.
     game_id = f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
-    game = Game(game_id, setup, {}, 0, setup.created_at, "waiting", seat_count, host.id, ())
+    people = {host.id: Person(host.player)}
+    game = Game(game_id, setup, people, 0, setup.created_at, "waiting", seat_count, host.id, ())
     created = GameCreated(host.id, seat_count, setup.deck_hash)
-    return changed(game, setup.created_at, [created], "player")
+    return changed(game, setup.created_at, [created], "player", label=label or None)
+
+
+def _check_fits(request: NewGame) -> None:
+    seats, bots = request.seats, len(request.bots)
+    if bots >= seats:
+        why = "you take one seat" if request.host_plays else "one seat is not for a house bot"
+        raise Refusal.invalid("bots", f"{why}, so {seats} seats hold {seats - 1} bots at most")
+    if len(request.invited) > (free := seats - bots - request.host_plays):
+        raise Refusal.invalid("invited", f"must name {free} at most, since no more seats are free")
+    if len(set(request.invited)) < len(request.invited):
+        raise Refusal.invalid("invited", "must name each player once")
+    if request.bank_seconds and not request.clock:
+        raise Refusal.invalid("bank_seconds", "needs a clock")
 
 
 def _check_can_be_rated(request: NewGame, rules: engine.Rules) -> None:

@@ -1,35 +1,15 @@
 """When a game next needs attention, and what happens then. All of it is pure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import engine
 from app.games.commands import play, seating
-from app.games.game import STAND_IN, Change, Countdown, Game, changed
+from app.games.commands.outages import Outage, time_lost
+from app.games.game import STAND_IN, TIMEOUTS_TO_RESIGN, Change, Countdown, Game, changed
 from app.runtime.clock import Millis, as_datetime
 from boardroom.bots.house import HOUSE_BOTS, checked_move
 from boardroom.wire.table_events import ClockExpired, ClockExtended
-
-TIMEOUTS_TO_RESIGN = 3
-
-
-class Outage(NamedTuple):
-    """A time in which no one could move, since every replica or the database was away."""
-
-    started_at: Millis
-    ended_at: Millis
-
-
-def without_overlaps(outages: Iterable[Outage]) -> list[Outage]:
-    """Two replicas may each record the same outage. Its time must be given back only once."""
-    joined: list[Outage] = []
-    for started_at, ended_at in sorted(outages):
-        if joined and started_at <= joined[-1].ended_at:
-            joined[-1] = Outage(joined[-1].started_at, max(joined[-1].ended_at, ended_at))
-        else:
-            joined.append(Outage(started_at, ended_at))
-    return joined
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +41,7 @@ def due_at(game: Game, patience: Patience, outages: Sequence[Outage] = ()) -> Mi
     if game.countdown:
         return game.countdown.deadline
     idle = patience.waiting if game.status == "waiting" else patience.abandoned
-    return game.changed_at + idle + _time_lost(game.changed_at, outages)
+    return game.changed_at + idle + time_lost(game.changed_at, outages)
 
 
 def on_due(game: Game, now: Millis, patience: Patience, outages: Sequence[Outage]) -> Change | None:
@@ -77,9 +57,14 @@ def on_due(game: Game, now: Millis, patience: Patience, outages: Sequence[Outage
 
 
 def unseat_the_departed(game: Game, now: Millis) -> Change | None:
-    """Give up one seat of a player who has been deleted or banned."""
+    """Give up one seat of a player who has been deleted or banned, or the table of such an
+    organiser."""
+    organiser = game.setup.organiser
+    if game.status == "waiting" and organiser and game.people[organiser].gone:
+        return play.abort(game, now, "cancelled", "operator")
     for place, seat in enumerate(game.seats):
-        if game.is_open and game.people[seat.player].gone and place not in game.resigned:
+        given_up = seat.declined or place in game.resigned
+        if game.is_open and game.people[seat.player].gone and not given_up:
             if game.status == "waiting":
                 return seating.vacate(game, now, place, "operator")
             return play.resign(game, now, place, "operator")
@@ -90,25 +75,28 @@ def _give_time_back(game: Game, now: Millis, outages: Sequence[Outage]) -> Chang
     if game.countdown is None or game.to_act is None:
         return None
     since, deadline = game.countdown
-    if not (lost := _time_lost(since, outages)):
+    if not (lost := time_lost(since, outages)):
         return None
     extended = ClockExtended(game.to_act, as_datetime(deadline + lost))
     return changed(game, now, [extended], "clock", countdown=Countdown(now, deadline + lost))
 
 
-def _time_lost(since: Millis, outages: Sequence[Outage]) -> Millis:
-    return sum(max(0, outage.ended_at - max(outage.started_at, since)) for outage in outages)
-
-
 def _time_out(game: Game, now: Millis) -> Change:
-    seat, state = game.to_act, game.state
-    assert seat is not None
+    place, state = game.to_act, game.state
+    assert place is not None
     assert state is not None
-    in_a_row = game.seats[seat].timeouts + 1
-    move = checked_move(HOUSE_BOTS[STAND_IN].choose, engine.knowledge(state, seat))
-    expired = changed(game, now, [ClockExpired(seat, in_a_row)], "clock")
-    moved = play.make_move(expired.game, now, move, "clock", timeouts=in_a_row)
+    seat = game.seats[place]
+    in_a_row = seat.timeouts + (not seat.missed_turn)
+    expired = changed(game, now, [ClockExpired(place, in_a_row)], "clock")
+    if no_show := play.no_show(expired.game, now, place, "clock"):
+        return expired.then(no_show)
+    move = checked_move(HOUSE_BOTS[STAND_IN].choose, engine.knowledge(state, place))
+    seat = seat._replace(
+        timeouts=in_a_row, missed_turn=True, spent=seat.spent + game.bank_of(place)
+    )
+    moved = play.make_move(expired.game, now, move, "clock", seat)
     change = moved._replace(events=expired.events + moved.events)
-    if in_a_row >= TIMEOUTS_TO_RESIGN and (resigned := play.resign(moved.game, now, seat, "clock")):
-        return change.then(resigned)
-    return change
+    if in_a_row < TIMEOUTS_TO_RESIGN:
+        return change
+    resigned = play.resign(moved.game, now, place, "clock")
+    return change.then(resigned) if resigned else change

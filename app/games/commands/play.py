@@ -1,20 +1,30 @@
 """Decisions about a game in play. Each is pure, and leaves the rules to the engine."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import Any
 
 import engine
-from app.games.game import Change, Countdown, Game, changed
+from app.games.commands.outages import Outage, time_lost
+from app.games.game import Change, Countdown, Game, Seat, changed
 from app.runtime.clock import Millis, millis
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.problems import Refusal
-from boardroom.wire.table_events import AbortReason, Chat, GameAborted
+from boardroom.wire.table_events import AbortReason, Chat, GameAborted, SeatsShuffled
+from engine.events import TurnStarted
 
 
 def start(game: Game, now: Millis) -> Change:
-    players = len(game.seats)
-    state, events = engine.new_game(game.setup.rules, players, game.setup.deck, first_seat(game))
-    return _awaiting(game, now, state, events, "player", seat_count=players, removed=())
+    setup, players = game.setup, tuple(seat.player for seat in game.seats)
+    shuffled: list[AnyEvent] = []
+    if setup.seat_lot is not None:
+        orders = list(permutations(players))
+        players = orders[setup.seat_lot % len(orders)]
+        shuffled.append(SeatsShuffled(players))
+    game = game._replace(seats=tuple(Seat(player, unmoved=setup.rated) for player in players))
+    state, events = engine.new_game(setup.rules, len(players), setup.deck, first_seat(game))
+    told = [*shuffled, *events]
+    return _awaiting(game, now, state, told, "player", seat_count=len(players), removed=())
 
 
 def first_seat(game: Game) -> int:
@@ -26,8 +36,30 @@ def first_seat(game: Game) -> int:
 
 
 def players_move(
-    game: Game, now: Millis, player: str, number: int, move: engine.Move, invite: str | None = None
+    game: Game,
+    now: Millis,
+    player: str,
+    number: int,
+    move: engine.Move,
+    invite: str | None = None,
+    outages: Sequence[Outage] = (),
 ) -> Change:
+    place = seat_to_move(game, player, number, invite)
+    seat = game.seats[place]
+    if seat.timeouts or seat.unmoved:
+        seat = Seat(player, spent=seat.spent)
+    if game.setup.bank_seconds and game.countdown:
+        since, deadline = game.countdown
+        left, bank = deadline + time_lost(since, outages) - now, game.bank_of(place)
+        seat = seat._replace(spent=seat.spent + bank - max(0, min(left, bank)))
+    try:
+        return make_move(game, now, move, "player", seat)
+    except engine.IllegalMove as error:
+        raise Refusal.of(error) from None
+
+
+def seat_to_move(game: Game, player: str, number: int, invite: str | None = None) -> int:
+    """The player's seat. Refuses unless the game awaits this move from it."""
     seat, state = game.own_seat(player, invite), game.state
     if state is None or game.status != "playing":
         raise Refusal("game_not_playing", f"this game is {game.status}, so it takes no moves")
@@ -38,33 +70,48 @@ def players_move(
         raise Refusal("not_your_turn", "you have resigned, and a house bot plays your seat")
     if seat != state.to_act:
         raise Refusal("not_your_turn", f"seat {state.to_act} must move, and you are seat {seat}")
-    try:
-        return make_move(game, now, move, "player", timeouts=0)
-    except engine.IllegalMove as error:
-        raise Refusal.of(error) from None
+    return seat
 
 
 def bots_move(game: Game, now: Millis, number: int, move: engine.Move) -> Change | None:
     """A house bot's move, unless the game has gone on while it was thinking."""
     if game.state is None or game.state.move_number != number or not game.bot_to_act:
         return None
-    return make_move(game, now, move, "bot", timeouts=0)
+    return make_move(game, now, move, "bot")
 
 
-def make_move(game: Game, now: Millis, move: engine.Move, by: By, *, timeouts: int) -> Change:
+def make_move(
+    game: Game, now: Millis, move: engine.Move, by: By, seat: Seat | None = None
+) -> Change:
+    """`seat` is the mover's as the move leaves it, if it may differ."""
     assert game.state is not None
     mover, seats = game.state.to_act, game.seats
     assert mover is not None
     state, events = engine.apply(game.state, move)
-    if seats[mover].timeouts != timeouts:
-        seats = (*seats[:mover], seats[mover]._replace(timeouts=timeouts), *seats[mover + 1 :])
+    if seat and seat != seats[mover]:
+        seats = game.seats_with(mover, seat)
+    if game.setup.move_seconds and any(s.missed_turn for s in seats) and starts_a_turn(events):
+        seats = tuple(each._replace(missed_turn=False) for each in seats)
     change = _awaiting(game, now, state, events, by, seats=seats)
     return Change(change.game, change.events, by, move, mover)
+
+
+def starts_a_turn(events: Iterable[AnyEvent]) -> bool:
+    return TurnStarted in map(type, events)
+
+
+def no_show(game: Game, now: Millis, seat: int, by: By) -> Change | None:
+    """Call off a rated game, if this seat has gone before its first move."""
+    if not game.seats[seat].unmoved:
+        return None
+    return abort(game, now, "no_show", by, seat)
 
 
 def resign(game: Game, now: Millis, seat: int, by: By) -> Change | None:
     if game.state is None or game.status != "playing" or seat in game.resigned:
         return None
+    if called_off := no_show(game, now, seat, by):
+        return called_off
     state, events = engine.resign(game.state, seat)
     if state.result or seat == state.to_act:
         change = _awaiting(game, now, state, events, by)
@@ -76,10 +123,10 @@ def resign(game: Game, now: Millis, seat: int, by: By) -> Change | None:
     return change
 
 
-def abort(game: Game, now: Millis, reason: AbortReason, by: By) -> Change:
+def abort(game: Game, now: Millis, reason: AbortReason, by: By, seat: int | None = None) -> Change:
     if not game.is_open:
         raise Refusal("game_not_playing", f"this game is already {game.status}")
-    return changed(game, now, [GameAborted(reason)], by, status="aborted", countdown=None)
+    return changed(game, now, [GameAborted(reason, seat)], by, status="aborted", countdown=None)
 
 
 def say(game: Game, now: Millis, player: str, text: str, invite: str | None = None) -> Change:
@@ -91,7 +138,9 @@ def _awaiting(
 ) -> Change:
     """A change to a new decision, with a fresh clock if a player must make it."""
     seconds, seat, countdown = game.setup.move_seconds, state.to_act, None
-    if seconds and seat is not None and not (game.seats[seat].house_bot or seat in state.resigned):
-        countdown = Countdown(now, now + millis(seconds))
+    seats = fields.get("seats", game.seats)
+    if seconds and seat is not None and not (seats[seat].house_bot or seat in state.resigned):
+        bank = millis(game.setup.bank_seconds or 0) - seats[seat].spent
+        countdown = Countdown(now, now + millis(seconds) + bank)
     status = "finished" if state.result else "playing"
     return changed(game, now, events, by, state=state, status=status, countdown=countdown, **fields)

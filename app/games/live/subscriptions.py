@@ -131,8 +131,7 @@ class Subscriptions:
     def _keeps(self, game: Game) -> bool:
         """Whether the player may go on following a game. If not, it is dropped."""
         feed, asked_for, invite = self._games[game.id]
-        seated = game.seat_of(self.player) is not None
-        if seated or (asked_for and game.visible_to(self.player, invite)):
+        if game.is_member(self.player) or (asked_for and game.visible_to(self.player, invite)):
             return True
         self._drop(feed)
         return False

@@ -9,7 +9,7 @@ class TurnFilter:
     def __init__(self, player: str, game: Game) -> None:
         self._player = player
         self._standing: object = None
-        self._turn: object = None
+        self._turn: tuple[int, object] | None = None
         self._timeouts = 0
         self.lets_through(game)
 
@@ -20,10 +20,8 @@ class TurnFilter:
         must_move = game.state and seat is not None and game.to_act == seat and not resigned
         turn = (game.state.move_number, game.countdown) if game.state and must_move else None
         timeouts = 0 if seat is None else game.seats[seat].timeouts
-        is_news = (
-            standing != self._standing
-            or turn not in (None, self._turn)
-            or timeouts > self._timeouts
-        )
+        # A player's own move ends their run of timeouts.
+        moved_for = timeouts > self._timeouts or bool(timeouts and self._turn and not turn)
+        is_news = standing != self._standing or turn not in (None, self._turn) or moved_for
         self._standing, self._turn, self._timeouts = standing, turn, timeouts
         return is_news or seat is None

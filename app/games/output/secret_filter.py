@@ -36,8 +36,8 @@ def previews_for(game: Game, seat: int | None) -> tuple[engine.Preview, ...]:
     return engine.previews(game.state) if game.state and legal_moves_for(game, seat) else ()
 
 
-def invite_for(game: Game, seat: int | None) -> str | None:
-    return None if seat is None else game.setup.invite
+def invite_for(game: Game, seat: int | None, *, organiser: bool = False) -> str | None:
+    return game.setup.invite if seat is not None or organiser else None
 
 
 def event_for(event: AnyEvent, seat: int | None) -> AnyEvent:
@@ -50,5 +50,5 @@ def event_for(event: AnyEvent, seat: int | None) -> AnyEvent:
 def check_has_no_secrets(game: Game) -> None:
     """Before giving out a game's deck or holdings. An aborted game keeps its secrets for ever."""
     if game.status != "finished":
-        detail = f"this game is {game.status}; ask again once it is finished"
-        raise Refusal("game_not_finished", detail)
+        advice = "; ask again once it is finished" if game.is_open else ", so it has no result"
+        raise Refusal("game_not_finished", f"this game is {game.status}{advice}")

@@ -7,6 +7,7 @@ from app.games.output import wire_fields
 from app.games.output.fast_json import EventsJson, GameJson
 from boardroom.wire import games as wire
 from boardroom.wire.events import Entry
+from engine import to_json
 
 _MESSAGE = b'{"type":"game","game":%b,"events":[%b]}'
 
@@ -30,14 +31,15 @@ class Update:
         return Update(self.game, self.entries[seq - self.after :], self._latest)
 
     def shown_to(self, player: str | None, *, previews: bool = False) -> wire.Game:
-        seat = self.game.seat_of(player)
-        return wire_fields.game_for(self.game, seat, self._latest, previews=previews)
+        return wire_fields.game_for(self.game, player, self._latest, previews=previews)
 
     def summary_for(self, player: str | None) -> wire.GameSummary:
         return wire_fields.summary_for(self.game, self.game.seat_of(player))
 
     def game_json(self, player: str | None) -> bytes:
         """The JSON of `shown_to`."""
+        if self.game.is_organiser(player):  # A spectator, but for the invite.
+            return to_json(self.shown_to(player))
         self._game_json = self._game_json or GameJson(self.game, self._latest)
         return self._game_json.of(self.game.seat_of(player))
 

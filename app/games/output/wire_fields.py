@@ -1,22 +1,23 @@
 """A game in the API's terms: the fields of `wire.Game` and `wire.GameSummary`."""
 
-from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
+from app.games.commands.matching import open_to
 from app.games.game import Game
 from app.games.output import secret_filter
 from app.runtime.clock import as_datetime
 from boardroom.wire import games as wire
 
 
-def game_for(game: Game, seat: int | None, latest: Game, *, previews: bool = False) -> wire.Game:
+def game_for(game: Game, player: str | None, latest: Game, *, previews: bool = False) -> wire.Game:
+    seat = game.seat_of(player)
     return wire.Game(
         **table_fields(game),
         seq=game.seq,
         deadline=deadline_of(game),
         you=seat,
-        invite=secret_filter.invite_for(game, seat),
+        invite=secret_filter.invite_for(game, seat, organiser=game.is_organiser(player)),
         deck_hash=game.setup.deck_hash,
         state=secret_filter.view_for(game, seat, latest),
         legal_moves=secret_filter.legal_moves_for(game, seat),
@@ -42,10 +43,12 @@ def table_fields(game: Game) -> dict[str, Any]:
     setup = game.setup
     taken: list[wire.Seat] = []
     held: list[wire.Seat] = []
+    declined: list[wire.Seat] = []
     for number, seat in enumerate(game.seats):
-        player = game.people[seat.player].player
-        shown = wire.Seat(number, player, number in game.resigned, seat.house_bot)
-        (held if seat.held else taken).append(shown)
+        player, resigned = game.people[seat.player].player, number in game.resigned
+        shown = wire.Seat(number, player, resigned, seat.house_bot, game.timed_out(number))
+        (declined if seat.declined else held if seat.held else taken).append(shown)
+    banks = tuple(game.bank_of(number) / 1000 for number in range(len(game.seats)))
     return {
         "id": game.id,
         "status": game.status,
@@ -62,7 +65,16 @@ def table_fields(game: Game) -> dict[str, Any]:
         "rated": setup.rated,
         "matchmade": setup.matchmade,
         "rematch": game.rematch,
-        **{each.name: each.default for each in fields(wire.Table) if each.kw_only},
+        "rematch_of": None if setup.invite else setup.rematch_of,
+        "label": game.label,
+        "organiser": game.people[setup.organiser].player if setup.organiser else None,
+        "shuffle_seats": setup.seat_lot is not None,
+        "bank_seconds": setup.bank_seconds,
+        "banks": banks if setup.bank_seconds else None,
+        "invited": tuple(seat.player for seat in game.seats if seat.invited),
+        "declined_seats": tuple(declined),
+        "open_to": open_to(game),
+        "fill_asked": tuple(number for number, seat in enumerate(game.seats) if seat.fill_asked),
     }
 
 

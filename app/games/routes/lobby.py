@@ -9,7 +9,7 @@ from pydantic import BeforeValidator
 from app.games import examples
 from app.games.lobby import Lobby
 from app.games.matchmaking import Matchmaking
-from app.games.routes.parameters import GAME
+from app.games.routes.parameters import GAME, INVITING
 from app.games.service import GameService
 from app.games.store.queries import Search
 from app.http.body import Body
@@ -41,7 +41,7 @@ Key = Annotated[
     "/games",
     "createGame",
     replace(GAME, status=201, headers=("Location",)),
-    problems=["account_required", "too_many_games", "idempotency_key_reused"],
+    problems=[*INVITING, "too_many_games", "idempotency_key_reused"],
     example={"seats": 3, "ruleset": "classic", "bots": ["steady", "random"]},
 )
 async def create_a_game(
@@ -51,7 +51,7 @@ async def create_a_game(
     wanted: Body[NewGame],
     key: Key = None,
 ) -> Response:
-    """The caller takes seat 0, house bots the next seats, and joiners the rest in order."""
+    """The caller takes seat 0. House bots, those invited, and joiners take the rest in order."""
     update = await games.create(caller, wanted, key or None)
     return created(request, update.game_json(caller.id), f"/v1/games/{update.game.id}")
 
@@ -67,29 +67,41 @@ async def list_games(
     my_turn: Annotated[
         bool, Query(description="Only games in which the caller must move.")
     ] = False,
+    invited: Annotated[
+        bool, Query(description="Only games that hold a seat for the caller, private ones too.")
+    ] = False,
     cursor: Cursor = None,
     limit: Limit = DEFAULT_PAGE,
 ) -> Response:
     """Public games, newest first. By `player`, also private ones in which the caller sits."""
     player = tidy(player)
-    if my_turn or player == "me":
-        if viewer is None:
-            raise Refusal("unauthenticated", "listing your own games needs your token")
+    if viewer is None and (my_turn or invited or player == "me"):
+        raise Refusal("unauthenticated", "listing your own games needs your token")
+    if invited and (my_turn or player):
+        raise Refusal.invalid("invited", "cannot go with player or my_turn")
+    if viewer and (my_turn or player == "me"):
         if player not in (None, "me", viewer.id):
             raise Refusal.invalid("player", "must be yourself, or left out, with my_turn")
         player = viewer.id
     if player is not None and not PLAYER_ID.fullmatch(player):
         return answer(GamePage((), None))
-    search = Search(limit, status, ruleset, player, my_turn, cursor, id_of(viewer))
+    search = Search(limit, status, ruleset, player, my_turn, cursor, id_of(viewer), invited=invited)
     return large_answer(request, await lobby.page(search))
 
 
-@routes.post("/matchmaking", "findMatch", GAME, problems=["too_many_games"], example={"seats": 4})
+@routes.post(
+    "/matchmaking",
+    "findMatch",
+    GAME,
+    problems=["account_required", "too_many_games", "must_wait", "idempotency_key_reused"],
+    example={"seats": 4},
+)
 async def find_a_match(
-    matchmaking: Service[Matchmaking], caller: Player, wanted: Body[MatchRequest]
+    matchmaking: Service[Matchmaking], caller: Player, wanted: Body[MatchRequest], key: Key = None
 ) -> Response:
-    """Take a seat at the waiting table of this kind, or at a new one. These tables have a clock.
+    """Take a seat at a waiting table that suits, or at a new one. These tables have a clock.
 
-    Asking again while the table waits gives the same seat.
+    Asking again while the table waits gives the same seat. With an `Idempotency-Key`, it gives
+    the same table for a day, even once that has started.
     """
-    return answer((await matchmaking.match(caller, wanted)).game_json(caller.id))
+    return answer((await matchmaking.match(caller, wanted, key or None)).game_json(caller.id))

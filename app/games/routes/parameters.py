@@ -10,4 +10,6 @@ from boardroom.wire.games import Game
 
 GAME = Answer(Game, examples.game)
 
+INVITING = ("player_not_found", "account_required", "blocked", "too_many_invitations")
+
 Invite = Annotated[str | None, Query(description="Lets someone without a seat see a private game.")]

@@ -18,8 +18,8 @@ from app.players.auth import Player, Viewer
 from app.players.tokens import id_of
 from app.runtime.limits import MAX_WAIT_SECONDS
 from boardroom.wire.events import EventPage
-from boardroom.wire.game_requests import MoveRequest
-from boardroom.wire.games import MAX_COUNT, MoveResult, NetWorth
+from boardroom.wire.game_requests import MoveRequest, WhatIfRequest
+from boardroom.wire.games import MAX_COUNT, MoveResult, NetWorth, WhatIf
 from engine import IllegalMoveCode
 
 routes = Routes("play", "Reading a game and moving in it.", "/v1/games/{game_id}")
@@ -56,7 +56,8 @@ async def read_a_game(
     """The game as the caller may see it. Without a token, that is as a spectator."""
     update = await history.game(game_id, viewer, invite, at)
     player, seat = id_of(viewer), update.game.seat_of(id_of(viewer))
-    known = {} if previews or at is not None else history.tags.by_seat(update.game)
+    unusual = previews or at is not None or update.game.is_organiser(player)
+    known = {} if unusual else history.tags.by_seat(update.game)
     if etag := known.get(seat):
         return tagged(request, etag, lambda: update.game_json(player))
     body = (
@@ -90,6 +91,32 @@ async def make_a_move(
     update = await games.move(caller, game_id, sent.move_number, sent.move, invite)
     parts = (update.game_json(caller.id), update.events_json(caller.id))
     return answer(b'{"game":%s,"events":[%s]}' % parts)
+
+
+@routes.post(
+    "/what-if",
+    "whatIf",
+    Answer(WhatIf, examples.move_result),
+    problems=[*_MOVING, *get_args(IllegalMoveCode)],
+    example={"move_number": 12, "moves": [examples.MOVE["move"]]},
+)
+async def try_moves(
+    game_id: str,
+    games: Service[GameService],
+    caller: Player,
+    trial: Body[WhatIfRequest],
+    invite: Invite = None,
+    previews: Previews = False,
+) -> Response:
+    """The game as if the caller had made these moves. Nothing is stored, and the clock runs on.
+
+    `game` is null as soon as a move would end the turn, pay a bonus or end the game, or is a
+    disposal with hidden holdings. That move is legal, and any after it are not looked at.
+    """
+    if (update := await games.what_if(caller, game_id, trial, invite)) is None:
+        return answer(WhatIf(None, ()))
+    game = engine.to_json(update.shown_to(caller.id, previews=previews))
+    return answer(b'{"game":%s,"events":[%s]}' % (game, update.events_json(caller.id)))
 
 
 @routes.get(

@@ -5,13 +5,14 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from app.games import examples
-from app.games.routes.parameters import GAME, Invite
+from app.games.routes.parameters import GAME, INVITING, Invite
 from app.games.service import GameService
 from app.http.body import Body
 from app.http.responses import answer
 from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player
-from boardroom.wire.game_requests import NewBot, NewChat
+from app.players.examples import BOT
+from boardroom.wire.game_requests import NewBot, NewChat, NewInvitation
 from boardroom.wire.table_events import Chat
 
 routes = Routes("table", "Seats, chat and rematches.", "/v1/games/{game_id}")
@@ -23,6 +24,10 @@ _JOINING = (
     "account_required",
     "removed_from_game",
     "too_many_games",
+    "not_a_player",
+    "blocked",
+    "wrong_kind",
+    "must_wait",
 )
 _SEATED = ("game_not_found", "not_a_player")
 _HOSTING = (*_SEATED, "not_the_host", "game_not_waiting")
@@ -37,7 +42,7 @@ Games = Service[GameService]
 
 @routes.post("/join", "joinGame", GAME, problems=_JOINING)
 async def join(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
-    """Take the next free seat. Joining twice changes nothing."""
+    """Accept a held seat, or take the next free one. Joining twice changes nothing."""
     return answer((await games.join(caller, game_id, invite)).game_json(caller.id))
 
 
@@ -71,17 +76,51 @@ async def cancel(game_id: str, games: Games, caller: Player, invite: Invite = No
 async def add_a_house_bot(
     game_id: str, games: Games, caller: Player, bot: Body[NewBot], invite: Invite = None
 ) -> Response:
-    """As the host, give the next free seat to a house bot."""
+    """As the host, give a declined seat, or else the next free one, to a house bot."""
     return answer((await games.add_bot(caller, game_id, bot.name, invite)).game_json(caller.id))
 
 
+@routes.post(
+    "/invitations",
+    "invitePlayer",
+    GAME,
+    problems=[*_HOSTING, *INVITING, "game_full"],
+    example={"player": BOT.id},
+)
+async def invite_a_player(
+    game_id: str, games: Games, caller: Player, wanted: Body[NewInvitation], invite: Invite = None
+) -> Response:
+    """As the host, hold a declined or free seat for a player. Inviting twice changes nothing."""
+    return answer((await games.invite(caller, game_id, wanted.player, invite)).game_json(caller.id))
+
+
+@routes.post(
+    "/fill",
+    "fillWithBots",
+    GAME,
+    problems=[*_SEATED, "not_matchmade", "rated_game", "game_not_waiting"],
+)
+async def ask_for_house_bots(
+    game_id: str, games: Games, caller: Player, invite: Invite = None
+) -> Response:
+    """At an unrated matchmade table, house bots take the free seats once everyone has asked."""
+    return answer((await games.fill(caller, game_id, invite)).game_json(caller.id))
+
+
 @routes.delete(
-    "/players/{player_id}", "removePlayer", GAME, problems=[*_HOSTING, "player_not_found"]
+    "/players/{player_id}",
+    "removePlayer",
+    GAME,
+    problems=[*_HOSTING, "player_not_found", "too_many_removals"],
 )
 async def remove_a_player(
     game_id: str, player_id: str, games: Games, caller: Player, invite: Invite = None
 ) -> Response:
-    """As the host, remove a house bot or a player before the start. A player cannot come back."""
+    """As the host, remove a house bot or a player before the start, or withdraw an invitation.
+
+    A player cannot come back unless invited. A seat that they were invited to stays closed, as one
+    of `declined_seats`. Removing such a seat's player opens it to anyone.
+    """
     return answer((await games.remove(caller, game_id, player_id, invite)).game_json(caller.id))
 
 
@@ -100,7 +139,9 @@ async def chat(
     return answer(update.events_json(caller.id), 201)
 
 
-@routes.post("/rematch", "rematch", GAME, problems=[*_SEATED, *_JOINING, "game_not_finished"])
+@routes.post(
+    "/rematch", "rematch", GAME, problems=[*_SEATED, *_JOINING, *INVITING, "game_not_finished"]
+)
 async def rematch(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """Take your seat in this game's rematch. The first to ask creates it, and is its host.
 

@@ -11,7 +11,8 @@ from app.db.connector import Connection, Connector
 from app.db.database import Database
 from app.db.notices import CHANNEL
 from app.db.schema.games import changes, games
-from app.games.store.rows import GAME_CHANGED, Commit
+from app.games.store.rows import GAME_CHANGED, TURN_STARTED, Commit
+from app.jobs.store import publish
 
 # A row that another transaction holds is skipped. Waiting for it would hold up every game.
 _ON_POSTGRES = f"""
@@ -22,19 +23,25 @@ WITH locked AS MATERIALIZED (
     SET seq = batch.seq, to_act = batch.to_act, due_at = least(games.due_at, batch.due_at)
     FROM locked JOIN unnest(
         $1::int[], $2::text[], $3::bigint[], $4::text[], $5::int[], $6::bigint[],
-        $7::text[], $8::int[], $9::int[], $10::text[], $11::text[], $12::text[]
+        $7::text[], $8::int[], $9::int[], $10::text[], $11::text[], $12::text[], $13::bool[]
     ) AS batch (
         seen, to_act, due_at, game_id, seq, at,
-        decided_by, moves_played, seat, move, events, snapshot
+        decided_by, moves_played, seat, move, events, snapshot, turn_passes
     ) ON batch.game_id = locked.id
     WHERE games.id = locked.id AND games.id = ANY($4::text[]) AND games.seq = batch.seen
     RETURNING batch.*
 ), appended AS (
     INSERT INTO changes (game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot)
     SELECT game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot FROM advanced
+), published AS (  -- as `Commit.turn_started` and `publish` do
+    INSERT INTO jobs (kind, key, due_at, tries, data)
+    SELECT kind, topic || ':' || game_id || ':' || moves_played, at + delay, 0, json_build_object(
+        'type', topic, 'at', at, 'game', game_id, 'player', to_act, 'move_number', moves_played
+    )::text
+    FROM subscriptions, advanced WHERE topic = '{TURN_STARTED}' AND turn_passes
 )
 SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 THEN pg_notify(
-    '{CHANNEL}', $13::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')
+    '{CHANNEL}', $14::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')
 ) END
 FROM advanced
 """
@@ -53,7 +60,7 @@ _ADVANCE = (
 _VALUES = attrgetter(
     *("seen", "to_act", "due_at", "change.game_id", "change.seq", "change.at"),
     *("change.decided_by", "change.moves_played", "change.seat", "change.move"),
-    *("change.events", "change.snapshot"),
+    *("change.events", "change.snapshot", "turn_passes"),
 )
 """A commit's values, in the order of the parameters of `_ON_POSTGRES`."""
 
@@ -91,7 +98,7 @@ class Batches:
         else:
             self.close()
             connection = await connector.open(**_ONE_PLAN)
-        columns = list(zip(*map(_VALUES, batch), strict=True)) or [()] * 12
+        columns = list(zip(*map(_VALUES, batch), strict=True)) or [()] * 13
         try:
             row = await connection.fetchrow(_ON_POSTGRES, *columns, self._database.origin)
         except BaseException:
@@ -107,7 +114,8 @@ async def _on_sqlite(batch: Sequence[Commit], connection: AsyncConnection) -> di
         values = {"game": commit.change.game_id, "seen": commit.seen, "due": commit.due_at}
         new = {"seq": commit.change.seq, "to_act": commit.to_act}
         if (await connection.execute(_ADVANCE, values | new)).rowcount:
-            stored.append(commit.change)
+            stored.append(commit)
     if stored:
-        await connection.execute(changes.insert(), [change._asdict() for change in stored])
-    return {c.change.game_id: False for c in batch} | {change.game_id: True for change in stored}
+        await connection.execute(changes.insert(), [commit.change._asdict() for commit in stored])
+        await publish(connection, *(each for commit in stored for each in commit.turn_started()))
+    return {c.change.game_id: False for c in batch} | {c.change.game_id: True for c in stored}

@@ -6,8 +6,9 @@ it, and drop it. Any other change needs a new format, and a function that upgrad
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import MISSING, fields, replace
 from functools import cache
+from itertools import starmap
 from typing import Any, TypeAlias, cast
 
 from pydantic_core import from_json
@@ -25,19 +26,23 @@ Upgrades: TypeAlias = Sequence[Callable[[Any], Any]]
 """The first turns the parsed JSON of format 1 into that of format 2, and so on."""
 
 SETUP_UPGRADES: Upgrades = (dict,)
-"""Format 2 is format 1 for an archived game, which a release without archives must refuse."""
-SNAPSHOT_UPGRADES: Upgrades = ()
+SNAPSHOT_UPGRADES: Upgrades = (list,)
+"""Format 2 is format 1 with more keys. It marks what a release without them must refuse: an
+archive, a time bank, shuffled seats, an organiser or an invitation. All else stays in format 1."""
 
-_LIVE_SETUP = 1
 _tile = cache(engine.Tile)
 _SETUP_FIELDS = tuple(field.name for field in fields(Setup))
+_SETUP_DEFAULTS = {f.name: f.default for f in fields(Setup) if f.default is not MISSING}
+_PLAIN_SEAT = Seat("")[3:]
 
 
 def setup_json(setup: Setup) -> str:
-    plain = {name: getattr(setup, name) for name in _SETUP_FIELDS}
+    values = ((name, getattr(setup, name)) for name in _SETUP_FIELDS)
+    plain = {name: value for name, value in values if value != _SETUP_DEFAULTS.get(name, MISSING)}
+    is_new = plain.keys() & {"bank_seconds", "seat_lot", "organiser"}
     rules = {"ruleset": setup.rules.id, "options": dump_options(setup.rules)}
     deck = " ".join(setup.deck)
-    return _text({"format": _LIVE_SETUP, **plain, "rules": rules, "deck": deck})
+    return _text({"format": 2 if is_new else 1, **plain, "rules": rules, "deck": deck})
 
 
 def archived_setup_json(text: str) -> str:
@@ -54,6 +59,7 @@ def load_setup(text: str) -> Setup:
     ruleset, options = values["rules"]["ruleset"], values["rules"]["options"]
     known["rules"] = engine.RULESETS[ruleset].with_options(**options)
     known["deck"] = tuple(map(_tile, values["deck"].split()))
+    known |= {name: tuple(value) for name, value in known.items() if type(value) is list}
     return Setup(**known)
 
 
@@ -62,8 +68,8 @@ def change_row(change: Change) -> ChangeRow:
     events = [replace(e, text=None) if type(e) is Chat else e for e in change.events]
     countdown = game.countdown and [game.countdown.since, game.countdown.deadline]
     snapshot = [
-        _newest(SNAPSHOT_UPGRADES),
-        [[seat.player, seat.held, seat.timeouts] for seat in game.seats],
+        2 if game.state is None and any(seat.invited for seat in game.seats) else 1,
+        [seat[:3] if seat[3:] == _PLAIN_SEAT else _with_more(seat) for seat in game.seats],
         [game.status, game.seat_count, game.host, game.removed, countdown, game.rematch],
         game.state and dump_snapshot(game.state),
     ]
@@ -80,21 +86,34 @@ def change_row(change: Change) -> ChangeRow:
     )
 
 
+def _with_more(seat: Seat) -> list[object]:
+    more = zip(Seat._fields[3:], seat[3:], _PLAIN_SEAT, strict=True)
+    return [*seat[:3], {name: value for name, value, usual in more if value != usual}]
+
+
+def _load_seat(player: str, held: bool, timeouts: int, more: object = None, *_: object) -> Seat:
+    if not isinstance(more, dict):
+        return Seat(player, held, timeouts)
+    return Seat(player, held, timeouts, **{name: more[name] for name in more.keys() & Seat._fields})
+
+
 class Snapshot:
     """The game in a row of `changes`. Read its `players`, and give their names to `game`."""
 
     def __init__(self, row: Row | StoredChange) -> None:
         self._row, stored = row, from_json(row.snapshot)
         _, seats, self._table, self._state, *_ = _upgraded(stored, stored[0], SNAPSHOT_UPGRADES)
-        self._seats = tuple(Seat(player, held, timeouts) for player, held, timeouts, *_ in seats)
+        self._seats = tuple(starmap(_load_seat, seats))
         self.players = {seat.player for seat in self._seats}
 
-    def game(self, game_id: str, setup: Setup, people: Mapping[str, Person]) -> Game:
+    def game(
+        self, game_id: str, setup: Setup, people: Mapping[str, Person], label: str | None = None
+    ) -> Game:
         status, seat_count, host, removed, countdown, rematch, *_ = self._table
         return Game(
             id=game_id,
             setup=setup,
-            people={player: people[player] for player in self.players},
+            people={player: people[player] for player in self.players | setup.people},
             seq=self._row.seq,
             changed_at=self._row.at,
             status=status,
@@ -105,6 +124,7 @@ class Snapshot:
             state=self._state and load_snapshot(self._state, setup.rules, setup.deck),
             countdown=countdown and Countdown(since=countdown[0], deadline=countdown[1]),
             rematch=rematch,
+            label=label,
         )
 
 

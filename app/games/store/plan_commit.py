@@ -1,50 +1,51 @@
 """Turning a decided change into what the store must write."""
 
-from dataclasses import replace
 from functools import partial
 
 from app.db.notices import Notice
 from app.games.commands.deadlines import Patience, due_at
+from app.games.commands.play import starts_a_turn
 from app.games.game import Change, Game
 from app.games.store.format import change_row, setup_json
 from app.games.store.rows import (
     ARCHIVE,
     GAME_CHANGED,
+    INVITATIONS_CHANGED,
     LOBBY_CHANGED,
+    NO_KEYS,
     SEAT_TAKEN,
+    Arrival,
     Commit,
     Effects,
+    Invitations,
+    Keys,
+    Member,
     Opening,
     Outcome,
+    Quotas,
 )
-from app.jobs.store import Job
-from app.players.ratings import rate
-from boardroom.wire.table_events import Chat
+from app.jobs.store import Job, Notification
+from app.players.ratings import FULL_GAME_MOVES, rate, rate_forfeit
+from boardroom.wire.table_events import Chat, GameAborted
+
+_TOPICS = {"playing": "game.started", "finished": "game.finished", "aborted": "game.aborted"}
 
 
 def commit_for(
-    before: Game | None,
-    change: Change,
-    patience: Patience,
-    most_open_games: float,
-    request_key: str | None = None,
+    before: Game | None, change: Change, patience: Patience, quotas: Quotas, keys: Keys = NO_KEYS
 ) -> Commit:
-    game = change.game
-    to_act = None if game.to_act is None or game.bot_to_act else game.seats[game.to_act].player
-    effects = None
-    if before is None or not _is_plain(before, change):
-        effects = _effects(before, change, most_open_games, request_key)
-        if before and before.is_open and not game.is_open:
-            effects = replace(
-                effects, jobs=[Job(ARCHIVE, game.id, game.changed_at + patience.over)]
-            )
+    game, seat = change.game, change.game.to_act
+    to_act = None if seat is None or game.bot_to_act else game.seats[seat].player
+    passes = before is None or before.to_act != seat or starts_a_turn(change.events)
+    plain = before is not None and _is_plain(before, change)
     return Commit(
-        before.seq if before else 0, to_act, due_at(game, patience), change_row(change), effects
+        before.seq if before else 0,
+        to_act,
+        due_at(game, patience),
+        change_row(change),
+        None if plain else _effects(before, change, patience, quotas, keys),
+        passes and to_act is not None,
     )
-
-
-def pool_of(ruleset: str, seats: int) -> str:
-    return f"{ruleset}/{seats}"
 
 
 def _is_plain(before: Game, change: Change) -> bool:
@@ -58,55 +59,100 @@ def _is_plain(before: Game, change: Change) -> bool:
 
 
 def _effects(
-    before: Game | None, change: Change, most_open_games: float, request_key: str | None
+    before: Game | None, change: Change, patience: Patience, quotas: Quotas, keys: Keys
 ) -> Effects:
-    game, first = change.game, change.events[0]
-    seats = _seated(game)
-    joiner = next(iter(seats.keys() - (_seated(before) if before else ())), None)
+    game, setup, first = change.game, change.game.setup, change.events[0]
+    members, held, was_held = _members(game), _held(game), _held(before)
+    joiner = next(iter(members.keys() - _members(before).keys()), None)
+    invited = sorted(held.keys() - was_held.keys())
     chat = (first.player, first.text) if type(first) is Chat and first.text else None
-    was_waiting = before.status == "waiting" if before else game.status == "waiting"
+    was = before.status if before else "waiting"
+
     notices: list[Notice] = [(GAME_CHANGED, game.id, str(game.seq))]
+    notices += [(INVITATIONS_CHANGED, player) for player in held.keys() ^ was_held.keys()]
     if joiner:
         notices.append((SEAT_TAKEN, game.id, joiner))
-    if was_waiting and game.setup.visibility == "public" and not chat:
+    if was == "waiting" and setup.visibility == "public" and not chat:
         notices.append((LOBBY_CHANGED,))
-    just_finished = before is not None and before.status != game.status == "finished"
+    ends = was != game.status and not game.is_open
     return Effects(
         status=game.status,
-        seats=seats,
+        members=members,
         notices=notices,
-        opening=None if before else _opening(game, request_key),
-        joiner=joiner,
-        most_open_games=most_open_games,
+        quotas=quotas,
+        opening=None if before else _opening(game, keys),
+        label=(setup.labelled_by, game.label)
+        if setup.labelled_by and game.label and not before
+        else None,
+        arrival=Arrival(joiner, game.host, setup.rated and setup.matchmade) if joiner else None,
+        receipt=keys.receipt,
+        invitations=Invitations(game.host, held, invited) if held or was_held else None,
         chat=chat,
-        outcome=_outcome(game) if just_finished else None,
+        outcome=_outcome(game) if ends else None,
+        no_show=_no_show(change),
+        jobs=[Job(ARCHIVE, game.id, game.changed_at + patience.over)] if ends else (),
+        notifications=_notifications(game, was, invited),
     )
 
 
-def _seated(game: Game) -> dict[str, bool]:
-    return {
-        seat.player: number in game.resigned
+def _members(game: Game | None) -> dict[str, Member]:
+    if game is None:
+        return {}
+    host = game.setup.organiser
+    return ({host: Member(resigned=False, seated=False)} if host else {}) | {
+        seat.player: Member(number in game.resigned, seated=True)
         for number, seat in enumerate(game.seats)
         if not seat.held and not seat.house_bot
     }
 
 
-def _opening(game: Game, request_key: str | None) -> Opening:
+def _held(game: Game | None) -> dict[str, bool]:
+    seats = game.seats if game and game.status == "waiting" else ()
+    return {seat.player: seat.invited for seat in seats if seat.held and not seat.declined}
+
+
+def _opening(game: Game, keys: Keys) -> Opening:
     setup = game.setup
-    pool = pool_of(setup.rules.id, game.seat_count) if setup.matchmade else None
     return Opening(
-        setup.rules.id, setup.visibility, setup.move_seconds, pool, request_key, setup_json(setup)
+        setup.rules.id,
+        setup.visibility,
+        setup.move_seconds,
+        keys.pool,
+        keys.request,
+        setup_json(setup),
     )
+
+
+def _notifications(game: Game, was: str, invited: list[str]) -> list[Notification]:
+    at, about = game.changed_at, {"game": game.id}
+    told = [
+        Notification("invitation.created", f"{game.id}:{game.seq}:{id}", at, about | {"player": id})
+        for id in invited
+    ]
+    if was != game.status:
+        told.append(Notification(_TOPICS[game.status], game.id, at, about))
+    return told
+
+
+def _no_show(change: Change) -> str | None:
+    last = change.events[-1]
+    if type(last) is GameAborted and last.seat is not None:
+        return change.game.seats[last.seat].player
+    return None
 
 
 def _outcome(game: Game) -> Outcome | None:
     """A private game leaves no trace in a profile."""
     if game.setup.visibility == "private" or not game.state or not game.state.result:
         return None
+    result = game.state.result
     ranks = {
         game.seats[standing.seat].player: standing.rank
-        for standing in game.state.result.standings
+        for standing in result.standings
         if not game.seats[standing.seat].house_bot
     }
     won = {player: rank == 1 for player, rank in ranks.items()}
-    return Outcome(won, partial(rate, ranks) if game.setup.rated else None)
+    forfeit = result.reason == "resignation" and game.state.move_number < FULL_GAME_MOVES
+    return Outcome(
+        won, partial(rate_forfeit if forfeit else rate, ranks) if game.setup.rated else None
+    )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from app.db.database import Database, Row
-from app.db.schema.games import OPEN, changes, games, seats
+from app.db.schema.games import LABEL, OPEN, changes, chat, games, invitations, seats
 from app.db.schema.players import players
 
 _game = sa.bindparam("game", type_=sa.Text)
@@ -31,6 +31,8 @@ class Search:
     """Private games are listed only by `player`, and only those in which `viewer` sits."""
     everything: bool = False
     """Every private game too, for an operator."""
+    invited: bool = False
+    """Only games that hold a seat for `viewer`."""
 
 
 class GameStore:
@@ -52,17 +54,29 @@ class GameStore:
         return await self._database.rows(_LATEST.where(self._database.among(games.c.id, ids)))
 
     async def id_for_request(self, key: str) -> str | None:
-        return await self._id_where(games.c.request_key == key)
+        row = await self._database.row(sa.select(games.c.id).where(games.c.request_key == key))
+        return row.id if row else None
 
-    async def id_in_pool(self, pool: str) -> str | None:
-        return await self._id_where(games.c.pool == pool)
+    async def labels(self, ids: Collection[str]) -> dict[str, str]:
+        if not ids:
+            return {}
+        theirs = (self._database.among(chat.c.game_id, ids), chat.c.seq == LABEL)
+        rows = await self._database.rows(sa.select(chat.c.game_id, chat.c.text).where(*theirs))
+        return {row.game_id: row.text for row in rows}
 
     async def search(self, search: Search) -> Sequence[Row]:
         """Newest first."""
-        query, newest, status = _LATEST, games.c.id, games.c.status
+        query, newest = _LATEST, games.c.id
+        status: sa.ColumnElement[str] = games.c.status
         if search.player is not None:
             query = query.join(seats).where(seats.c.player_id == search.player)
             newest, status = seats.c.game_id, seats.c.status
+            if search.player != search.viewer and not search.everything:
+                query = query.where(seats.c.seated)
+        if search.invited:
+            query = query.join(invitations, invitations.c.game_id == games.c.id)
+            newest, status = invitations.c.game_id, _filter(games.c.status, search)
+            query = query.where(invitations.c.player_id == search.viewer, status == "waiting")
         if search.must_move:
             query = query.where(status == "playing", games.c.to_act == search.player)
         if search.status:
@@ -71,7 +85,7 @@ class GameStore:
             query = query.where(_filter(games.c.ruleset, search) == search.ruleset)
         if search.before:
             query = query.where(newest < search.before)
-        if not search.everything:
+        if not (search.everything or search.invited):
             query = query.where(_visible(search))
         return await self._database.rows(query.order_by(newest.desc()).limit(search.limit))
 
@@ -96,15 +110,15 @@ class GameStore:
         )
         return await self._database.rows(query)
 
-    async def _id_where(self, condition: sa.ColumnElement[bool]) -> str | None:
-        row = await self._database.row(sa.select(games.c.id).where(condition))
-        return row.id if row else None
+    async def holding_a_seat_for(self, player: str) -> list[str]:
+        query = sa.select(invitations.c.game_id).where(invitations.c.player_id == player)
+        return [row.game_id for row in await self._database.rows(query)]
 
 
 def _filter(column: sa.ColumnElement[str], search: Search) -> sa.ColumnElement[str]:
     """A player's few seats are the way to their games. SQLite would rather take an index that has
     this column, and walk every public game. An expression hides those indexes."""
-    return column if search.player is None else column.concat("")
+    return column if search.player is None and not search.invited else column.concat("")
 
 
 def _visible(search: Search) -> sa.ColumnElement[bool]:

@@ -1,11 +1,12 @@
 """What is written for one change to one game."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.db.notices import Notice
-from app.jobs.store import Job
+from app.jobs.store import Job, Notification
 from app.players.ratings import Ratings
 
 # The kinds of notice about games.
@@ -14,6 +15,11 @@ GAME_CHANGED = "game"
 SEAT_TAKEN = "seat"
 """Its parts are a game's id and a player's."""
 LOBBY_CHANGED = "lobby"
+INVITATIONS_CHANGED = "invitations"
+"""Its part is the id of a player for whom a seat is now held, or is held no longer."""
+
+TURN_STARTED = "turn.started"
+"""The topic of a notification."""
 
 ARCHIVE = "archive"
 """The kind of job that compacts a game. Its key is the game's id."""
@@ -59,6 +65,48 @@ class Opening(NamedTuple):
     setup: str
 
 
+class Quotas(NamedTuple):
+    """The most that one player may have at a time."""
+
+    open_games: float = math.inf
+    invitations: float = math.inf
+    invitations_to_one: float = math.inf
+
+
+class Receipt(NamedTuple):
+    """What lets a repeated request for a match find the table that it led to."""
+
+    key: str
+    digest: str
+
+
+class Member(NamedTuple):
+    """A row of `seats`."""
+
+    resigned: bool
+    seated: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """A player who takes a seat or opens a table, and so must be within their limits."""
+
+    player: str
+    host: str | None
+    """Whose blocks keep them out."""
+    rated_match: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Invitations:
+    """The seats that are held, where a change may have changed them."""
+
+    sender: str | None
+    held: Mapping[str, bool]
+    """By player: whether the seat counts against its sender's limits. A rematch's does not."""
+    new: Sequence[str]
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
     """What a game's end does to its players' figures."""
@@ -73,16 +121,21 @@ class Effects:
     """What a change does beyond its own two rows. Most moves have none."""
 
     status: str
-    seats: Mapping[str, bool]
-    """Each seated player, and whether they have resigned."""
+    members: Mapping[str, Member]
     notices: Sequence[Notice]
+    quotas: Quotas
     opening: Opening | None = None
-    joiner: str | None = None
-    most_open_games: float = float("inf")
+    label: tuple[str, str] | None = None
+    """Its author and its text."""
+    arrival: Arrival | None = None
+    receipt: Receipt | None = None
+    invitations: Invitations | None = None
     chat: tuple[str, str] | None = None
     """The author and the text."""
     outcome: Outcome | None = None
+    no_show: str | None = None
     jobs: Sequence[Job] = ()
+    notifications: Sequence[Notification] = ()
 
 
 class Commit(NamedTuple):
@@ -92,3 +145,23 @@ class Commit(NamedTuple):
     due_at: int | None
     change: ChangeRow
     effects: Effects | None
+    turn_passes: bool = False
+    """`to_act` has a new turn, or a decision that was someone else's until now."""
+
+    def turn_started(self) -> list[Notification]:
+        if not self.turn_passes:
+            return []
+        game, number = self.change.game_id, self.change.moves_played
+        data = {"game": game, "player": self.to_act, "move_number": number}
+        return [Notification(TURN_STARTED, f"{game}:{number}", self.change.at, data)]
+
+
+class Keys(NamedTuple):
+    """What makes a commit fail if another like it came first."""
+
+    request: str | None = None
+    pool: str | None = None
+    receipt: Receipt | None = None
+
+
+NO_KEYS = Keys()

@@ -12,11 +12,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from app.db.database import Database, Unavailable
 from app.db.schema.games import games
 from app.db.schema.timers import heartbeat, outages
-from app.games.commands.deadlines import Outage, without_overlaps
+from app.games.commands.outages import OUTAGE, Outage, without_overlaps
 from app.runtime.clock import Millis
 
-OUTAGE: Millis = 2500
-"""A silence this long from every replica counts as an outage."""
 LEASE: Millis = 2000
 _REMEMBER_OUTAGES: Millis = 30 * 24 * 60 * 60 * 1000
 _LANE = "clocks"
@@ -58,9 +56,12 @@ class TimerStore:
         return await self._set_due(due, now + LEASE)
 
     async def put_off(self, game_id: str, seq: int, due_at: Millis | None) -> None:
-        """Set a game's timer exactly, unless the game has changed since `seq`, or is changing."""
-        unchanged = sa.select(games.c.id).where(games.c.id == game_id, games.c.seq == seq)
-        await self._set_due(unchanged, due_at)
+        """Set a game's timer exactly, unless the game has changed since `seq`, or is changing.
+
+        A time of 0 is a wake-up that has come since the game was claimed, and it stands.
+        """
+        unchanged = (games.c.id == game_id, games.c.seq == seq, games.c.due_at.is_distinct_from(0))
+        await self._set_due(sa.select(games.c.id).where(*unchanged), due_at)
 
     async def outages(self) -> list[Outage]:
         rows = await self._database.rows(sa.select(outages.c.started_at, outages.c.ended_at), _LANE)

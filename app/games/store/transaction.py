@@ -9,44 +9,78 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
-from app.db.schema.games import OPEN, changes, chat, games, seats
+from app.db.schema.games import LABEL, OPEN, changes, chat, games, seats
 from app.db.schema.players import players
-from app.games.store.rows import Commit, Effects, Outcome
-from app.jobs.store import add_jobs
-from app.players.ratings import Rating
+from app.games.store import arrivals, matches
+from app.games.store.invitations import write_invitations
+from app.games.store.ratings import write_outcome
+from app.games.store.rows import Commit, Effects
+from app.jobs.store import add_jobs, publish
 from boardroom.wire.problems import Refusal
 
 
 async def commit_with_effects(
     database: Database, connection: AsyncConnection, commit: Commit, effects: Effects
 ) -> bool:
-    """Says whether the change was stored."""
-    change, actor = commit.change, effects.chat[0] if effects.chat else effects.joiner
-    concerned = {*filter(None, [actor]), *(effects.outcome.won if effects.outcome else ())}
-    locked = await _lock_players(database, connection, concerned) if concerned else {}
-    if actor and (actor not in locked or locked[actor].standing != "active"):
+    """Says whether the change was stored. A refusal undoes all of it."""
+    change, actor = commit.change, _actor(effects)
+    locked = await _lock_players(database, connection, _concerned(effects))
+    active = {id for id, row in locked.items() if row.standing == "active"}
+    if actor and actor not in active:
         raise Refusal("unauthenticated", "this player has been deleted or banned")
     if not await _write_game(database, connection, commit, effects):
         return False
-    if effects.joiner:
-        await _check_quota(connection, effects.joiner, effects.most_open_games)
+    if effects.receipt:
+        await matches.write_receipt(
+            database, connection, effects.receipt, change.game_id, change.at
+        )
+    if effects.arrival:
+        await arrivals.check_arrival(connection, effects.arrival, effects.quotas, change.at)
+    if effects.invitations:
+        await write_invitations(
+            database, connection, change, effects.invitations, effects.quotas, active
+        )
 
     await connection.execute(changes.insert(), change._asdict())
+    if effects.label and effects.label[0] in active:
+        await _write_line(connection, change.game_id, LABEL, *effects.label)
     if effects.chat:
-        line = {"game_id": change.game_id, "seq": change.seq, "player_id": actor}
-        await connection.execute(chat.insert(), line | {"text": effects.chat[1]})
+        await _write_line(connection, change.game_id, change.seq, *effects.chat)
     else:
         await _write_seats(connection, change.game_id, effects)
     if effects.outcome:
-        await _write_outcome(connection, effects.outcome, locked)
+        await write_outcome(connection, change, effects.outcome, locked)
+    if effects.no_show and effects.no_show in active:
+        await arrivals.write_no_show(connection, effects.no_show, change)
     await add_jobs(database, connection, effects.jobs)
+    await publish(connection, *effects.notifications, *commit.turn_started())
     await database.notify(connection, *effects.notices)
     return True
+
+
+def _actor(effects: Effects) -> str | None:
+    """Who must not have been deleted or banned meanwhile."""
+    if effects.chat:
+        return effects.chat[0]
+    if effects.arrival:
+        return effects.arrival.player
+    return effects.invitations.sender if effects.invitations and effects.invitations.new else None
+
+
+def _concerned(effects: Effects) -> set[str]:
+    author = effects.label[0] if effects.label else None
+    return {
+        *filter(None, (_actor(effects), author, effects.no_show)),
+        *(effects.invitations.new if effects.invitations else ()),
+        *(effects.outcome.won if effects.outcome else ()),
+    }
 
 
 async def _lock_players(
     database: Database, connection: AsyncConnection, ids: set[str]
 ) -> Mapping[str, Row]:
+    if not ids:
+        return {}
     query = sa.select(players).where(database.among(players.c.id, ids)).order_by(players.c.id)
     return {row.id: row for row in await connection.execute(query.with_for_update(key_share=True))}
 
@@ -54,55 +88,42 @@ async def _lock_players(
 async def _write_game(
     database: Database, connection: AsyncConnection, commit: Commit, effects: Effects
 ) -> bool:
-    game_id = commit.change.game_id
+    game_id, due_at = commit.change.game_id, commit.due_at
     values = {
         "seq": commit.change.seq,
         "to_act": commit.to_act,
-        "due_at": commit.due_at,
         "status": effects.status,
         **({} if effects.status == "waiting" else {"pool": None}),
     }
     statement: sa.Executable
     if effects.opening:  # Nothing is inserted if another game has its pool or request key.
         statement = database.insert_if_new(games).returning(games.c.id)
-        values = {"id": game_id, **effects.opening._asdict(), **values}
+        values = {"id": game_id, "due_at": due_at, **effects.opening._asdict(), **values}
     else:
+        # A timer is never put later here: it may be a wake-up that this change knew nothing of.
+        due = sa.literal(due_at, sa.BigInteger)
+        earlier = sa.case((games.c.due_at < due, games.c.due_at), else_=due)
         current = sa.and_(games.c.id == game_id, games.c.seq == commit.seen)
-        statement = games.update().where(current).returning(games.c.id)
+        update = (
+            games.update().where(current).values(due_at=earlier if effects.status in OPEN else None)
+        )
+        statement = update.returning(games.c.id)
     return (await connection.execute(statement, values)).first() is not None
 
 
-async def _check_quota(connection: AsyncConnection, player: str, most: float) -> None:
-    if most == float("inf"):
-        return
-    playing = (seats.c.player_id == player, seats.c.status.in_(OPEN), ~seats.c.resigned)
-    if (await connection.scalar(sa.select(sa.func.count()).where(*playing)) or 0) >= most:
-        raise Refusal("too_many_games", f"you have {most} unfinished games; finish or leave one")
+async def _write_line(
+    connection: AsyncConnection, game_id: str, seq: int, author: str, text: str
+) -> None:
+    line = {"game_id": game_id, "seq": seq, "player_id": author, "text": text}
+    await connection.execute(chat.insert(), line)
 
 
 async def _write_seats(connection: AsyncConnection, game_id: str, effects: Effects) -> None:
     if not effects.opening:
         await connection.execute(seats.delete().where(seats.c.game_id == game_id))
     rows = [
-        {"game_id": game_id, "player_id": player, "status": effects.status, "resigned": resigned}
-        for player, resigned in effects.seats.items()
+        {"game_id": game_id, "player_id": player, "status": effects.status, **member._asdict()}
+        for player, member in effects.members.items()
     ]
     if rows:
         await connection.execute(seats.insert(), rows)
-
-
-async def _write_outcome(
-    connection: AsyncConnection, outcome: Outcome, locked: Mapping[str, Row]
-) -> None:
-    before = {
-        player: None if row.rating is None else Rating(row.mu, row.sigma, row.rating)
-        for player, row in locked.items()
-    }
-    after = outcome.rate(before) if outcome.rate else {}
-    rows = []
-    for player, won in outcome.won.items():
-        row, rating = locked[player], after.get(player)
-        rated = {**rating._asdict(), "rated_games": row.rated_games + 1} if rating else {}
-        played = {"games_played": row.games_played + 1, "games_won": row.games_won + won}
-        rows.append({"player": player, **played, **rated})
-    await connection.execute(players.update().where(players.c.id == sa.bindparam("player")), rows)

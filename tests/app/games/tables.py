@@ -1,7 +1,10 @@
 """Games as plain values, for testing decisions with no server."""
 
+from dataclasses import replace
+
 import engine
 from app.games.commands import create, play, seating
+from app.games.commands.hosting import Invitee
 from app.players.profiles import Person
 from app.players.tokens import Caller
 from boardroom.wire.game_requests import NewGame
@@ -10,8 +13,12 @@ from boardroom.wire.players import Player
 from boardroom.wire.problems import Refusal
 
 
-def caller(name, has_account=True):
-    return Caller(Player(name, name, "human"), has_account, "", 0)
+def caller(name, has_account=True, kind="human"):
+    return Caller(Player(name, name, kind), has_account, "", 0)
+
+
+def invitee(name, has_account=True):
+    return Invitee(Person(caller(name).player), has_account)
 
 
 ADA, BOB, EVE = map(caller, ("ada", "bob", "eve"))
@@ -21,7 +28,9 @@ def table(seats, *joiners, clock=None, matchmade=False, **settings):
     """Ada's game, created at time 0. She leads."""
     fixed = {} if settings.get("rated") else {"deck": engine.TILES}
     request = NewGame(seats, clock=clock and Clock(clock), **fixed | settings)
-    game = create.new_game(request, ADA, 0, matchmade=matchmade).game
+    invitees = [invitee(name) for name in request.invited]
+    game = create.new_game(request, ADA, 0, invitees).game
+    game = game._replace(setup=replace(game.setup, matchmade=matchmade))
     for joiner in joiners:
         game = seating.join(game, 0, joiner, game.setup.invite).game
     return game

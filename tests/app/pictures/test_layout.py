@@ -40,7 +40,7 @@ def positions(**settings):
     yield (game := table(3, BOB, EVE, deck=engine.shuffled_deck(chance), **settings))
     while game.status == "playing":
         move = chance.choice(engine.legal_moves(game.state))
-        yield (game := play.make_move(game, 0, move, "player", timeouts=0).game)
+        yield (game := play.make_move(game, 0, move, "player").game)
 
 
 @pytest.mark.parametrize("ruleset", engine.RULESETS)

@@ -3,7 +3,8 @@
 import pytest
 
 from app.games.commands import play, seating
-from app.games.commands.deadlines import Outage, Patience, due_at, on_due, without_overlaps
+from app.games.commands.deadlines import Patience, due_at, on_due
+from app.games.commands.outages import Outage, without_overlaps
 from boardroom.bots import house
 from tests.app.games.tables import (
     ADA,

@@ -3,7 +3,8 @@
 import pytest
 
 from app.games.commands import create, play
-from app.games.commands.seating import add_bot, cancel, join, leave, remove, start_early
+from app.games.commands.hosting import add_bot, cancel, remove, start_early
+from app.games.commands.seating import join, leave
 from tests.app.games.tables import ADA, BOB, EVE, caller, refused, seated, table, told, without
 
 

@@ -33,7 +33,7 @@ def changes_of(record, **settings):
     for caller in callers[1:]:
         yield (change := seating.join(change.game, 0, caller, change.game.setup.invite))
     for number, move in enumerate(record.moves):
-        yield (change := play.make_move(change.game, 7 * number, move, "player", timeouts=0))
+        yield (change := play.make_move(change.game, 7 * number, move, "player"))
         if number == 50 and record.players > 2:
             yield (change := play.resign(change.game, 0, 1, "player"))
 

@@ -10,7 +10,7 @@ from app.games.store import format
 from tests.app.games.tables import BOB, table
 
 GAME = table(2, BOB, clock=60, visibility="private")
-CHANGE = play.make_move(GAME, 5, engine.legal_moves(GAME.state)[0], "player", timeouts=0)
+CHANGE = play.make_move(GAME, 5, engine.legal_moves(GAME.state)[0], "player")
 ROW = format.change_row(CHANGE)
 
 
