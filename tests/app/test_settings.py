@@ -35,6 +35,8 @@ def test_a_flag_beats_our_variable_which_beats_the_hosts(variables):
         ("BOARDROOM_TRUSTED_PROXIES", "the proxy"),
         ("BOARDROOM_CORS_ORIGINS", "example.com"),
         ("BOARDROOM_SHARK_SECONDS", "nan"),
+        ("BOARDROOM_SIGN_UP", "invited"),
+        ("BOARDROOM_SIGN_UP", "code"),
     ],
 )
 def test_a_bad_setting_is_named(variables, name, value):

@@ -4,12 +4,14 @@ import asyncio
 import json
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from tests.support import postgres
 from tests.support.callers import PASSWORD, ok, refusal
 from tests.support.crowd import Crowd
+from tests.support.operators import command
 from tests.support.records import RECORDS
 from tests.support.servers import boardroom
 from tests.support.tables import Table
@@ -17,12 +19,7 @@ from tests.support.tables import Table
 
 @pytest.fixture
 def operate(server):
-    def run(*arguments):
-        done = boardroom(*arguments, database_url=server.database_url)
-        assert (done.returncode, done.stderr) == (0, "")
-        return done.stdout
-
-    return run
+    return partial(command, server)
 
 
 async def test_games_are_listed_exported_and_aborted(visitor, operate):
@@ -32,11 +29,12 @@ async def test_games_are_listed_exported_and_aborted(visitor, operate):
     await table.play(5)
     socket = await bob.socket()
 
-    (line,) = operate("games", "list", "--player", ada.username, "--status=playing").splitlines()
+    listed = await operate("games", "list", "--player", ada.username, "--status=playing")
+    (line,) = listed.splitlines()
     assert line.split()[:5] == [table.id, "playing", "private", "mergers", "[red]Ada\\u200d"]
-    assert json.loads(operate("games", "export", table.id))["moves"] == record["moves"][:5]
+    assert json.loads(await operate("games", "export", table.id))["moves"] == record["moves"][:5]
 
-    operate("games", "abort", table.id)
+    await operate("games", "abort", table.id)
     last = (await socket.until(lambda frame: frame["events"]))["events"][-1]
     assert (last["type"], last["reason"], last["by"]) == ("game_aborted", "operator", "operator")
     assert refusal(await table.mover.move(table.game, 5, await table.next_move()))[0] == 409
@@ -47,24 +45,62 @@ async def test_a_ban_ends_tokens_resigns_games_and_can_be_lifted(visitor, operat
     table, socket = await Table.seat([ada, bob]), await ada.socket()
     login = {"username": ada.username, "password": PASSWORD}
 
-    operate("players", "ban", ada.username.upper())
+    await operate("players", "ban", ada.username.upper())
     assert await socket.closed() == 1008
     assert (await bob.read(table.game))["seats"][0]["resigned"]
     assert refusal(await ada.post("/v1/games", {"seats": 2}))[0] == 401
     assert refusal(await visitor.post("/v1/tokens", login)) == (403, "banned")
 
-    operate("players", "unban", ada.id)
+    await operate("players", "unban", ada.id)
     ok(await visitor.post("/v1/tokens", login))
 
 
 async def test_a_reset_password_ends_the_old_one_and_its_tokens(visitor, operate):
     ada = await visitor.new_account()
     socket = await ada.socket()
-    password = operate("players", "reset-password", ada.username).strip()
+    password = (await operate("players", "reset-password", ada.username)).strip()
     assert await socket.closed() == 1008
     for tried, status in ((PASSWORD, 401), (password, 201)):
         reply = await visitor.post("/v1/tokens", {"username": ada.username, "password": tried})
         assert reply.status_code == status
+
+
+async def test_a_report_is_followed_up_by_command_and_no_text_acts_on_the_terminal(visit, serve):
+    server, sly = serve(), "\x1b[2J\x9b\u202e\n"
+    troll, ada = await visit(server).new_account("Troll"), await visit(server).sign_up()
+    table = await Table.seat([troll, ada])
+    ok(await troll.do("chat", table.game, {"text": f"insult{sly}"}))
+    report = ok(await ada.post("/v1/reports", {"player": troll.id, "reason": f"rude{sly}"}))
+
+    for arguments, words in (
+        (("reports", "list"), "insult"),
+        (("games", "chat", table.id), "insult"),
+        (("players", "export", troll.username), "insult"),
+        (("players", "rename", troll.id, "Polite"), "Polite"),
+        (("players", "ban", troll.id, "--erase"), troll.id),
+        (("players", "find", "--banned"), f"{troll.id}  banned     Banned player"),
+        (("reports", "close", report["id"]), "closed"),
+        (("players", "end-tokens", ada.id), "signed out"),
+        (("players", "delete", troll.username), "deleted"),
+    ):
+        printed = await command(server, *arguments)
+        assert words in printed
+        assert printed.replace("\n", "").isprintable()
+        if "export" in arguments:
+            assert json.loads(printed)["chat"][0]["text"] == f"insult{sly}"
+
+    log = map(json.loads, (await command(server, "log", "--json", "--limit=6")).splitlines())
+    acts = ["delete", "end_tokens", "close_report", "ban_and_erase", "rename", "export"]
+    assert [(entry["role"], entry["act"]) for entry in log] == [("command", act) for act in acts]
+
+
+async def test_promoting_and_demoting_take_effect_at_once(visitor, operate):
+    ada, guest = await visitor.new_account(), await visitor.sign_up()
+    await ada.socket()  # This keeps her token in the server's cache.
+    for act, status in (("promote", 200), ("demote", 403)):
+        await operate("players", act, ada.username)
+        assert (await ada.get("/v1/admin/reports")).status_code == status
+    assert "is a guest" in await operate("players", "promote", guest.id, status=1)
 
 
 def test_a_wrong_name_or_place_is_one_line_and_makes_nothing(shared_server, tmp_path):

@@ -41,8 +41,8 @@ async def test_schemathesis_finds_no_fault(visit, serve, cluster, tmp_path):
         f"--url={visitor.server.url}",
         f"--header=Authorization: Bearer {table.players[0].token}",
         f"--checks={','.join(CHECKS)}",
-        # These take no input, and would end the token or the game for all the rest.
-        "--exclude-operation-id-regex=deleteMe|logOut|leaveGame",
+        # These would end the token or the game for all the rest.
+        "--exclude-operation-id-regex=deleteMe|logOut|narrowToken|leaveGame",
         "--phases=examples,coverage,fuzzing",
         "--max-examples=10",
         "--seed=1",
