@@ -8,6 +8,7 @@ import sysconfig
 import tomllib
 import venv
 import zipfile
+from importlib.metadata import PathDistribution
 
 import pytest
 
@@ -64,11 +65,24 @@ def check_holds(wheel, source, shipped):
     }
 
 
+def check_only_an_extra_needs_numpy(wheel):
+    (info,) = [each for each in zipfile.Path(wheel).iterdir() if each.suffix == ".dist-info"]
+    needs = [need.replace("'", '"') for need in PathDistribution(info).requires]
+    assert [need for need in needs if re.match("gymnasium|numpy|pettingzoo", need)] == [
+        f'{need}; extra == "rl"' for need in project_in(ROOT)["optional-dependencies"]["rl"]
+    ]
+
+
+def project_in(folder):
+    return tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+
+
 @pytest.mark.parametrize("way", ["wheel", "git"])
 async def test_the_whole_project_serves_from_any_folder(source, folder, tmp_path, visit, way):
     """The image's test installs the dependencies too."""
     if way == "wheel":
         check_holds(what := wheel_of(source, folder), source, EVERYTHING)
+        check_only_an_extra_needs_numpy(what)
     else:
         what = git_url_of(source)
     server = Server(tmp_path, "", program=[program := install(what, folder, borrow=True)])
@@ -86,7 +100,9 @@ async def test_the_whole_project_serves_from_any_folder(source, folder, tmp_path
 
 def test_the_sdks_wheel_holds_no_server_and_plays(source, folder, tmp_path):
     check_holds(wheel := wheel_of(source / "sdk/python", folder), source, SDK)
+    check_only_an_extra_needs_numpy(wheel)
     program = install(wheel, folder, borrow=True)
+    run(program.with_name("python"), "-c", "from boardroom.rl import env; env()", cwd=tmp_path)
     bot = f"{source}/examples/bot.py:choose"
     run(program, "arena", bot, "random", "--games=2", "--save=games.jsonl", cwd=tmp_path)
     replayed = run(program, "replay", "--json", "games.jsonl", cwd=tmp_path).splitlines()
@@ -96,7 +112,7 @@ def test_the_sdks_wheel_holds_no_server_and_plays(source, folder, tmp_path):
 def test_the_sdk_from_a_git_url_needs_nothing_of_the_server(source, folder, shared_server):
     program = install(f"{git_url_of(source)}#subdirectory=sdk/python", folder, borrow=False)
     installed = {path.name for path in folder.glob("venv/lib/*/site-packages/*")}
-    assert installed & {"engine", "app", "fastapi", "sqlalchemy", "uvicorn"} == {"engine"}
+    assert installed & {"engine", "app", "fastapi", "numpy", "sqlalchemy", "uvicorn"} == {"engine"}
 
     online = ("--url", shared_server("sqlite").url, "--token-file", "token")
     run(program, "bot", "steady", *online, "--against=random", "--games=1", cwd=folder)
@@ -106,12 +122,8 @@ def test_the_sdk_from_a_git_url_needs_nothing_of_the_server(source, folder, shar
 
 
 def test_the_sdk_asks_for_the_versions_that_the_whole_project_does():
-    def needs(folder):
-        return set(
-            tomllib.loads((folder / "pyproject.toml").read_text())["project"]["dependencies"]
-        )
-
-    assert needs(ROOT / "sdk/python") < needs(ROOT)
+    sdk, whole = project_in(ROOT / "sdk/python"), project_in(ROOT)
+    assert set(sdk["dependencies"]) < set(whole["dependencies"])
 
 
 def test_constraints_are_exact_pins_with_no_urls():
