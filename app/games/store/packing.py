@@ -1,72 +1,103 @@
 """A game's changes as one compressed value. It holds their stored text exactly, and needs no rules.
 
-The text has a line for each change's time, then for its events, then for its snapshot, so that like
-stands beside like. Numbers are given as steps from the last. `packing-1.zst` holds parts of four
-games between bots, in the same form, and primes the compressor with what games have in common.
-Archives cannot be read without it, so it must never change.
+The text is laid out a column at a time, so that like stands beside like. Numbers are steps from the
+last, and snapshots are differences. A change's tiles and chains are lifted out of its events, which
+leaves a form that many changes share.
+
+`packing-1.zst` holds such text from games between house bots, and primes the compressor with what
+games have in common. Archives cannot be read without it, so it must never change.
 """
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
-from itertools import accumulate
+from typing import TypeAlias
 
 import zstandard
 
+from app.games.store.differences import differences, restored
 from app.games.store.rows import ChangeRow
 
+Wanted: TypeAlias = Callable[[int, int | None], bool]
+"""Picks changes by their `seq` and `moves_played`."""
+
 _FORMAT = b"\x01"
-_LEVEL = 19
+_EFFORT = zstandard.ZstdCompressionParameters.from_level(
+    19, window_log=20, chain_log=20, hash_log=18, write_checksum=True
+)
+"""The strongest usual level, with tables of a few megabytes."""
+_NAME = re.compile(r'(?<=[:,[]")(?<!"type":")(?<!"effect":")\w+(?="[],}])')
+"""A word that is a value in JSON, and does not say what kind of thing happened."""
 
 
 def pack(rows: Sequence[ChangeRow]) -> bytes:
-    compressor = zstandard.ZstdCompressor(_LEVEL, _dictionary(), write_checksum=True)
+    compressor = zstandard.ZstdCompressor(dict_data=_indexed_samples(), compression_params=_EFFORT)
     return _FORMAT + compressor.compress(as_text(rows).encode())
 
 
-def unpack(game_id: str, data: bytes) -> list[ChangeRow]:
+def unpack(game_id: str, data: bytes, wanted: Wanted = lambda *_: True) -> list[ChangeRow]:
     if data[:1] != _FORMAT:
         raise ValueError("a game is archived in a format that this version lacks")
-    lines = zstandard.ZstdDecompressor(_dictionary()).decompress(data[1:]).decode().split("\n")
-    count = len(lines) // 3
-    times, middles, snapshots = lines[:count], lines[count:-count], lines[-count:]
-    rows, seq, played = [], 0, 0
-    for at, middle, snapshot in zip(accumulate(map(int, times)), middles, snapshots, strict=True):
-        step, by, moved, seat, move, events = middle.split("\t")
-        seq, played = seq + int(step), played + int(moved or 0)
-        mover, moves = int(seat) if seat else None, played if moved else None
-        rows.append(ChangeRow(game_id, seq, at, by, moves, mover, move or None, events, snapshot))
+    text = zstandard.ZstdDecompressor(_samples()).decompress(data[1:]).decode()
+    *numbers, forms, names, snapshots = (column.split("\n") for column in text.split("\0"))
+    seqs, played, times = (list(_sums(column)) for column in numbers)
+    places = [place for place, seq in enumerate(seqs) if wanted(seq or 0, played[place])]
+    rows = []
+    for place, snapshot in zip(places, restored(snapshots, set(places)), strict=False):
+        by, seat, move, events = forms[place].format(*names[place].split(",")).split("\t")
+        seq, at, mover = seqs[place] or 0, times[place] or 0, int(seat) if seat else None
+        rows.append(
+            ChangeRow(game_id, seq, at, by, played[place], mover, move or None, events, snapshot)
+        )
     return rows
 
 
 def as_text(rows: Sequence[ChangeRow]) -> str:
-    """Stored JSON has no tab or newline, except escaped."""
-    seqs, moves = _steps(row.seq for row in rows), _steps(row.moves_played for row in rows)
-    middles = [
-        "\t".join(
-            [
-                seq,
-                r.decided_by,
-                moved,
-                "" if r.seat is None else str(r.seat),
-                r.move or "",
-                r.events,
-            ]
-        )
-        for r, seq, moved in zip(rows, seqs, moves, strict=True)
-    ]
-    return "\n".join([*_steps(row.at for row in rows), *middles, *(row.snapshot for row in rows)])
+    """Stored JSON has no tab, newline or NUL, except escaped."""
+    forms, names = zip(*map(_form_and_names, rows), strict=True)
+    columns = (
+        _steps(row.seq for row in rows),
+        _steps(row.moves_played for row in rows),
+        _steps(row.at for row in rows),
+        forms,
+        names,
+        differences(row.snapshot for row in rows),
+    )
+    return "\0".join(map("\n".join, columns))
 
 
-def _steps(numbers: Iterable[int | None]) -> list[str]:
-    steps, last = [], 0
+def _form_and_names(row: ChangeRow) -> tuple[str, str]:
+    names: dict[str, int] = {}
+    seat = "" if row.seat is None else str(row.seat)
+    text = "\t".join([row.decided_by, seat, row.move or "", row.events])
+    text = text.replace("{", "{{").replace("}", "}}")
+    form = _NAME.sub(lambda name: f"{{{names.setdefault(name[0], len(names))}}}", text)
+    return form, ",".join(names)
+
+
+def _steps(numbers: Iterable[int | None]) -> Iterator[str]:
+    last = 0
     for number in numbers:
-        steps.append("" if number is None else str(number - last))
+        yield "" if number is None else str(number - last)
         last = last if number is None else number
-    return steps
+
+
+def _sums(steps: Iterable[str]) -> Iterator[int | None]:
+    total = 0
+    for step in steps:
+        yield (total := total + int(step)) if step else None
 
 
 @cache
-def _dictionary() -> zstandard.ZstdCompressionDict:
-    samples = files(__package__).joinpath("packing-1.zst").read_bytes()
-    return zstandard.ZstdCompressionDict(zstandard.decompress(samples))
+def _samples() -> zstandard.ZstdCompressionDict:
+    text = zstandard.decompress(files(__package__).joinpath("packing-1.zst").read_bytes())
+    return zstandard.ZstdCompressionDict(text, zstandard.DICT_TYPE_RAWCONTENT)
+
+
+@cache
+def _indexed_samples() -> zstandard.ZstdCompressionDict:
+    """Indexing them takes longer than packing a game does."""
+    samples = zstandard.ZstdCompressionDict(_samples().as_bytes(), zstandard.DICT_TYPE_RAWCONTENT)
+    samples.precompute_compress(compression_params=_EFFORT)
+    return samples

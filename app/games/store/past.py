@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from app.db.database import Database
 from app.db.schema.games import archives, changes, chat
-from app.games.store.packing import unpack
+from app.games.store.packing import Wanted, unpack
 from app.games.store.rows import StoredChange
 from app.runtime.gatherer import Gatherer
 from app.runtime.tasks import Tasks
@@ -69,7 +69,7 @@ class Past:
         rows = await self._rows(_PAGE, game=game_id, first=after + 1, last=upto, most=most)
         if rows and rows[0].events != NO_EVENTS:
             return rows
-        found = [row for row in await self._archived(game_id) if after < row.seq <= upto]
+        found = await self._archived(game_id, lambda seq, _: after < seq <= upto)
         if any('"type":"chat"' in row.events for row in found):
             said = {line.seq: line.text for line in await self._database.rows(_CHAT, game=game_id)}
             found = [row._replace(text=said.get(row.seq)) for row in found]
@@ -81,27 +81,28 @@ class Past:
         return rows if rows and rows[0].events != NO_EVENTS else []
 
     async def move(self, game_id: str, number: int) -> StoredChange | None:
-        rows = await self._rows(_MOVE, game=game_id, number=number) or await self._archived(game_id)
-        return next((row for row in rows if row.move and row.moves_played == number + 1), None)
+        rows = await self._rows(_MOVE, game=game_id, number=number)
+        rows = rows or await self._archived(game_id, lambda _, played: played == number + 1)
+        return next((row for row in rows if row.move), None)
 
     async def position(self, game_id: str, moves_played: int) -> StoredChange | None:
         """The last change before the next move."""
         rows = await self._rows(_POSITION, game=game_id, number=moves_played)
-        rows = rows or await self._archived(game_id)
-        return next((row for row in reversed(rows) if row.moves_played == moves_played), None)
+        rows = rows or await self._archived(game_id, lambda _, played: played == moves_played)
+        return rows[-1] if rows else None
 
     async def moves(self, game_id: str, upto: int) -> Sequence[StoredChange]:
         rows = await self._rows(_MOVES, game=game_id, last=upto)
-        return rows or [
-            row for row in await self._archived(game_id) if row.move and row.seq <= upto
-        ]
+        rows = rows or await self._archived(game_id, lambda seq, _: seq <= upto)
+        return [row for row in rows if row.move]
 
     async def _rows(self, query: sa.Executable, **values: Any) -> list[StoredChange]:
         return list(map(StoredChange._make, await self._database.rows(query, **values)))
 
-    async def _archived(self, game_id: str) -> list[StoredChange]:
+    async def _archived(self, game_id: str, wanted: Wanted) -> list[StoredChange]:
         archive = await self._database.row(_ARCHIVE, game=game_id)
-        return [StoredChange(*row) for row in unpack(game_id, archive.data)] if archive else []
+        rows = unpack(game_id, archive.data, wanted) if archive else ()
+        return [StoredChange(*row) for row in rows]
 
     async def _news_of(self, asked: list[_After]) -> list[list[StoredChange]]:
         games, afters = map(list, zip(*asked, strict=True))

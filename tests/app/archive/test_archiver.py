@@ -78,6 +78,7 @@ async def test_games_without_a_job_are_found_and_a_kill_loses_none(serve, visit,
     ada = await visit(first).sign_up()
     games, open_game = await cancelled_games(ada, 40), await ada.create()
     before = [await ada.events(game) for game in games]
+    first.kill()  # It would put off for an hour any game that it found.
     run_sql(url, "DELETE FROM jobs")  # As an earlier release leaves them.
 
     replicas = [serve(url, wait=False, archive_after_seconds=0) for _ in range(2)]
@@ -87,6 +88,7 @@ async def test_games_without_a_job_are_found_and_a_kill_loses_none(serve, visit,
     assert (await at_once).returncode == 0
     run_sql(url, "UPDATE jobs SET due_at = 0")  # The dead replica's lease ends.
     await until(lambda: count(url, "jobs") == 0)
+    ada = ada.on(replicas[1].wait_until_ready())
     assert [await ada.events(game) for game in games] == before
     assert (count(url, "archives"), len(await ada.events(open_game))) == (40, 2)
     assert [line for server in (first, *replicas) for line in server.errors] == []
