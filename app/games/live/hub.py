@@ -1,5 +1,6 @@
 """Passing each game's updates to its feeds in this process, wherever they were committed."""
 
+import logging
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
@@ -7,8 +8,11 @@ from app.games.game import Game
 from app.games.live.feed import Feed
 from app.games.loader import GameLoader
 from app.games.output.update import Update
+from app.games.store.queries import GameStore
 from app.runtime import metrics
 from app.runtime.tasks import Tasks
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -21,6 +25,7 @@ class _Audience:
     heard: int = 0
     """The last event known to exist."""
     catching_up: bool = False
+    is_over: bool = False
 
 
 class Hub:
@@ -45,7 +50,7 @@ class Hub:
         audience = self._audiences.get(game.id)
         if audience and feed in audience.feeds:
             if audience.seq is None:
-                audience.seq = game.seq
+                audience.seq, audience.is_over = game.seq, not game.is_open
             feed.open(game, after, audience.seq)
             self.hear(game.id, game.seq)
 
@@ -63,6 +68,7 @@ class Hub:
             return
         if audience.seq is not None and update.after <= audience.seq < update.game.seq:
             update, audience.seq = update.since(audience.seq), update.game.seq
+            audience.is_over = not update.game.is_open
             for feed in audience.feeds:
                 feed.offer(update)
         else:
@@ -77,6 +83,21 @@ class Hub:
         if audience.seq is not None and audience.seq < audience.heard and not audience.catching_up:
             audience.catching_up = True
             self._tasks.spawn(self._catch_up(game_id, audience))
+
+    async def recheck(self, ids: list[str], store: GameStore) -> None:
+        """Compare games with their `seq` in the database, in case a notice was missed."""
+        passed_on = self.positions(ids)
+        stored = {row.id: row.seq for row in await store.versions(ids)}
+        for game_id, seq in passed_on.items():
+            audience = self._audiences.get(game_id)
+            if game_id not in stored and (audience is None or audience.is_over):
+                self._loader.drop(game_id)  # It was pruned, and has nothing more to tell.
+            elif stored.get(game_id, 0) < seq:
+                facts = {"game": game_id}
+                log.warning("the database has lost a game's last events", extra={"facts": facts})
+                self.start_over(game_id)
+            elif game_id in stored:
+                self.hear(game_id, stored[game_id])
 
     def positions(self, ids: Iterable[str]) -> dict[str, int]:
         """The last event that has been passed on, of each game."""
