@@ -123,22 +123,21 @@ async def test_the_operator_resets_signs_out_and_deletes(visitor):
 @pytest.mark.own_server
 async def test_a_row_deleted_by_hand_breaks_no_game_and_no_list(visitor):
     ada, bob, eve = [await visitor.new_account() for _ in range(3)]
-    rated = {"rated": True, "clock": {"move_seconds": 600}, "first_seat": 0}
-    tables = [await Table.seat([bob, ada], **settings) for settings in (rated, {"first_seat": 0})]
+    rated = {"rated": True, "clock": {"move_seconds": 600}}
+    tables = [await Table.seat([bob, ada], **settings) for settings in (rated, {})]
     for table in tables:
         await table.play(8)
         ok(await ada.do("chat", table.game, {"text": "hello"}))
     waiting = await ada.create()
-    run_sql(
-        visitor.server.database_url,
-        f"DELETE FROM tokens WHERE player_id = '{ada.id}'; DELETE FROM players WHERE id = '{ada.id}';",
-    )
+    for rows in ("tokens WHERE player_id", "players WHERE id"):
+        run_sql(visitor.server.database_url, f"DELETE FROM {rows} = '{ada.id}';")
 
     assert len(ok(await visitor.get("/v1/games"))["items"]) == 3
     assert (await eve.do("join", waiting)).status_code in (200, 409)
     key = await new_key(visitor)
     for table in tables:
-        assert (await bob.read(table.game))["seats"][1]["player"]["name"] == "Deleted player"
+        names = {seat["player"]["name"] for seat in (await bob.read(table.game))["seats"]}
+        assert names == {"ada", "Deleted player"}
         assert ok(await bob.do("leave", table.game))["status"] != "playing"
         assert await bob.events(table.game)
         ok(await key.get(f"/v1/admin/games/{table.id}/chat"))
