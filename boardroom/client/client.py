@@ -3,6 +3,8 @@
 from contextlib import AbstractAsyncContextManager
 from typing import Literal, Self
 
+from boardroom.client.calls.account import AccountCalls
+from boardroom.client.calls.admin import AdminCalls
 from boardroom.client.calls.lobby import LobbyCalls
 from boardroom.client.calls.play import PlayCalls
 from boardroom.client.calls.players import PlayerCalls
@@ -13,7 +15,9 @@ from boardroom.client.socket import Socket
 from boardroom.client.transport import Transport
 
 
-class Client(PlayerCalls, SiteCalls, LobbyCalls, TableCalls, PlayCalls, ReviewCalls):
+class Client(
+    AccountCalls, PlayerCalls, SiteCalls, LobbyCalls, TableCalls, PlayCalls, ReviewCalls, AdminCalls
+):
     """One caller of one server: a player if it has a token, and otherwise a spectator.
 
     `timeout` is in seconds. A request that meets a passing fault is sent again up to `retries`

@@ -1,48 +1,11 @@
-"""Guests, accounts, profiles and ratings."""
-
-from typing import Literal
+"""Other players: their profiles and ratings, and blocking or reporting them."""
 
 from boardroom.client.calls.base import Calls, segment
 from boardroom.wire import players, presence, ratings
+from boardroom.wire.moderation import Report
 
 
 class PlayerCalls(Calls):
-    async def sign_up(
-        self, name: str, kind: players.Kind = "human", *, code: str | None = None
-    ) -> players.SignedUp:
-        """Create a guest, as whom the client then acts. Some sites ask for a `code`."""
-        body = {"name": name, "kind": kind, "code": code}
-        guest = await self._call(players.SignedUp, "POST", "/v1/players", body=body)
-        self._transport.token = guest.token
-        return guest
-
-    async def log_in(
-        self, username: str, password: str, *, scope: Literal["full", "play"] | None = None
-    ) -> players.Token:
-        """Get a new token for an account. The client then acts as that account."""
-        body = {"username": username, "password": password, "scope": scope}
-        granted = await self._call(players.Token, "POST", "/v1/tokens", body=body)
-        self._transport.token = granted.token
-        return granted
-
-    async def log_out(self) -> None:
-        """End the client's token, on open sockets too."""
-        await self._end_token("/v1/tokens/current")
-
-    async def get_me(self) -> players.Me:
-        return await self._call(players.Me, "GET", "/v1/me")
-
-    async def update_me(
-        self, *, name: str | None = None, username: str | None = None, password: str | None = None
-    ) -> players.Me:
-        """A guest becomes an account by giving a username and a password."""
-        body = {"name": name, "username": username, "password": password}
-        return await self._call(players.Me, "PATCH", "/v1/me", body=body, repeatable=True)
-
-    async def delete_me(self) -> None:
-        """Resign every game, end every token, and erase the player's names and chat."""
-        await self._end_token("/v1/me")
-
     async def get_player(self, player_id: str) -> players.Profile:
         return await self._call(players.Profile, "GET", f"/v1/players/{segment(player_id)}")
 
@@ -69,6 +32,19 @@ class PlayerCalls(Calls):
         query = {"cursor": cursor, "limit": limit}
         return await self._call(presence.OnlineBots, "GET", "/v1/bots/online", query=query)
 
-    async def _end_token(self, path: str) -> None:
-        await self._call_for_nothing("DELETE", path)
-        self._transport.token = None
+    async def list_blocks(self) -> tuple[players.Player, ...]:
+        return (await self._call(players.Blocks, "GET", "/v1/me/blocks")).items
+
+    async def block_player(self, player_id: str) -> None:
+        """They can no longer invite the client's player, or join a table that it hosts."""
+        path = f"/v1/me/blocks/{segment(player_id)}"
+        await self._call_for_nothing("PUT", path, repeatable=True)
+
+    async def unblock_player(self, player_id: str) -> None:
+        path = f"/v1/me/blocks/{segment(player_id)}"
+        await self._call_for_nothing("DELETE", path, repeatable=True)
+
+    async def report_player(self, player: str, reason: str, *, game: str | None = None) -> Report:
+        """Tell the moderators of the player with this id."""
+        body = {"player": player, "reason": reason, "game": game}
+        return await self._call(Report, "POST", "/v1/reports", body=body)

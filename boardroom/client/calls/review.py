@@ -6,6 +6,7 @@ import engine
 from boardroom.client.calls.base import Calls, game_path
 from boardroom.client.errors import refusal
 from boardroom.wire import games, ratings
+from boardroom.wire.analysis import Analysis
 
 
 class ReviewCalls(Calls):
@@ -25,6 +26,15 @@ class ReviewCalls(Calls):
         """Each seat's rating before and after a finished rated game."""
         path = game_path(game_id, "/ratings")
         return await self._call(ratings.GameRatings, "GET", path, query={"invite": invite})
+
+    async def request_analysis(self, game_id: str) -> Analysis:
+        """As a player of a finished game, have it analysed. Asking again changes nothing."""
+        return await self._call(Analysis, "POST", game_path(game_id, "/analysis"), repeatable=True)
+
+    async def get_analysis(self, game_id: str, *, invite: str | None = None) -> Analysis:
+        """Its `moves` grow until its `status` is `done`."""
+        path = game_path(game_id, "/analysis")
+        return await self._call(Analysis, "GET", path, query={"invite": invite})
 
     async def get_board_svg(
         self, game_id: str, *, invite: str | None = None, at: int | None = None

@@ -13,6 +13,10 @@ class _Health:
 
 
 class SiteCalls(Calls):
+    async def get_site(self) -> players.Site:
+        """Whether sign-up is open, and whether reading needs a token."""
+        return await self._call(players.Site, "GET", "/v1/site")
+
     async def list_rulesets(self) -> tuple[Ruleset, ...]:
         return (await self._call(Rulesets, "GET", "/v1/rulesets")).items
 

@@ -49,7 +49,7 @@ class TableCalls(Calls):
         """As the host, hold a free or declined seat for the player with this id."""
         return await self._at_table(game_id, "/invitations", invite, body={"player": player})
 
-    async def fill_game(self, game_id: str, *, invite: str | None = None) -> Game:
+    async def fill_with_bots(self, game_id: str, *, invite: str | None = None) -> Game:
         """At a matchmade table, agree that house bots take the free seats."""
         return await self._at_table(game_id, "/fill", invite, repeatable=True)
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from boardroom.client.backoff import Backoff
 from boardroom.client.client import Client
-from boardroom.client.errors import ClientError, Disconnected, Refused, too_old
+from boardroom.client.errors import ClientError, Disconnected, Refused
 from boardroom.client.runner import log
 from boardroom.client.runner.token_file import read_token, save_token
 from boardroom.wire.players import Me, SignedUp
@@ -48,8 +48,8 @@ async def sign_up(client: Client, name: str, code: str | None) -> SignedUp:
         if refusal.code == "sign_up_closed":
             advice = "ask its operator for a --sign-up-code, or for a token to put in --token-file"
             raise ClientError(refusal.code, f"{refusal}; {advice}") from None
-        if refusal.field == "code":
-            raise too_old(client.url, "sign-up codes") from None
+        if code and refusal.field == "code":  # An older server has no codes, and needs none.
+            return await sign_up(client, name, None)
         raise
 
 

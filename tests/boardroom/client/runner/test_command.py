@@ -81,8 +81,11 @@ async def test_a_bot_that_failed_ends_with_status_1(server, run_bot, guest, tmp_
         (["sharp"], "'sharp' is not a bot"),
         (["steady", "--game", "0123"], "no game"),
         (["steady", "--game", "0123", "--games", "2"], "leave out the options"),
+        (["steady", "--accept", "--seats", "2"], "--accept seeks no games"),
+        (["steady", "--rated", "--against", "steady"], "leave out --rated"),
+        (["steady", "--opponents", "robots"], "any, humans or bots"),
     ],
-    ids=["bot", "game", "options"],
+    ids=["bot", "game", "options", "accept", "rated", "opponents"],
 )
 async def test_a_mistake_gets_one_line_that_names_it(server, run_bot, arguments, cause):
     bot = await run_bot(arguments[0], server.url, *arguments[1:])
