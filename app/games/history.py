@@ -21,6 +21,7 @@ from app.games.store.format import Snapshot, load_entries, load_move
 from app.games.store.past import Past
 from app.games.store.rows import StoredChange
 from app.players.tokens import Caller, Tokens, id_of
+from app.presence.tracker import Tracker
 from app.runtime import admission
 from app.runtime.limits import WHOLE_GAME_BYTES
 from boardroom.wire.games import NetWorth, TurnWorth
@@ -28,8 +29,11 @@ from boardroom.wire.problems import Refusal
 
 
 class History:
-    def __init__(self, loader: GameLoader, hub: Hub, past: Past, tokens: Tokens) -> None:
+    def __init__(
+        self, loader: GameLoader, hub: Hub, past: Past, tokens: Tokens, presence: Tracker
+    ) -> None:
         self._loader, self._hub, self._past, self._tokens = loader, hub, past, tokens
+        self._presence = presence
         self._polls: set[asyncio.Event] = set()
         self._closing = False
         self.tags = GameTags()
@@ -45,7 +49,8 @@ class History:
         self, game_id: str, viewer: Caller | None, invite: str | None, after: int, wait: float
     ) -> tuple[list[Update], bool]:
         """The events after `after`, waiting for some if there are none; and whether more follow."""
-        updates, has_more = await self._events(game_id, id_of(viewer), invite, after, wait)
+        with self._presence.long_poll(id_of(viewer)):
+            updates, has_more = await self._events(game_id, id_of(viewer), invite, after, wait)
         if viewer and updates:
             await self._tokens.confirm(viewer)  # It may have ended during the wait.
         return updates, has_more

@@ -12,6 +12,7 @@ from app.games.service import GameService
 from app.players.profiles import Profiles
 from app.players.store import PlayerStore
 from app.players.tokens import Tokens
+from app.presence.tracker import Tracker
 from app.runtime.admission import Admission
 from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
@@ -34,3 +35,4 @@ class Core:
     lobby: Lobby
     history: History
     search_pool: SearchPool
+    presence: Tracker

@@ -40,10 +40,13 @@ from app.players.profiles import Profiles
 from app.players.store import PLAYER_CHANGED, PlayerStore
 from app.players.tokens import Tokens
 from app.players.visits import SAVE_SECONDS, Visits
+from app.presence.store import PresenceStore
+from app.presence.tracker import Tracker
 from app.runtime.admission import Admission
 from app.runtime.clock import millis, now
 from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
+from app.server.attendance import Attendance
 from app.server.core import Core
 from app.server.front_door import FrontDoor
 from app.server.health import Monitor
@@ -76,6 +79,7 @@ class Replica:
         players, self._validity = PlayerStore(database), CacheValidity()
         self._visits, profiles = Visits(players), Profiles(players)
         tokens = Tokens(players, self._validity, self._visits)
+        presence = Tracker(PresenceStore(database))
 
         # Games
         self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
@@ -95,7 +99,7 @@ class Replica:
         matchmaking = Matchmaking(
             pipeline, loader, MatchStore(database), limits, settings.matchmaking_move_seconds
         )
-        history = self._history = History(loader, hub, past, tokens)
+        history = self._history = History(loader, hub, past, tokens, presence)
         lobby = Lobby(loader, store)
         live_lobby = self._lobby = LiveLobby(lobby, self._chores)
         visitors = self._visitors = Visitors(hub, store, tokens, self._chores)
@@ -119,9 +123,11 @@ class Replica:
             lobby,
             history,
             self._search_pool,
+            presence,
         )
         self.site = Site(core)
         self.jobs = Jobs(core, self.site)
+        self._attendance = Attendance(core, self.site)
         self.archiver = self.jobs.archiver
         self.pruner = Pruner(PruneStore(database))
         self.monitor = Monitor(database, self._timekeeper)
@@ -142,11 +148,20 @@ class Replica:
             Pictures(admission),
             self.monitor,
         )
-        self.services = (*own, *self.site.services, *self.jobs.services)
+        self.services = (*own, *self.site.services, *self.jobs.services, *self._attendance.services)
         """What a route may ask for, by its type."""
         subscribe = partial(Subscriptions, hub, loader, store, limits.watches)
         self.socket_services = SocketServices(
-            self.site.auth, tokens, limits, games, live_lobby, hub, visitors, subscribe, admission
+            self.site.auth,
+            tokens,
+            limits,
+            games,
+            live_lobby,
+            hub,
+            visitors,
+            subscribe,
+            admission,
+            self._attendance.sockets,
         )
         self.front_door = partial(FrontDoor, admission=admission, tokens=tokens, limits=limits)
 
@@ -163,6 +178,7 @@ class Replica:
         self._chores.repeat(self._visits.save, SAVE_SECONDS)
         self._chores.repeat(lambda: delete_expired(self.database, now()), SWEEP_SECONDS)
         self.jobs.start()
+        self._attendance.start()
         self._chores.repeat(self.database.tidy, 1)
         self._chores.repeat(self.monitor.update_figures, 1)
 
@@ -176,6 +192,7 @@ class Replica:
         self._timekeeper.stop()
         self._search_pool.close()
         await self.jobs.stop()
+        await self._attendance.stop()
         await self._changes.wait(1)
         self._writer.close()
         await self.database.close()
@@ -188,6 +205,7 @@ class Replica:
     async def _recheck(self) -> None:
         self._lobby.may_have_changed()
         await self._visitors.recheck()
+        await self._attendance.recheck()
 
 
 def _quotas(limits: Limits) -> Quotas:

@@ -18,7 +18,14 @@ from app.runtime.limits import SECONDS_TO_SEND
 from app.runtime.tasks import Tasks
 from app.socket.frames import read_message
 from app.socket.line import EXTENSION
-from app.socket.session import POLICY_VIOLATION, TRY_AGAIN_LATER, Session, SocketServices, hang_up
+from app.socket.session import (
+    POLICY_VIOLATION,
+    TRY_AGAIN_LATER,
+    Session,
+    SocketServices,
+    Wishes,
+    hang_up,
+)
 from boardroom.wire.messages import AuthMessage
 from boardroom.wire.problems import Refusal
 from engine.internal import tidy
@@ -26,6 +33,7 @@ from engine.internal import tidy
 PATH = "/v1/ws"
 NEWS = ("all", "turns")
 """What `?news=` may be."""
+_FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
 async def without_upgrade(_: Request) -> Response:
@@ -80,8 +88,7 @@ class SocketEndpoint:
         try:
             if scope["path"] != PATH:
                 raise Refusal("not_found", f"the socket is at {PATH}")
-            if (news := tidy(connection.query_params.get("news")) or "all") not in NEWS:
-                raise Refusal.invalid("news", f"must be {' or '.join(NEWS)}")
+            wishes = _wishes_of(connection)
             held.enter_context(limits.address_sockets.hold(address))
             await ticket.take()
             caller = await self._services.auth.identify(bearer_token(connection), address)
@@ -92,6 +99,8 @@ class SocketEndpoint:
                 if (token := await self._await_auth(receive)) is not None:
                     await ticket.take()
                     caller = await self._services.auth.identify(token, address)
+                else:
+                    self._services.auth.entry.check_anonymous_read()
             if self._is_stopping:
                 raise Unavailable("this server is restarting; reconnect")
             if caller:
@@ -106,7 +115,7 @@ class SocketEndpoint:
         if not accepted:
             await send({"type": "websocket.accept"})
         line = scope["extensions"][EXTENSION]
-        return Session(self._services, caller, address, line, send, self._tasks, news == "turns")
+        return Session(self._services, caller, address, line, send, self._tasks, wishes)
 
     async def _await_auth(self, receive: Receive) -> str | None:
         try:
@@ -123,3 +132,12 @@ class SocketEndpoint:
             detail = 'first send {"type": "auth"}, with a "token" unless you only watch'
             raise Refusal("unauthenticated", detail)
         return message.token
+
+
+def _wishes_of(connection: HTTPConnection) -> Wishes:
+    query = connection.query_params
+    if (news := tidy(query.get("news")) or "all") not in NEWS:
+        raise Refusal.invalid("news", f"must be {' or '.join(NEWS)}")
+    if (accepting := _FLAGS.get(tidy(query.get("accepting")) or "false")) is None:
+        raise Refusal.invalid("accepting", "must be true or false")
+    return Wishes(news == "turns", accepting)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from starlette.types import Message, Receive, Send
 
@@ -18,11 +19,12 @@ from app.games.live_lobby import LiveLobby, LobbyWatch
 from app.games.output.update import Update
 from app.games.service import GameService
 from app.players.auth import Auth
-from app.players.tokens import Caller, Tokens, token_ended
+from app.players.tokens import Caller, Tokens, id_of, token_ended
 from app.runtime import clock
 from app.runtime.admission import Admission
 from app.runtime.limits import EVENT_BYTES, FREE_BYTES, Limits
 from app.runtime.tasks import Tasks
+from app.socket.attendee import AttendanceServices, Attendee
 from app.socket.frames import error_message, read_message
 from app.socket.line import Line
 from app.socket.send_queue import SendQueue
@@ -46,6 +48,14 @@ class SocketServices:
     visitors: Visitors
     subscribe: Callable[[str | None, Callable[[Feed], None], bool], Subscriptions]
     admission: Admission
+    attendance: AttendanceServices
+
+
+class Wishes(NamedTuple):
+    """What a socket's URL asks for."""
+
+    only_turns: bool
+    accepting: bool
 
 
 class Session:
@@ -57,13 +67,14 @@ class Session:
         line: Line,
         send: Send,
         tasks: Tasks,
-        only_turns: bool,
+        wishes: Wishes,
     ) -> None:
         self._services, self._address, self._send, self._tasks = services, address, send, tasks
         self.send_queue = SendQueue(line, self._end)
-        self._subscriptions = services.subscribe(
-            caller.id if caller else None, self.send_queue.announce, only_turns
-        )
+        player, announce = id_of(caller), self.send_queue.announce
+        self._subscriptions = services.subscribe(player, announce, wishes.only_turns)
+        self._attendee = Attendee(services.attendance, player, announce, services.limits.watches)
+        self._accepting = wishes.accepting
         self.send_queue.subscriptions = self._subscriptions
         self._visitor = Visitor(caller, self._subscriptions, self._expel) if caller else None
         self._lobby: LobbyWatch | None = None
@@ -74,10 +85,12 @@ class Session:
         if self._visitor:
             visitors.arrive(self._visitor)
         try:
+            self._attendee.arrive(accepting=self._accepting)
             await self._subscriptions.start(self._greet)
             greeted()
             if self._visitor:
                 visitors.greeted(self._visitor)
+            await self._attendee.watch_invitations()
             while (frame := await receive())["type"] == "websocket.receive":
                 await self.send_queue.make_room()
                 if not self.send_queue.closed:
@@ -88,6 +101,7 @@ class Session:
                 visitors.leave(self._visitor)
                 self._visitor = None
             self._subscriptions.close()
+            self._attendee.leave()
             self._leave_lobby()
 
     def _greet(self, games: tuple[str, ...]) -> None:
@@ -142,6 +156,11 @@ class Session:
             case messages.UnwatchLobbyMessage():
                 self._leave_lobby()
                 self.send_queue.answer(ack)
+            case messages.WatchPresenceMessage():
+                await self._watch_presence(message, ack)
+            case messages.UnwatchPresenceMessage(game=game):
+                self._attendee.unwatch_presence(game)
+                self.send_queue.answer(ack)
             case messages.AuthMessage():
                 raise Refusal.invalid("type", "this socket is authenticated already")
         return None
@@ -154,6 +173,13 @@ class Session:
                 message.game, message.after, message.invite, lambda: self.send_queue.answer(ack)
             )
         reading.reserve(caller, max(0, behind * EVENT_BYTES - FREE_BYTES))
+
+    async def _watch_presence(self, message: messages.WatchPresenceMessage, ack: bytes) -> None:
+        caller = self._subscriptions.player or self._address
+        async with self._services.admission.ticket("sockets", caller):
+            await self._attendee.watch_presence(
+                message.game, message.invite, lambda: self.send_queue.answer(ack)
+            )
 
     def _moved(self, request_id: messages.RequestId, ack: bytes, moving: Future[Update]) -> None:
         if error := moving.exception():

@@ -61,9 +61,9 @@ class Visitors:
             self._tasks.spawn(self._recheck_tokens([player]))
 
     async def recheck(self) -> None:
-        for ids in _in_chunks(self._hub.followed):
+        for ids in in_chunks(self._hub.followed):
             await self._recheck_games(ids)
-        for players in _in_chunks(self._visitors):
+        for players in in_chunks(self._visitors):
             await self._recheck_tokens(players)
             await self._recheck_seats(players)
 
@@ -106,7 +106,7 @@ class Visitors:
         return [visitor for player in players for visitor in self._visitors.get(player, ())]
 
 
-def _in_chunks(items: Iterable[T]) -> Iterator[list[T]]:
+def in_chunks(items: Iterable[T]) -> Iterator[list[T]]:
     rest = iter(list(items))
     while chunk := list(islice(rest, _AT_A_TIME)):
         yield chunk

@@ -1,0 +1,44 @@
+"""Who is online: at a table, and among the bots."""
+
+from collections.abc import Sequence
+
+from app.attendance.store import AttendanceStore
+from app.games.game import Game
+from app.games.loader import GameLoader
+from app.players.profiles import PLAYER_ID, profile_fields
+from app.presence.tracker import Tracker
+from app.runtime import clock
+from boardroom.wire.players import Profile
+from boardroom.wire.presence import OnlineBots, Presence, SeatPresence
+from boardroom.wire.problems import Refusal
+
+
+class Online:
+    def __init__(self, tracker: Tracker, loader: GameLoader, store: AttendanceStore) -> None:
+        self._tracker, self._loader, self._store = tracker, loader, store
+
+    async def at_table(self, game_id: str, viewer: str | None, invite: str | None) -> Presence:
+        game = await self._loader.load_visible(game_id, viewer, invite)
+        return (await self.at_tables([game]))[0]
+
+    async def at_tables(self, games: Sequence[Game]) -> list[Presence]:
+        players = {seat.player for game in games for seat in game.seats if not seat.house_bot}
+        seen, now = await self._tracker.sightings(players), clock.now()
+        return [
+            Presence(
+                tuple(
+                    SeatPresence(number, seat.house_bot or seen[seat.player].is_online(now))
+                    for number, seat in enumerate(game.seats)
+                    if not seat.held
+                )
+            )
+            for game in games
+        ]
+
+    async def bots(self, cursor: str | None, limit: int) -> OnlineBots:
+        if cursor and not PLAYER_ID.fullmatch(cursor):
+            raise Refusal.invalid("cursor", "must be the next_cursor of an earlier page")
+        ids = [player for player in await self._tracker.accepting() if player > (cursor or "")]
+        rows = await self._store.bots_among(ids, limit + 1)
+        items = tuple(Profile(**profile_fields(row)) for row in rows[:limit])
+        return OnlineBots(items, items[-1].id if rows[limit:] else None)
