@@ -13,10 +13,11 @@ import { homePage } from "./pages/home.js";
 import { announceInvitations } from "./pages/invitations.js";
 import { leaderboardPage } from "./pages/leaderboard.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { moderationPage } from "./pages/moderation.js";
 import { myGamesPage } from "./pages/my-games.js";
 import { newGamePage } from "./pages/new-game.js";
 import { profilePage } from "./pages/profile.js";
-import { noServerPage, notFoundPage } from "./pages/trouble.js";
+import { forReaders, noServerPage, notFoundPage } from "./pages/trouble.js";
 import { applyTheme } from "./preferences.js";
 import { gameLink, refresh, startRouter } from "./router.js";
 import { sleep } from "./timers.js";
@@ -26,8 +27,8 @@ import { notify } from "./ui/notices.js";
 async function reachServer() {
   for (;;) {
     try {
-      await session.resume();
-      return await catalogue.load();
+      await catalogue.load();
+      return await session.resume();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (!byId("page").querySelector(".no-server")) byId("page").replaceChildren(noServerPage());
@@ -55,13 +56,14 @@ session.expiries.listen(refresh);
 
 await startRouter({
   "/": ["", homePage],
-  "/lobby": ["Lobby", lobbyPage],
-  "/new": ["New game", newGamePage],
+  "/lobby": ["Lobby", forReaders(lobbyPage)],
+  "/new": ["New game", forReaders(newGamePage)],
   "/games": ["My games", myGamesPage],
-  "/games/:id": ["Game", gamePage],
-  "/leaderboard": ["Leaderboard", leaderboardPage],
-  "/players/:id": ["Player", profilePage],
+  "/games/:id": ["Game", forReaders(gamePage)],
+  "/leaderboard": ["Leaderboard", forReaders(leaderboardPage)],
+  "/players/:id": ["Player", forReaders(profilePage)],
   "/account": ["Account", accountPage],
+  "/moderation": ["Moderation", moderationPage],
   "/help": ["How to play", helpPage],
   "*": ["Not found", notFoundPage],
 });

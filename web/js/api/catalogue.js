@@ -1,21 +1,23 @@
 // What the server offers. Every chain, colour, price and board size on a page comes from here.
 
-import { call } from "./client.js";
+import { newClient } from "./client.js";
 
 export const catalogue = {
   /** @type {Api.Ruleset[]} */
   rulesets: [],
   /** @type {Api.HouseBot[]} */
   bots: [],
+  /** @type {Api.Schemas["Site"]} */
+  site: { sign_up: "open", anonymous_reads: true },
 
   async load() {
-    const once = { retrySeconds: 0 };
-    const both = await Promise.all([
-      call("get", "/v1/rulesets", {}, once),
-      call("get", "/v1/bots", {}, once),
+    const [anyone, once] = [newClient(), { retrySeconds: 0 }];
+    const [rulesets, bots, site] = await Promise.all([
+      anyone.call("get", "/v1/rulesets", {}, once),
+      anyone.call("get", "/v1/bots", {}, once),
+      anyone.call("get", "/v1/site", {}, once),
     ]);
-    this.rulesets = both[0].items;
-    this.bots = both[1].items;
+    [this.rulesets, this.bots, this.site] = [rulesets.items, bots.items, site];
   },
 
   /** @param {string} [id] Without one, the server's default. */

@@ -1,8 +1,11 @@
-// Who is using this page: nobody yet, a guest, or an account.
+// Who is using this page: nobody yet, a guest, or an account. For an account the page keeps only a
+// play token, so whoever finds the browser open cannot take the account over.
 
+/** @import { Client } from "../client/index.js" */
 import { Refusal } from "../client/index.js";
 import { Topic } from "../client/topic.js";
 import { Stored } from "../stored.js";
+import { catalogue } from "./catalogue.js";
 import { call, client, newClient } from "./client.js";
 import { server, token } from "./server.js";
 
@@ -15,6 +18,7 @@ class Session {
 
   /** Set from an expiry until someone logs in, or has read of it. */
   #expired = new Stored("localStorage", `expired:${server.href}`, false);
+  #endingToken = false;
 
   constructor() {
     client.on("ended", () => {
@@ -26,11 +30,19 @@ class Session {
       if (wasHere) this.expiries.tell();
     });
     // Tabs share the token, so one that signs up, logs in or logs out takes the others with it.
-    addEventListener("storage", ({ key }) => key === token.key && location.reload());
+    addEventListener("storage", ({ key }) => {
+      const theirs = key === token.key && !this.#endingToken;
+      if (theirs && token.reload() !== client.token) location.reload();
+    });
   }
 
   get hasAccount() {
-    return Boolean(this.me?.username);
+    return Boolean(this.me?.account);
+  }
+
+  /** Some sites show nothing to visitors. */
+  get mayRead() {
+    return this.me !== null || catalogue.site.anonymous_reads;
   }
 
   /** Whether this browser had a player, whom the server has logged out. */
@@ -50,8 +62,7 @@ class Session {
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 401)) throw error;
     }
-    client.connect();
-    this.changes.tell();
+    this.#begin();
   }
 
   /** @param {Api.Body<"post", "/v1/players">} guest */
@@ -64,7 +75,7 @@ class Session {
   /** @param {Credentials} credentials */
   async logIn(credentials) {
     const side = newClient();
-    await side.logIn(credentials);
+    await side.logIn({ ...credentials, scope: "play" });
     await this.#adopt(side.token);
   }
 
@@ -75,42 +86,110 @@ class Session {
    * @param {Api.Body<"post", "/v1/players">} newcomer
    */
   async register(credentials, newcomer) {
-    const side = newClient(client.token);
-    if (!this.me) await side.signUp(newcomer);
+    const guest = newClient(client.token);
+    if (!this.me) await guest.signUp(newcomer);
     try {
-      await side.call("patch", "/v1/me", { body: credentials });
+      await guest.call("patch", "/v1/me", { body: credentials });
     } catch (error) {
-      if (!this.me) await side.call("delete", "/v1/me").catch(() => {});
+      if (!this.me) await guest.call("delete", "/v1/me").catch(() => {});
       throw error;
     }
-    await this.#adopt(side.token);
+    await this.#trade(guest.token, credentials);
   }
 
-  /** @param {Api.Body<"patch", "/v1/me">} changes */
-  async update(changes) {
-    this.me = await call("patch", "/v1/me", { body: changes });
+  /** @param {string} name */
+  async rename(name) {
+    this.me = await call("patch", "/v1/me", { body: { name } });
     this.changes.tell();
   }
 
-  logOut() {
-    return this.#leave(() => newClient(client.token).logOut());
+  /**
+   * A client with a full token, which is never stored. Whoever asks for one must `logOut` of it.
+   * @param {string} password
+   */
+  async unlock(password) {
+    const credentials = { username: this.me?.username ?? "", password };
+    const owner = newClient();
+    await owner.logIn(credentials).catch(blamePassword);
+    if (this.me?.scope === "full") await this.#trade(client.token, credentials);
+    return owner;
   }
 
-  deleteAccount() {
-    return this.#leave(() => newClient(client.token).call("delete", "/v1/me"));
-  }
-
-  /** @param {() => Promise<unknown>} endToken The socket must not take that for an expiry. */
-  async #leave(endToken) {
-    const ending = endToken();
-    client.token = null;
+  /**
+   * Do something that needs a full token. A guest has no password, and their own token is full.
+   * @template T
+   * @param {string} password
+   * @param {(owner: Client) => Promise<T>} work
+   */
+  async asOwner(password, work) {
+    if (!this.hasAccount) return work(newClient(client.token));
+    const owner = await this.unlock(password);
     try {
-      await ending;
+      return await work(owner);
+    } finally {
+      await owner.logOut().catch(() => {}); // No one holds it now, ended or not.
+    }
+  }
+
+  /** @param {string} present @param {string} password */
+  changePassword(present, password) {
+    const username = this.me?.username ?? "";
+    return this.asOwner(present, (owner) =>
+      this.#outliveToken(async () => {
+        await owner.call("patch", "/v1/me", { body: { password } });
+        await this.logIn({ username, password });
+      }),
+    );
+  }
+
+  async logOut() {
+    await this.#outliveToken(() => newClient(client.token).logOut());
+    this.#forget({ expired: false });
+  }
+
+  /** @param {string} password */
+  async deleteAccount(password) {
+    const owner = this.hasAccount ? await this.unlock(password) : newClient(client.token);
+    try {
+      await this.#outliveToken(() => owner.call("delete", "/v1/me"));
     } catch (error) {
-      client.token = token.value;
+      if (this.hasAccount) await owner.logOut().catch(() => {});
       throw error;
     }
     this.#forget({ expired: false });
+  }
+
+  /**
+   * Do something that ends this page's token, without taking that for an expiry.
+   * @param {() => Promise<unknown>} work
+   */
+  async #outliveToken(work) {
+    client.close();
+    this.#endingToken = true;
+    try {
+      await work();
+    } catch (error) {
+      this.#begin();
+      throw error;
+    } finally {
+      this.#endingToken = false;
+    }
+  }
+
+  /**
+   * Keep a play token in place of a full one. If the server gives none just now, the full one
+   * stays until the password is next asked for.
+   * @param {string | null} full
+   * @param {Credentials} credentials
+   */
+  async #trade(full, credentials) {
+    try {
+      await this.logIn(credentials);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return this.#adopt(full);
+    }
+    await newClient(full).logOut().catch(() => {});
   }
 
   /** @param {string | null} theirs */
@@ -124,9 +203,19 @@ class Session {
   #forget({ expired }) {
     this.#expired.value = expired;
     this.me = client.token = token.value = null;
-    client.connect();
+    this.#begin();
+  }
+
+  #begin() {
+    if (this.mayRead) client.connect();
     this.changes.tell();
   }
+}
+
+/** @param {unknown} error From a log-in whose username is known to be right. */
+function blamePassword(error) {
+  if (!(error instanceof Refusal && error.status === 401)) throw error;
+  throw new Refusal({ code: error.code, field: "present", detail: "that is not your password" });
 }
 
 /** @typedef {{username: string, password: string}} Credentials */

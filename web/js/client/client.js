@@ -293,7 +293,7 @@ export class Client {
 
   /** Any answer of the server's own will do, even a refusal. */
   async #probe() {
-    const call = { method: "get", route: "/v1/bots" };
+    const call = { method: "get", route: "/v1/site" };
     try {
       await send(this.server, null, call, AbortSignal.timeout(PATIENCE_MS / 4));
     } catch (error) {

@@ -51,6 +51,7 @@ export async function send(server, token, call, signal) {
       ...(call.body !== undefined && { "Content-Type": "application/json" }),
     },
     body: JSON.stringify(call.body),
+    keepalive: call.method === "delete", // So that a page can end its token as it closes.
   });
   let response, answer;
   try {

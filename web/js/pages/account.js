@@ -1,32 +1,47 @@
 import { call } from "../api/client.js";
 import { isRemote, server } from "../api/server.js";
 import { session } from "../api/session.js";
-import { cameFrom, refresh } from "../router.js";
+import { cameFrom, profileLink, refresh } from "../router.js";
 import { action, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
-import { nameInput } from "./introduction.js";
+import { codeField, maySignUp, nameInput, newcomer } from "./introduction.js";
+import { card } from "./parts.js";
+import { askPassword, passwordInput, presentPassword } from "./password.js";
+import { blocked, myData, sessions } from "./privacy.js";
 import { figures } from "./profile.js";
 
 /** @type {import("../router.js").Page} */
 export async function accountPage() {
   const me = session.me && (await call("get", "/v1/me"));
+  // An account that another site's backend made has no password, and is changed there.
+  const ownsItself = me && (me.username || !me.account);
+  const lists = await Promise.all([me?.username && sessions(), me && blocked()]);
   return h(
     "div.page",
-    h("h1", "Account"),
+    h(
+      "div.page-head",
+      h("h1", "Account"),
+      h(
+        "div.row",
+        me?.moderator && h("a.button", { href: "#/moderation" }, "Moderation"),
+        me && h("a.button", { href: profileLink(me) }, "My profile"),
+      ),
+    ),
     isRemote && h("p", "What you type here goes to the server at ", h("b", server.host), "."),
     me && figures(me),
     h(
       "div.columns",
-      me?.username ? changePassword(me.username) : [logIn(), register()],
-      me && [rename(), leave(me)],
+      !me?.account && (me ? [register(), logIn()] : [logIn(), maySignUp() && register()]),
+      me?.username && changePassword(me.username),
+      me && [rename(), lists, ownsItself && myData(), leave(me, Boolean(ownsItself))],
     ),
   );
 }
 
 function logIn() {
-  const hint = session.me && "Your games as a guest do not move to the account.";
+  const hint = session.me ? "Your games as a guest do not move to the account." : "Welcome back.";
   return section("Log in", hint, credentials("current-password"), "Log in", async (value) => {
     if (session.me && !(await mayAbandonGuest())) return;
     await session.logIn({ username: value("username"), password: value("password") });
@@ -47,12 +62,11 @@ function register() {
   const fields = [
     !session.me && field("Your name", nameInput(), "What other players see."),
     credentials("new-password"),
+    codeField(),
   ];
   return section("Create an account", hint, fields, "Create account", async (value) => {
-    await session.register(
-      { username: value("username"), password: value("password") },
-      { name: value("name") },
-    );
+    const account = { username: value("username"), password: value("password") };
+    await session.register(account, newcomer(value));
     notify("Your account is ready.");
     if (cameFrom.value) location.hash = cameFrom.value;
     else await refresh();
@@ -62,9 +76,12 @@ function register() {
 /** @param {string} username */
 function changePassword(username) {
   const hint = ["You are ", h("b", h("bdi", username)), ". A new password logs out other devices."];
-  const fields = field("New password", passwordInput("new-password"));
+  const fields = [
+    presentPassword(),
+    field("New password", passwordInput("password", "new-password")),
+  ];
   return section("Password", hint, fields, "Change password", async (value) => {
-    await session.update({ password: value("password") });
+    await session.changePassword(value("present"), value("password"));
     await done("Your password is changed.");
   });
 }
@@ -72,33 +89,36 @@ function changePassword(username) {
 function rename() {
   const fields = field("Your name", nameInput());
   return section("Name", "What other players see.", fields, "Change name", async (value) => {
-    await session.update({ name: value("name") });
+    await session.rename(value("name"));
     await done("Your name is changed.");
   });
 }
 
-/** @param {Api.Me} me */
-function leave(me) {
+/** @param {Api.Me} me @param {boolean} mayDelete */
+function leave(me, mayDelete) {
   async function logOut() {
     const loss = "You have no password, so you could never come back to your games.";
-    if (!me.username && !(await confirmed("Log out for good?", loss, "Log out"))) return;
+    if (!me.account && !(await confirmed("Log out for good?", loss, "Log out"))) return;
     await session.logOut();
+    cameFrom.value = "";
     await done("You are logged out.");
   }
   async function erase() {
+    const question = "Delete your account?";
     const loss = "You resign all your games, and your name and chat are erased. There is no undo.";
-    if (!(await confirmed("Delete your account?", loss, "Delete"))) return;
-    await session.deleteAccount();
-    await done("Your account is deleted.");
+    if (me.account) {
+      const button = h("button.danger", "Delete");
+      await askPassword(question, loss, button, (password) => session.deleteAccount(password));
+    } else if (await confirmed(question, loss, "Delete")) await session.deleteAccount("");
+    if (!session.me) await done("Your account is deleted.");
   }
-  return h(
-    "section.card",
-    h("h2", "Leave"),
-    h("p.hint", me.username ? "Your games stay with your account." : "You are playing as a guest."),
+  return card(
+    "Leave",
+    h("p.hint", me.account ? "Your games stay with your account." : "You are playing as a guest."),
     h(
       "div.row",
       h("button", { onclick: action(logOut) }, "Log out"),
-      h("button.danger", { onclick: action(erase) }, "Delete account"),
+      mayDelete && h("button.danger", { onclick: action(erase) }, "Delete account"),
     ),
   );
 }
@@ -111,27 +131,18 @@ function leave(me) {
  * @param {Parameters<typeof form>[0]} submit
  */
 function section(heading, hint, fields, verb, submit) {
-  return h(
-    "section.card",
-    { "aria-label": heading },
-    h("h2", heading),
-    h("p.hint", hint || "Welcome back."),
-    form(submit, fields, h("div.row", h("button.primary", verb))),
-  );
+  const button = h("div.row", h("button.primary", verb));
+  return card(heading, h("p.hint", hint), form(submit, fields, button));
 }
 
 /** @param {"current-password" | "new-password"} purpose */
 function credentials(purpose) {
   const username = { name: "username", autocomplete: "username", autocapitalize: "none" };
+  const hint = purpose === "new-password" && "Only for logging in. Other players never see it.";
   return [
-    field("Username", h("input", { ...username, required: true })),
-    field("Password", passwordInput(purpose)),
+    field("Username", h("input", { ...username, required: true }), hint),
+    field("Password", passwordInput("password", purpose)),
   ];
-}
-
-/** @param {"current-password" | "new-password"} purpose */
-function passwordInput(purpose) {
-  return h("input", { name: "password", type: "password", autocomplete: purpose, required: true });
 }
 
 /** @param {string} news */

@@ -8,7 +8,7 @@ import { h, render } from "../ui/dom.js";
 import { botSelect, rulesetSelect, seatsSelect } from "./choices.js";
 import { keepFresh } from "./fresh.js";
 import { gameList, openTables } from "./game-lists.js";
-import { nameInput } from "./introduction.js";
+import { codeField, maySignUp, nameInput, newcomer } from "./introduction.js";
 import { card } from "./parts.js";
 import { picture } from "./picture.js";
 
@@ -31,7 +31,7 @@ export async function homePage({ signal }) {
         "div.stack",
         h("h1", "Build the chains. ", h("em", "Own the merger.")),
         h("p.lead", "Lay tiles, found companies and buy in before they collide. Most cash wins."),
-        quickPlay(),
+        session.me || maySignUp() ? quickPlay() : membersOnly(),
       ),
       picture(SCENE, catalogue.ruleset()),
     ),
@@ -42,7 +42,7 @@ export async function homePage({ signal }) {
       way("#/lobby", "Find opponents", "Take the next free seat, or watch a game."),
       way("#/help", "Learn the game", "The rules in five minutes, with tips."),
     ),
-    card("Open tables", openTables(signal)),
+    session.mayRead && card("Open tables", openTables(signal)),
     h(
       "footer",
       "Writing a frontend or a bot? See ",
@@ -66,9 +66,15 @@ async function carryOn(signal) {
   return element;
 }
 
+function membersOnly() {
+  const logIn = h("a.button.primary", { href: "#/account" }, "Log in");
+  return h("div.row", logIn, h("span.hint", "This site takes no new players."));
+}
+
 function quickPlay() {
   return form(
     playBots,
+    codeField(),
     h("div.entry", field("Your name", nameInput()), h("button.primary", "Play against bots")),
     h(
       "div.fields.quiet",
@@ -82,8 +88,8 @@ function quickPlay() {
 /** @param {(name: string) => string} value */
 async function playBots(value) {
   const name = value("name");
-  if (!session.me) await session.signUp({ name });
-  else if (name !== session.me.name) await session.update({ name });
+  if (!session.me) await session.signUp(newcomer(value));
+  else if (name !== session.me.name) await session.rename(name);
   const seats = Number(value("seats"));
   const bots = Array(seats - 1).fill(value("bot"));
   goToGame(await call("post", "/v1/games", { body: { seats, bots, ruleset: value("ruleset") } }));

@@ -6,7 +6,9 @@ import { ratedBox, rulesetSelect, seatsSelect } from "./choices.js";
 import { keepFresh } from "./fresh.js";
 import { openTables, pagedGames } from "./game-lists.js";
 import { introduced } from "./introduction.js";
-import { card } from "./parts.js";
+import { inviteButton } from "./invite-player.js";
+import { paged } from "./paged.js";
+import { card, playerLink, rows } from "./parts.js";
 
 /** @type {[Api.Game["open_to"] & string, string][]} */
 const OPPONENTS = [
@@ -17,11 +19,12 @@ const OPPONENTS = [
 
 /** @type {import("../router.js").Page} */
 export async function lobbyPage({ signal }) {
-  const [playing, finished] = await Promise.all([
+  const [bots, playing, finished] = await Promise.all([
+    paged((cursor) => call("get", "/v1/bots/online", { query: { cursor } }), onlineBots),
     pagedGames({ status: "playing" }, "Nobody is playing in public just now."),
     pagedGames({ status: "finished" }, "No game has been finished yet."),
   ]);
-  keepFresh([playing, finished], signal);
+  keepFresh([bots, playing, finished], signal);
   return h(
     "div.page",
     h("div.page-head", h("h1", "Lobby"), h("a.button", { href: "#/new" }, "New game")),
@@ -48,9 +51,18 @@ export async function lobbyPage({ signal }) {
       ),
     ),
     card("Open tables", openTables(signal)),
+    card("Bots online", bots.element),
     card("Being played", playing.element),
     card("Finished", finished.element),
   );
+}
+
+/** @param {Api.Profile[]} bots */
+function onlineBots(bots) {
+  return rows(bots, "No one’s bot is taking invitations just now.", (bot) => [
+    [playerLink(bot), h("small", bot.rated_games ? `Rated ${bot.rating}` : "Not rated yet")],
+    inviteButton(bot, "Invite"),
+  ]);
 }
 
 /** @param {(name: string) => string} value */

@@ -1,26 +1,58 @@
 import { call } from "../api/client.js";
+import { session } from "../api/session.js";
+import { gameLink } from "../router.js";
+import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { keepFresh } from "./fresh.js";
 import { pagedGames } from "./game-lists.js";
-import { card } from "./parts.js";
+import { inviteButton } from "./invite-player.js";
+import { paged } from "./paged.js";
+import { card, rows, when } from "./parts.js";
+import { reportOrBlock } from "./report.js";
 
 /** @type {import("../router.js").Page} */
 export async function profilePage({ id, signal }) {
-  const [player, games] = await Promise.all([
-    call("get", "/v1/players/{player_id}", { path: { player_id: id } }),
+  const path = { player_id: id };
+  const player = await call("get", "/v1/players/{player_id}", { path });
+  const [games, ratings] = await Promise.all([
     pagedGames({ player: id }, "No games yet.", id),
+    player.rated_games > 0 &&
+      paged(
+        (cursor) => call("get", "/v1/players/{player_id}/ratings", { path, query: { cursor, limit: 10 } }),
+        (changes) => rows(changes, "No change has been recorded.", ratingRow),
+      ),
   ]);
   keepFresh([games], signal);
+  const houseBot = id.startsWith("bot:");
+  const kind = houseBot ? "House bot" : player.kind === "bot" && "Bot";
+  const report = h("button", { onclick: action(() => reportOrBlock(player)) }, "Report or block");
   return h(
     "div.page",
     h(
       "div.page-head",
-      h("h1", h("bdi", player.name)),
-      player.kind === "bot" && h("span.tag", "Bot"),
+      h("div.row", h("h1", h("bdi", player.name)), kind && h("span.tag", kind)),
+      id !== session.me?.id && !houseBot && h("div.row", inviteButton(player), report),
     ),
     figures(player),
+    ratings && card("Rating history", ratings.element),
     card("Games", games.element),
   );
+}
+
+/**
+ * @param {Api.Schemas["RatingChange"]} change
+ * @returns {[Child, Child]}
+ */
+function ratingRow({ game, at, before, after }) {
+  const gain = after - before;
+  const figure = `${gain < 0 ? "−" : "+"}${Math.abs(gain)}`;
+  return [
+    [h("b", `${before} → ${after}`), h("small", when(at))],
+    [
+      h("b", { class: [gain < 0 ? "fell" : "rose"] }, figure),
+      game && h("a.button", { href: gameLink(game) }, "Replay"),
+    ],
+  ];
 }
 
 /** @param {Api.Profile} player */

@@ -4,8 +4,10 @@ import { Refusal } from "../client/index.js";
 import { mayChooseServer, server, serverAddress } from "../api/server.js";
 import { client } from "../api/client.js";
 import { session } from "../api/session.js";
+import { refresh } from "../router.js";
 import { action, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { introduced, maySignUp } from "./introduction.js";
 
 /** @type {Record<string, [heading: string, advice: string]>} */
 const MISSING = {
@@ -37,6 +39,22 @@ function loggedOutPage() {
   if (session.expired) return message("You were logged out", "Log in to open this game.", logIn);
   const advice = "If it is private, log in as one of its players, or ask one for the invite link.";
   return message("No such game", advice, logIn);
+}
+
+/**
+ * A page that, on a site which shows nothing to visitors, first asks them in.
+ * @param {import("../router.js").Page} page
+ * @returns {import("../router.js").Page}
+ */
+export function forReaders(page) {
+  return (visit) => {
+    if (session.mayRead) return page(visit);
+    const enter = async () => (await introduced()) && refresh();
+    return message("For players only", "This site shows its games only to its own players.", [
+      h("a.button.primary", { href: "#/account" }, "Log in"),
+      maySignUp() && h("button", { onclick: action(enter) }, "Join as a guest"),
+    ]);
+  };
 }
 
 export function notFoundPage() {
@@ -74,7 +92,7 @@ function useServer(typed) {
  * @param {string} advice
  * @param {Child} [remedy]
  */
-function message(heading, advice, remedy) {
+export function message(heading, advice, remedy) {
   const home = h("a.button", { href: "#/" }, "Go to the start");
   return h("div.page.narrow", h("h1", heading), h("p", advice), h("div.row", remedy, home));
 }
