@@ -3,7 +3,7 @@
 import itertools
 import json
 
-from tests.boardroom.client.proxies import Cut, first, page
+from tests.boardroom.client.proxies import Cut, Proxy, first, page
 from tests.support.callers import PASSWORD, ok
 from tests.support.tables import Table
 
@@ -147,3 +147,62 @@ async def test_logging_in_and_out_and_each_mistake_says_what_is_wrong(node, prox
         ["unauthenticated"],
         ["There is no WebSocket here. Use Node 22, or --experimental-websocket."],
     ]
+
+
+async def test_a_lost_answer_to_matchmaking_gives_the_table_that_it_filled(node, serve, visit, exits):
+    visitor = visit(serve())
+    proxy = await Proxy(visitor.server).start()
+    exits.push_async_callback(proxy.stop)
+    ada, bo = await visitor.sign_up(), await visitor.sign_up()
+    table = ok(await ada.post("/v1/matchmaking", {"seats": 2}))
+
+    def lose_the_first_answer(_, body):
+        if len(proxy.asked("/matchmaking")) == 1:
+            raise Cut
+        return body
+
+    proxy.edit_answer = lose_the_first_answer
+    script = 'say((await client.call("post", "/v1/matchmaking", { body: { seats: 2 } })).id);'
+    assert await said_by(await node(PRELUDE + script, proxy.url, bo.token)) == [[table["id"]]]
+    assert len(proxy.asked("/matchmaking")) == 2
+
+
+async def test_invitations_and_presence_are_true_again_on_a_new_socket(node, proxy, visitor):
+    ada, bo = await visitor.sign_up(), await visitor.sign_up()
+    game = await ada.create(3, invited=[bo.id], label="first")
+    script = """
+    (async () => {
+      for await (const games of client.followInvitations()) say(games.map(({ label }) => label));
+    })();
+    for await (const seats of client.followPresence(id)) say(seats.length, "seats");
+    """
+    follower = await node(PRELUDE + script, proxy.url, bo.token, game["id"])
+    await follower.says(r'\[\["first"\]\]')
+    await follower.says('1,"seats"')
+
+    def lose_the_end(message):
+        if message["type"] == "invitation_ended" and message["game"] == game["id"]:
+            raise Cut
+        return [message]
+
+    proxy.edit_message = lose_the_end
+    ok(await bo.do("join", game))
+    await ada.create(invited=[bo.id], label="second")
+    await follower.says(r'\[\["second"\]\]')
+    await follower.says('2,"seats"')
+    assert len(proxy.asked("/v1/ws")) == 2
+
+
+async def test_a_socket_that_goes_silent_is_noticed_and_so_is_its_return(node, proxy, visitor):
+    table = await Table.open(visitor)
+    script = """
+    client.on("online", (online) => say("online", online));
+    for await (const _ of client.follow(id)) say("following");
+    """
+    follower = await node(PRELUDE + script, proxy.url, "", table.id)
+    await follower.says("following")
+    proxy.edit_message = lambda _: []
+    await follower.says('"online",false')
+    proxy.edit_message = lambda message: [message]
+    await table.play(1)
+    await follower.says('"online",true')

@@ -1,5 +1,6 @@
 """Accounts, the leaderboard, and the pages that only inform."""
 
+import json
 import uuid
 
 import pytest
@@ -7,16 +8,10 @@ from playwright.async_api import expect
 
 from tests.support.callers import PASSWORD, ok
 from tests.support.tables import Table
+from tests.web.forms import give_password, link, log_in, playing_as, scopes, stored_token, submit
 from tests.web.tabs import PHONE, in_browser
 
 pytestmark = in_browser
-
-
-async def submit(tab, heading, verb, username, password):
-    section = tab.region(heading)
-    await tab.field("Username", section).fill(username)
-    await tab.field("Password", section).fill(password)
-    await tab.button(verb, section).click()
 
 
 async def test_a_guest_makes_an_account_logs_out_and_finds_their_game_again(visitor, browse):
@@ -26,6 +21,7 @@ async def test_a_guest_makes_an_account_logs_out_and_finds_their_game_again(visi
 
     await submit(tab, "Create an account", "Create account", username, PASSWORD)
     await tab.shows("Your account is ready.")
+    assert await scopes(ada.with_token(await stored_token(tab))) == ["play"]
     await tab.button("Log out").click()
     await submit(tab, "Log in", "Log in", username, "not the password")
     await expect(tab.region("Log in").get_by_role("alert")).to_contain_text("password")
@@ -42,7 +38,7 @@ async def test_a_token_that_is_ended_elsewhere_logs_the_page_out(visitor, browse
     await expect(tab.log).to_contain_text("The order of play")
 
     ok(await table.mover.call("DELETE", "/v1/tokens/current"))
-    await expect(tab.page.get_by_role("link", name="Log in")).to_be_visible()
+    await expect(tab.page.get_by_role("link", name="Log in", exact=True)).to_be_visible()
     await expect(tab.prompt).to_contain_text("Watching")
 
 
@@ -54,8 +50,9 @@ async def test_the_winner_of_a_rated_game_leads_the_loser_on_the_leaderboard(vis
     await tab.field("Rated").check()
     await tab.button("Create game").click()
     await tab.shows("Waiting for 1 more player")
-    game = ok(await loser.do("join", tab.game))
-    ok(await loser.do("leave", game))
+    table = Table([winner, loser], ok(await loser.do("join", tab.game)))
+    await table.play(6)
+    ok(await loser.do("leave", table.game))
 
     await tab.page.get_by_role("link", name="Leaderboard").click()
     await expect(tab.page.get_by_role("rowheader", name="Rated ")).to_have_text(
@@ -66,6 +63,10 @@ async def test_the_winner_of_a_rated_game_leads_the_loser_on_the_leaderboard(vis
     assert await tab.faults() == []
     await tab.page.get_by_role("link", name="Rated loser").click()
     await expect(tab.page.get_by_role("heading", level=1)).to_have_text("Rated loser")
+    fallen = ok(await loser.get("/v1/me"))["rating"]
+    await expect(tab.region("Rating history")).to_contain_text(f"1000 → {fallen}")
+    await expect(tab.region("Rating history").locator(".fell")).to_contain_text(str(1000 - fallen))
+    assert await tab.faults() == []
 
 
 async def test_how_to_play_reads_well_in_the_chosen_theme(visitor, browse):
@@ -77,3 +78,137 @@ async def test_how_to_play_reads_well_in_the_chosen_theme(visitor, browse):
     await tab.shows("You start with $6,000 and 6 tiles")
     await expect(tab.page.locator("html")).to_have_css("color-scheme", "dark")
     assert await tab.faults() == []
+
+
+async def test_a_browser_that_was_closed_says_that_a_new_password_logged_it_out(visitor, browse):
+    ada = await visitor.new_account("Ada")
+    game = await ada.create(visibility="private")
+    tab = await browse(await playing_as(ada))
+    ok(await ada.call("PATCH", "/v1/me", {"password": "a newer password"}))
+
+    await tab.go("games")
+    await tab.shows("You were logged out. Log in to see your games.")
+    tab.excuse("status of 401")
+    assert await tab.faults() == []
+    await tab.go(f"games/{game['id']}")
+    await tab.page.reload()
+    await expect(tab.page.get_by_role("heading", level=1)).to_have_text("You were logged out")
+    tab.excuse("status of 404")
+
+    await link(tab, "Log in again").click()
+    await log_in(tab, ada, "a newer password")
+    await tab.shows("Waiting for 1 more player")
+    await expect(tab.page.get_by_text("You were logged out")).to_have_count(0)
+
+
+async def test_a_newcomers_username_stays_private_and_a_taken_one_leaves_no_guest(visitor, browse):
+    taken, username = await visitor.new_account(), f"{uuid.uuid4().hex[:8]}@example.com"
+    tab = await (await browse(visitor)).go("account")
+    await tab.field("Your name").fill("Grace")
+    async with tab.page.expect_response("**/v1/players") as signing_up:
+        await submit(tab, "Create an account", "Create account", taken.username)
+    guest = await (await signing_up.value).json()
+    await tab.shows("another account has it")
+    tab.excuse("status of 409")
+    assert await stored_token(tab) is None
+    assert (await visitor.with_token(guest["token"]).get("/v1/me")).status_code == 401
+
+    await submit(tab, "Create an account", "Create account", username)
+    await tab.shows("Your account is ready.")
+    me = ok(await visitor.with_token(await stored_token(tab)).get("/v1/me"))
+    assert (me["name"], me["username"], me["scope"]) == ("Grace", username, "play")
+
+
+async def test_logging_in_leads_back_to_an_invite(visitor, browse):
+    host, bo = await visitor.sign_up(), await visitor.new_account("Bo")
+    game = await host.create(3, visibility="private")
+    tab = await (await browse(visitor)).go(f"games/{game['id']}?invite={game['invite']}")
+    await tab.button("Take a seat").click()
+    await tab.dialog.get_by_role("link", name="Log in").click()
+    await tab.page.reload()
+    await log_in(tab, bo)
+
+    await tab.button("Take a seat").click()
+    await tab.shows("Waiting for 1 more player")
+    assert (await bo.read(game))["you"] == 1
+
+
+async def test_a_guest_who_has_games_is_warned_before_logging_in(visitor, browse):
+    guest, account = await visitor.sign_up("Guest"), await visitor.new_account("Member")
+    await guest.create(visibility="private")
+    tab = await (await browse(guest)).go("account")
+    await log_in(tab, account)
+    await expect(tab.dialog).to_contain_text("could never come back")
+    await tab.button("Go back").click()
+    await expect(tab.region("Log in").locator("form")).not_to_have_attribute("aria-busy", "true")
+    assert await stored_token(tab) == guest.token
+
+    await log_in(tab, account)
+    await tab.button("Log in anyway").click()
+    await expect(link(tab, "Member")).to_be_visible()
+
+
+async def test_a_guest_at_a_rated_table_makes_an_account_and_comes_back(visitor, browse):
+    host, guest = await visitor.new_account("Host"), await visitor.sign_up()
+    await host.create(3, rated=True, clock={"move_seconds": 3600})
+    tab = await (await browse(guest)).go(f"players/{host.id}")
+    await tab.button("Join").click()
+    await link(tab, "Create an account or log in").click()
+    await submit(tab, "Create an account", "Create account", uuid.uuid4().hex)
+    await tab.button("Join").click()
+    await tab.shows("Waiting for 1 more player")
+
+
+async def test_a_new_password_needs_the_old_and_keeps_this_browsers_tabs_in(visitors, browse):
+    ada = await visitors[0].new_account("Ada")
+    elsewhere = await (await browse((await playing_as(ada)).on(visitors[1].server))).go("games")
+    tab = await (await browse(await playing_as(ada))).go("account")
+    sibling = await tab.page.context.new_page()
+    await sibling.goto(f"{tab.home}#/games")
+    await expect(sibling.get_by_text("No game is waiting for you.")).to_be_visible()
+
+    await tab.field("New password").fill("a newer password")
+    await tab.field("Your password").fill("a guess")
+    await tab.button("Change password").click()
+    await tab.shows("That is not your password.")
+    tab.excuse("status of 401")
+    await tab.field("Your password").fill(PASSWORD)
+    await tab.button("Change password").click()
+    await tab.shows("Your password is changed.")
+
+    await elsewhere.shows("You were logged out")
+    elsewhere.excuse("status of 401")
+    await expect(sibling.get_by_text("No game is waiting for you.")).to_be_visible()
+    assert await scopes(ada.with_token(await stored_token(tab))) == ["play"]
+
+
+async def test_sessions_data_and_deletion_each_use_a_full_token_and_end_it(visitors, browse):
+    ada = await visitors[0].new_account("Ada")
+    game = await ada.create(visibility="private")
+    phone = await (await browse((await playing_as(ada)).on(visitors[1].server))).go("games")
+    # A browser that logged in before there were play tokens has a full one.
+    tab = await (await browse(ada, **PHONE)).go("account")
+    await expect(tab.region("Sessions").get_by_role("listitem")).to_have_count(2)
+    assert await tab.faults() == []
+
+    await tab.button("End", tab.region("Sessions")).click()
+    await give_password(tab, "End session")
+    await phone.shows("You were logged out")
+    phone.excuse("status of 401")
+    await expect(tab.region("Sessions").get_by_role("listitem")).to_have_count(1)
+    kept = ada.with_token(await stored_token(tab))
+    assert await scopes(kept) == ["play"]
+
+    await tab.button("Download my data").click()
+    async with tab.page.expect_download() as downloading:
+        await give_password(tab, "Download")
+    data = json.loads((await (await downloading.value).path()).read_text())
+    assert (data["player"]["id"], data["games"][0]["id"]) == (ada.id, game["id"])
+    await expect(tab.dialog).to_have_count(0)
+    assert await scopes(kept) == ["play"]
+
+    await tab.button("Delete account").click()
+    await give_password(tab, "Delete")
+    await tab.shows("Your account is deleted.")
+    await expect(tab.page.get_by_text("You were logged out")).to_have_count(0)
+    assert (await kept.get("/v1/me")).status_code == 401

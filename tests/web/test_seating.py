@@ -6,14 +6,10 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.callers import ok
+from tests.web.forms import introduce
 from tests.web.tabs import PHONE, in_browser
 
 pytestmark = in_browser
-
-
-async def introduce(tab, name):
-    await tab.field("Your name", tab.dialog).fill(name)
-    await tab.button("Continue").click()
 
 
 async def test_a_name_and_one_button_start_a_game_against_bots(visitor, browse):

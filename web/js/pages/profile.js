@@ -23,7 +23,7 @@ export async function profilePage({ id, signal }) {
       ),
   ]);
   keepFresh([games], signal);
-  const houseBot = id.startsWith("bot:");
+  const houseBot = id.startsWith("house:");
   const kind = houseBot ? "House bot" : player.kind === "bot" && "Bot";
   const report = h("button", { onclick: action(() => reportOrBlock(player)) }, "Report or block");
   return h(

@@ -1,0 +1,113 @@
+"""Reports, blocks and the moderators' page, across two replicas."""
+
+import asyncio
+import uuid
+
+from playwright.async_api import expect
+
+from tests.support.callers import PASSWORD, eventually, ok, refusal
+from tests.support.servers import boardroom
+from tests.support.tables import Table
+from tests.web.forms import link, playing_as, scopes
+from tests.web.tabs import PHONE, in_browser
+
+pytestmark = in_browser
+
+
+async def new_moderator(visitor):
+    """With a play token, and no other."""
+    account = await visitor.new_account("Moderator")
+    server = visitor.server
+    await asyncio.to_thread(
+        boardroom, "players", "promote", account.id, database_url=server.database_url
+    )
+    moderator = await playing_as(account)
+    ok(await account.call("DELETE", "/v1/tokens/current"))
+    return moderator
+
+
+async def unlock(tab):
+    await tab.field("Your password").fill(PASSWORD)
+    await tab.button("Unlock").click()
+    await expect(tab.region("Open reports")).to_be_visible()
+
+
+async def test_a_player_is_blocked_from_their_profile_and_unblocked_from_the_account(
+    visitors, browse
+):
+    ada, pest = await visitors[0].sign_up("Ada"), await visitors[1].sign_up("<b>Pest</b>")
+    tab = await (await browse(ada, **PHONE)).go(f"players/{pest.id}")
+    await tab.button("Report or block").click()
+    await expect(tab.dialog).to_be_visible()
+    assert await tab.faults() == []
+    await tab.button("Block").click()
+    await tab.shows("You have blocked <b>Pest</b>.")
+    invitation = {"seats": 2, "invited": [ada.id]}
+    assert refusal(await pest.post("/v1/games", invitation)) == (403, "blocked")
+
+    await link(tab, "Ada").click()
+    await tab.button("Unblock", tab.region("Blocked")).click()
+    await tab.shows("You have blocked no one.")
+    ok(await pest.post("/v1/games", invitation), 201)
+
+
+async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
+    name = f"Pest {uuid.uuid4().hex[:8]}"
+    ada, pest = await visitors[0].sign_up("Ada"), await visitors[0].new_account(name)
+    table = await Table.seat([ada, pest], visibility="private")
+    ok(await pest.do("chat", table.game, {"text": "<script>rude</script>"}))
+    reporter = await (await browse(ada)).go(f"players/{pest.id}")
+    await reporter.button("Report or block").click()
+    await reporter.field("What happened?").fill("Insults in the chat")
+    await reporter.button("Send report").click()
+    await reporter.shows("Your report has gone to the moderators.")
+    await reporter.go("moderation")
+    await reporter.shows("For moderators only")
+
+    tab = await (await browse(await new_moderator(visitors[1]), **PHONE)).go("account")
+    await link(tab, "Moderation").click()
+    await unlock(tab)
+    report = tab.region("Open reports").get_by_role("listitem").filter(has_text=name)
+    await expect(report).to_contain_text("Insults in the chat")
+    await expect(report).to_contain_text("<script>rude</script>")
+    assert await tab.faults() == []
+
+    await tab.field("Link or id").fill(f"{tab.home}#/games/{table.id}")
+    await tab.button("Read chat", tab.region("A game")).click()
+    await expect(tab.dialog).to_contain_text("<script>rude</script>")
+    await tab.button("Call off the game").click()
+    await tab.button("Call it off").click()
+    await tab.shows("The game is called off.")
+    await ada.wait_for(table.game, lambda game: game["status"] == "aborted")
+
+    await tab.button("Ban", report).click()
+    await tab.field("Erase their name and chat").check()
+    await tab.button("Ban", tab.dialog).click()
+    await tab.button("Close report", report).click()
+    await expect(report).to_have_count(0)
+    await expect(tab.region("Log")).to_contain_text(pest.id)
+
+    await tab.field("Name, username or id").fill(pest.username)
+    await tab.button("Find").click()
+    await expect(tab.region("Players")).to_contain_text("Banned player")
+    await tab.button("Unban").click()
+    await tab.button("Rename", tab.region("Players")).click()
+    await tab.field("New name").fill("Reformed")
+    await tab.button("Rename", tab.dialog).click()
+    await expect(tab.region("Players")).to_contain_text("Reformed")
+    assert ok(await (await playing_as(pest)).get("/v1/me"))["name"] == "Reformed"
+
+
+async def test_a_moderators_full_token_ends_on_leaving_or_closing_the_page(visitors, browse):
+    moderator = await new_moderator(visitors[0])
+
+    async def has_only_a_play_token():
+        return await scopes(moderator) == ["play"]
+
+    tab = await browse(moderator)
+    for leave in (link(tab, "How to play").click, lambda: tab.page.goto("about:blank")):
+        await tab.go("moderation")
+        await unlock(tab)
+        assert await scopes(moderator) == ["full", "play"]
+        await leave()
+        await eventually(has_only_a_play_token)
