@@ -61,7 +61,8 @@ async def test_a_bot_that_is_online_is_invited_to_a_table_that_waits(visitors, b
     await tab.button("Invite", row).click()
     await tab.button("Invite here").click()
     await expect(tab.region("Seats")).to_contain_text(name)
-    assert (await socket.until("invitation"))["game"]["id"] == game["id"]
+    invitation = await socket.until(lambda message: message["type"] == "invitation")
+    assert invitation["game"]["id"] == game["id"]
 
 
 async def test_an_organiser_seats_others_by_their_links(visitors, browse):

@@ -48,6 +48,7 @@ export async function moderationPage({ signal }) {
 async function desk(owner) {
   /** @type {{search?: string, banned?: boolean} | undefined} */
   let wanted;
+  /** @type {Moderator} */
   const moderator = new Moderator(owner, () => Promise.all(lists.map(({ reload }) => reload())));
   const lists = await Promise.all([
     paged(
