@@ -189,6 +189,7 @@ async def test_sessions_data_and_deletion_each_use_a_full_token_and_end_it(visit
     # A browser that logged in before there were play tokens has a full one.
     tab = await (await browse(ada, **PHONE)).go("account")
     await expect(tab.region("Sessions").get_by_role("listitem")).to_have_count(2)
+    assert await scopes(ada) == ["play", "play"]
     assert await tab.faults() == []
 
     await tab.button("End", tab.region("Sessions")).click()

@@ -59,6 +59,9 @@ class Session {
   async resume() {
     try {
       this.me = token.value ? await call("get", "/v1/me") : null;
+      if (this.me?.account && this.me.scope === "full") {
+        await call("patch", "/v1/tokens/current", { body: { scope: "play" } });
+      }
     } catch (error) {
       if (!(error instanceof Refusal && error.status === 401)) throw error;
     }
@@ -94,7 +97,7 @@ class Session {
       if (!this.me) await guest.call("delete", "/v1/me").catch(() => {});
       throw error;
     }
-    await this.#trade(guest.token, credentials);
+    await this.#adopt(guest.token);
   }
 
   /** @param {string} name */
@@ -104,92 +107,62 @@ class Session {
   }
 
   /**
-   * A client with a full token, which is never stored. Whoever asks for one must `logOut` of it.
+   * A client with a full token, to be passed to `lock` after use. A guest has no password, and
+   * their own token is full.
    * @param {string} password
    */
   async unlock(password) {
-    const credentials = { username: this.me?.username ?? "", password };
+    if (!this.hasAccount) return newClient(client.token);
     const owner = newClient();
-    await owner.logIn(credentials).catch(blamePassword);
-    if (this.me?.scope === "full") await this.#trade(client.token, credentials);
+    await owner.logIn({ username: this.me?.username ?? "", password }).catch(blamePassword);
     return owner;
   }
 
-  /**
-   * Do something that needs a full token. A guest has no password, and their own token is full.
-   * @template T
-   * @param {string} password
-   * @param {(owner: Client) => Promise<T>} work
-   */
-  async asOwner(password, work) {
-    if (!this.hasAccount) return work(newClient(client.token));
-    const owner = await this.unlock(password);
-    try {
-      return await work(owner);
-    } finally {
-      await owner.logOut().catch(() => {}); // No one holds it now, ended or not.
-    }
+  /** @param {Client} owner If its token cannot be ended just now, no one holds it any longer. */
+  async lock(owner) {
+    if (owner.token !== client.token) await owner.logOut().catch(() => {});
   }
 
   /** @param {string} present @param {string} password */
-  changePassword(present, password) {
-    const username = this.me?.username ?? "";
-    return this.asOwner(present, (owner) =>
-      this.#outliveToken(async () => {
-        await owner.call("patch", "/v1/me", { body: { password } });
-        await this.logIn({ username, password });
-      }),
-    );
+  async changePassword(present, password) {
+    const owner = await this.unlock(present);
+    await this.#outliveToken(owner, async () => {
+      // This ends every token but the one that asks, so that one is narrowed and kept.
+      await owner.call("patch", "/v1/me", { body: { password } });
+      await this.#adopt(owner.token);
+    });
   }
 
   async logOut() {
-    await this.#outliveToken(() => newClient(client.token).logOut());
+    const side = newClient(client.token);
+    await this.#outliveToken(side, () => side.logOut());
     this.#forget({ expired: false });
   }
 
   /** @param {string} password */
   async deleteAccount(password) {
-    const owner = this.hasAccount ? await this.unlock(password) : newClient(client.token);
-    try {
-      await this.#outliveToken(() => owner.call("delete", "/v1/me"));
-    } catch (error) {
-      if (this.hasAccount) await owner.logOut().catch(() => {});
-      throw error;
-    }
+    const owner = await this.unlock(password);
+    await this.#outliveToken(owner, () => owner.call("delete", "/v1/me"));
     this.#forget({ expired: false });
   }
 
   /**
    * Do something that ends this page's token, without taking that for an expiry.
+   * @param {Client} side The client that does it.
    * @param {() => Promise<unknown>} work
    */
-  async #outliveToken(work) {
+  async #outliveToken(side, work) {
     client.close();
     this.#endingToken = true;
     try {
       await work();
     } catch (error) {
+      await this.lock(side);
       this.#begin();
       throw error;
     } finally {
       this.#endingToken = false;
     }
-  }
-
-  /**
-   * Keep a play token in place of a full one. If the server gives none just now, the full one
-   * stays until the password is next asked for.
-   * @param {string | null} full
-   * @param {Credentials} credentials
-   */
-  async #trade(full, credentials) {
-    try {
-      await this.logIn(credentials);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return this.#adopt(full);
-    }
-    await newClient(full).logOut().catch(() => {});
   }
 
   /** @param {string | null} theirs */

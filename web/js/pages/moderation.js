@@ -28,7 +28,7 @@ export async function moderationPage({ signal }) {
   /** @param {(name: string) => string} value */
   async function unlock(value) {
     const owner = await session.unlock(value("present"));
-    const end = () => owner.logOut().catch(() => {});
+    const end = () => session.lock(owner);
     if (signal.aborted) return end();
     signal.addEventListener("abort", end);
     addEventListener("pagehide", refresh, { signal });
@@ -118,7 +118,7 @@ function reportRow(report, moderator) {
       h("b", h("bdi", report.name)),
       h("bdi", report.reason),
       report.lines.length > 0 && chatLines(report.lines),
-      h("small", `${report.player}, reported by ${report.reporter} `, when(report.created_at)),
+      h("small", "Reported by ", h("bdi", report.reporter_name), " · ", when(report.created_at)),
     ],
     [
       game && button("Read chat", () => moderator.lookAt(game)),
@@ -160,7 +160,7 @@ function playerRow(player, moderator) {
  * @param {Api.Schemas["LogEntry"]} entry
  * @returns {[Child]}
  */
-function logRow({ act, target, role, actor, at }) {
-  const who = actor === session.me?.id ? "You" : [titled(role), " ", h("bdi", actor)];
-  return [[h("span", h("b", titled(act)), " ", h("bdi", target)), h("small", who, " · ", when(at))]];
+function logRow({ act, target, target_name, role, actor, actor_name, at }) {
+  const who = [titled(role), " ", h("bdi", actor_name ?? actor)];
+  return [[h("span", h("b", titled(act)), " ", h("bdi", target_name ?? target)), h("small", who, " · ", when(at))]];
 }

@@ -51,7 +51,11 @@ export async function askPassword(title, consequence, button, work) {
  * @param {(owner: Client) => Promise<unknown>} work
  */
 export async function asOwner(verb, work) {
-  const proceed = (/** @type {string} */ password) => session.asOwner(password, work);
+  /** @param {string} password */
+  async function proceed(password) {
+    const owner = await session.unlock(password);
+    await work(owner).finally(() => session.lock(owner));
+  }
   if (!session.hasAccount) await proceed("");
   else await askPassword(verb, "This needs your password.", h("button.primary", verb), proceed);
 }
