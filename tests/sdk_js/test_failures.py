@@ -149,7 +149,9 @@ async def test_logging_in_and_out_and_each_mistake_says_what_is_wrong(node, prox
     ]
 
 
-async def test_a_lost_answer_to_matchmaking_gives_the_table_that_it_filled(node, serve, visit, exits):
+async def test_a_lost_answer_to_matchmaking_gives_the_table_that_it_filled(
+    node, serve, visit, exits
+):
     visitor = visit(serve())
     proxy = await Proxy(visitor.server).start()
     exits.push_async_callback(proxy.stop)

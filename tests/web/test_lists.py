@@ -94,4 +94,8 @@ async def test_ticking_rated_undoes_what_a_rated_game_cannot_have(visitor, brows
     await tab.button("Create game").click()
     await tab.shows("Waiting for 3 more players")
     game = await ada.read(tab.game)
-    assert (game["rated"], game["visibility"], game["clock"]["move_seconds"]) == (True, "public", 60)
+    assert (game["rated"], game["visibility"], game["clock"]["move_seconds"]) == (
+        True,
+        "public",
+        60,
+    )
