@@ -1,10 +1,9 @@
 """Judging one move: find its strongest rival, then measure the gap between the two.
 
 The gap is measured on new deals. Those that picked the rival flatter it, since the best of several
-noisy figures is mostly a lucky one. Each step stops once more deals could not change its answer.
+noisy figures is mostly a lucky one. Each step stops once more deals would hardly change its answer.
 """
 
-from math import ceil
 from random import Random
 
 from boardroom.bots.search.comparison import Comparison, Lead
@@ -20,12 +19,12 @@ _SLIGHT = 0.02
 _CLEAR = 2.5
 """Standard errors. A figure this far from a line is taken to be on its side of it."""
 
-_SHORTLIST = 9
-_DEALS_A_HEAT = 6
+_SHORTLIST = 8
+_TRIALS_A_HEAT, _MOST_DEALS_A_HEAT = 24, 6
 _DEALS_A_LOOK = 12
 _DEALS_FOR_CHANCES = 16
-_MOST_TURNS = 5000
-"""The work after which no more deals are tried. Few moves need it."""
+_MOST_TURNS = 2200
+"""The work after which no more deals are tried. It keeps a game of six within its time."""
 
 
 def judge(known: Knowledge, played: Move, rng: Random) -> MoveAnalysis:
@@ -67,10 +66,10 @@ def _strongest_rival(comparison: Comparison, known: Knowledge, played: Move) -> 
     certain = list(dict.fromkeys([played, steady(known)]))
     rivals = comparison.shortlist(certain, _SHORTLIST)[1:]
     while rivals:
-        for _ in range(_DEALS_A_HEAT):
+        for _ in range(min(_TRIALS_A_HEAT // (1 + len(rivals)), _MOST_DEALS_A_HEAT)):
             comparison.try_on_a_new_deal([played, *rivals])
         leads = {rival: comparison.lead(rival, played) for rival in rivals}
-        rivals = sorted(rivals, key=leads.__getitem__, reverse=True)[: ceil(len(rivals) / 2)]
+        rivals = sorted(rivals, key=leads.__getitem__, reverse=True)[: len(rivals) // 2 or 1]
         rivals = [rival for rival in rivals if not _is_below(leads[rival], _SLIGHT)]
         if len(rivals) == 1:
             return rivals[0]
@@ -83,9 +82,14 @@ def _measure(comparison: Comparison, rival: Move, played: Move) -> Lead:
         for _ in range(_DEALS_A_LOOK):
             comparison.try_on_a_new_deal([played, rival])
         lead = comparison.lead(rival, played, since)
-        settled = all(_is_above(lead, line) or _is_below(lead, line) for line in (MISTAKE, BLUNDER))
-        if settled or comparison.turns >= _MOST_TURNS:
+        if _is_settled(lead) or comparison.turns >= _MOST_TURNS:
             return lead
+
+
+def _is_settled(loss: Lead) -> bool:
+    if _is_above(loss, MISTAKE):
+        return loss.mean >= BLUNDER or _is_below(loss, BLUNDER)
+    return loss.mean < _SLIGHT or _is_below(loss, MISTAKE)
 
 
 def _is_above(lead: Lead, line: float) -> bool:
