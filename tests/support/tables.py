@@ -25,6 +25,12 @@ class Table:
         guests = [await visitor.sign_up(f"seat {seat}") for seat in range(count)]
         return await cls.seat(guests, record, **settings)
 
+    @classmethod
+    def of(cls, game, players):
+        """A game that has started, whichever of these players has which seat."""
+        by_id = {player.id: player for player in players}
+        return cls([by_id[seat["player"]["id"]] for seat in game["seats"]], game)
+
     @property
     def id(self):
         return self.game["id"]
@@ -59,6 +65,13 @@ class Table:
         answer = ok(await self.mover.move(self.game, self.number, move or await self.next_move()))
         self.game = answer["game"]
         return answer
+
+    async def until_all_have_moved(self):
+        """Before that, a seat that leaves a rated game aborts it."""
+        moved = set()
+        while len(moved) < len(self.players):
+            moved.add(self.mover)
+            await self.step()
 
     async def play(self, moves=None, until=lambda game: False):
         """Play a number of moves, or until something holds of the game, or to the end."""

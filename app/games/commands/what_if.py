@@ -31,11 +31,17 @@ def try_moves(
 
 
 def _tells_a_secret(change: Change) -> bool:
-    """A turn ends with a draw, and a bonus shows holdings. So does who must dispose next."""
-    hidden = change.game.setup.rules.options.holdings == "hidden"
+    """A turn ends with a draw, and a defunct chain's bonuses show who holds it.
+
+    After a merger, a seat that can afford nothing skips buying. So where cash is hidden, the last
+    disposal on another's turn counts as ending that turn.
+    """
+    state = change.game.state
+    assert state is not None
+    hands_back = state.merger is None and state.turn != change.mover
     return (
         change.game.status != "playing"
         or play.starts_a_turn(change.events)
         or DefunctChosen in map(type, change.events)
-        or (hidden and isinstance(change.move, engine.Dispose))
+        or (hands_back and state.rules.options.holdings == "hidden")
     )

@@ -110,8 +110,8 @@ async def try_moves(
 ) -> Response:
     """The game as if the caller had made these moves. Nothing is stored, and the clock runs on.
 
-    `game` is null as soon as a move would end the turn, pay a bonus or end the game, or is a
-    disposal with hidden holdings. That move is legal, and any after it are not looked at.
+    `game` is null as soon as a move would end the turn, pay a bonus or end the game. That move
+    is legal, and any after it are not looked at.
     """
     if (update := await games.what_if(caller, game_id, trial, invite)) is None:
         return answer(WhatIf(None, ()))

@@ -42,11 +42,17 @@ async def furnish(visitor):
     rematch = ok(await ada.do("rematch", rated.game))
     private = await ada.create(4, visibility="private", bots=["shark"], ruleset="too-big-to-fail")
 
-    games = [f"/v1/games/{game['id']}" for game in (merging.game, rated.game, rematch, private)]
+    club = {"label": "Friday", "host_plays": False, "shuffle_seats": True, "bank_seconds": 60}
+    hosted = await ada.create(3, invited=[bob.id, eve.id], clock={"move_seconds": 60}, **club)
+    ok(await eve.do("leave", hosted))
+
+    games = [f"/v1/games/{g['id']}" for g in (merging.game, rated.game, rematch, private, hosted)]
     paths = [*games, *(f"{game}/events" for game in games), f"{games[0]}?at=20"]
     paths += [
         f"{games[1]}/record",
         f"{games[1]}?at=3",
+        f"{games[1]}/ratings",
+        f"/v1/players/{bob.id}/ratings",
         "/v1/me",
         "/v1/leaderboard",
         "/v1/games?player=me",

@@ -39,9 +39,10 @@ def table(seats, *joiners, clock=None, matchmade=False, **settings):
 def after_a_move(game, now):
     """The seat to act makes its first legal move."""
     player, state = game.seats[game.to_act].player, game.state
-    return play.players_move(
-        game, now, player, state.move_number, engine.legal_moves(state)[0]
-    ).game
+    move = engine.legal_moves(state)[0]
+    if game.bot_to_act:
+        return play.bots_move(game, now, state.move_number, move).game
+    return play.players_move(game, now, player, state.move_number, move).game
 
 
 def without(game, *gone):

@@ -50,3 +50,14 @@ async def test_the_record_of_a_resigned_game_proves_its_deck_and_gives_its_stand
     record["deck"][-2:] = record["deck"][:-3:-1]
     tampered = boardroom("replay", "-", feed=json.dumps(record))
     assert (tampered.returncode, "deck_hash" in tampered.stderr) == (1, True)
+
+
+async def test_a_record_names_its_game_its_players_and_its_end(visitor):
+    table = await Table.open(visitor)
+    await table.play(3)
+    ended = ok(await table.mover.do("leave", table.game))
+    ok(await table.mover.do("chat", table.game, {"text": "later"}))
+    record = ok(await visitor.get(f"/v1/games/{table.id}/record"))
+    (last, _) = await visitor.events(ended, ended["seq"] - 1)
+    assert (record["game_id"], record["names"]) == (table.id, ["seat 0", "seat 1"])
+    assert record["finished_at"] == last["at"]

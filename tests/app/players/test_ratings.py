@@ -1,82 +1,47 @@
-"""Rated games, profiles and leaderboards."""
+"""How ratings follow from ranks."""
 
-import asyncio
+from hypothesis import given
+from hypothesis import strategies as st
+from openskill.models import PlackettLuce
 
-from tests.support.callers import ok, refusal
-from tests.support.records import RECORDS
-from tests.support.tables import Table
-
-RATED = {"rated": True, "clock": {"move_seconds": 600}}
+from app.players.ratings import Rating, rate, rate_forfeit
 
 
-async def profile(player):
-    return ok(await player.get(f"/v1/players/{player.id}"))
+def rating(mu, sigma):
+    return Rating(mu, sigma, 1000 + round(40 * (mu - 3 * sigma)))
 
 
-async def beat(winner, loser, **settings):
-    ok(await loser.do("leave", (await Table.seat([winner, loser], **settings)).game))
+RATINGS = st.builds(rating, st.floats(10, 45), st.floats(1, 25 / 3))
 
 
-async def test_a_rated_game_must_be_a_fair_one(visitor):
-    ada, guest = await visitor.new_account(), await visitor.sign_up()
-    for field, unfair in {
-        "visibility": "private",
-        "clock": None,
-        "deck": RECORDS[0]["deck"],
-        "first_seat": 0,
-        "bots": ["random"],
-        "options": {"start": "empty_board"},
-    }.items():
-        reply = await ada.post("/v1/games", {"seats": 2, **RATED, field: unfair})
-        assert (reply.status_code, reply.json()["field"]) == (422, field)
-
-    game = await ada.create(**RATED)
-    assert refusal(await ada.do("bots", game, {"name": "random"})) == (409, "rated_game")
-    assert refusal(await guest.do("join", game)) == (403, "account_required")
-    assert refusal(await guest.post("/v1/games", {"seats": 2, **RATED}))[1] == "account_required"
+@given(st.lists(st.integers(0, 3), min_size=2, max_size=5), st.none() | RATINGS)
+def test_among_equals_a_better_rank_earns_more_and_the_same_rank_the_same(cash, equal):
+    ranks = {f"p{n}": 1 + sum(other > own for other in cash) for n, own in enumerate(cash)}
+    after = rate(ranks, dict.fromkeys(ranks, equal) if equal else {})
+    for one in ranks:
+        for other in ranks:
+            if ranks[one] < ranks[other]:
+                assert after[one].mu > after[other].mu
+                assert after[one].rating >= after[other].rating + (equal is None)
+            elif ranks[one] == ranks[other]:
+                assert after[one] == after[other]
 
 
-async def test_only_a_rated_game_moves_ratings_and_only_once(visitor):
-    ada, bob = await visitor.new_account(), await visitor.new_account()
-    await beat(ada, bob)
-    await beat(ada, bob, visibility="private")
-    counted = {"rating": 1000, "rated_games": 0, "games_played": 1, "games_won": 1}
-    assert (await profile(ada)).items() >= counted.items()
-
-    table = await Table.seat([ada, bob], **RATED)
-    await asyncio.gather(*(bob.do("leave", table.game) for _ in range(5)))
-    ok(await ada.do("chat", table.game, {"text": "thanks"}))
-    assert ok(await ada.do("rematch", table.game))["rated"]
-    won, lost = await profile(ada), await profile(bob)
-    assert won["rating"] > 1000 > lost["rating"]
-    assert [(p["rated_games"], p["games_played"], p["games_won"]) for p in (won, lost)] == [
-        (1, 2, 2),
-        (1, 2, 0),
+@given(st.lists(RATINGS, min_size=2, max_size=6), st.randoms())
+def test_a_game_without_ties_is_rated_by_the_model_alone(ratings, chance):
+    ranks, model = chance.sample(range(1, len(ratings) + 1), len(ratings)), PlackettLuce()
+    expected = model.rate([[model.rating(old.mu, old.sigma)] for old in ratings], ranks=ranks)
+    after = rate(dict(enumerate(ranks)), dict(enumerate(ratings)))
+    assert [after[n].rating for n in range(len(ranks))] == [
+        rating(new.mu, new.sigma).rating for (new,) in expected
     ]
 
 
-async def test_games_that_end_together_on_two_replicas_all_count(visit, replicas):
-    ada, bob = [await visit(replica).new_account() for replica in replicas]
-    tables = [await Table.seat([ada, bob][:: (-1) ** n], **RATED) for n in range(12)]
-    for reply in await asyncio.gather(*(t.players[0].do("leave", t.game) for t in tables)):
-        ok(reply)
-    for player in (ada, bob):
-        assert (await profile(player)).items() >= {"rated_games": 12, "games_won": 6}.items()
-
-
-async def test_leaderboards_keep_humans_and_bots_apart(serve, visit, database_url):
-    visitor = visit(serve(database_url))
-    ada, bob, _ = [await visitor.new_account(name) for name in ("ada", "bob", "unrated")]
-    hal = await visitor.new_account("hal", kind="bot")
-    await beat(bob, ada, **RATED)
-    await beat(hal, ada, **RATED)
-
-    async def page(**query):
-        found = ok(await visitor.get("/v1/leaderboard", **query))
-        return [player["name"] for player in found["items"]], found["next_cursor"]
-
-    assert await page() == (["bob", "ada"], None)
-    assert await page(kind="bot") == (["hal"], None)
-    assert await page(cursor=(await page(limit=1))[1]) == (["ada"], None)
-    ok(await bob.call("DELETE", "/v1/me"))
-    assert await page() == (["ada"], None)
+@given(st.lists(RATINGS, min_size=2, max_size=6))
+def test_a_forfeit_costs_all_who_resigned_and_raises_no_one(ratings):
+    before = dict(enumerate(ratings))
+    after = rate_forfeit({player: player + 1 for player in before}, before)
+    assert after.pop(0) == before[0]
+    for player, new in after.items():
+        assert new.mu < before[player].mu
+        assert new.rating <= before[player].rating

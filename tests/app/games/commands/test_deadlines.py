@@ -2,15 +2,17 @@
 
 import pytest
 
+import engine
 from app.games.commands import play, seating
 from app.games.commands.deadlines import Patience, due_at, on_due
-from app.games.commands.outages import Outage, without_overlaps
+from app.games.commands.outages import KnownOutages, Outage, without_overlaps
 from boardroom.bots import house
 from tests.app.games.tables import (
     ADA,
     BOB,
     EVE,
     after_a_move,
+    caller,
     refused,
     seated,
     table,
@@ -55,17 +57,77 @@ def test_steady_decides_at_the_deadline_and_not_before():
     assert refused(play.players_move, change.game, 0, "ada", 0, change.move) == "stale_move"
 
 
-def test_three_timeouts_in_a_row_resign_the_seat():
+def test_timeouts_count_once_in_a_turn_and_three_turns_in_a_row_resign_the_seat():
     game, counts = table(2, BOB, clock=1), []
     while game.status == "playing":
         change = time_out(until_ada_must_act(game))
         game, counts = change.game, [*counts, change.events[0].in_a_row]
-    assert (counts, game.resigned, game.state.result.reason) == ([1, 2, 3], (0,), "resignation")
+    assert counts == [1, 1, 1, 2, 2, 2, 3]
+    assert (game.resigned, game.state.result.reason) == ((0,), "resignation")
+
+
+def test_a_seat_shows_for_good_whether_it_was_the_clock_that_resigned_it():
+    game = seating.leave(table(4, BOB, EVE, caller("dan"), clock=1), 0, "dan").game
+    while 0 not in game.resigned:
+        game = time_out(until_ada_must_act(game)).game
+    for _ in range(30):
+        game = after_a_move(game, game.changed_at)
+    assert [game.timed_out(seat) for seat in range(4)] == [True, False, False, False]
+    assert game.resigned == (0, 3)
+
+
+@pytest.mark.parametrize("goes", ["leaves", "times out", "is banned"])
+def test_a_rated_game_is_called_off_if_a_seat_goes_before_its_first_move(goes):
+    game = table(3, BOB, EVE, clock=60, rated=True)
+    first = game.to_act
+    while game.to_act == first:
+        game = after_a_move(game, 0)
+    absent = (ADA, BOB, EVE)[game.to_act]
+    change = {
+        "leaves": lambda: seating.leave(game, 0, absent.id),
+        "times out": lambda: time_out(game),
+        "is banned": lambda: at(0, without(game, absent)),
+    }[goes]()
+    assert (change.game.status, change.move, change.game.resigned) == ("aborted", None, ())
+    assert (change.events[-1].reason, change.events[-1].seat) == ("no_show", game.to_act)
+    assert seating.leave(game, 0, game.seats[first].player).game.resigned == (first,)
+
+
+def test_an_unrated_game_goes_on_without_a_seat_that_never_moves():
+    assert time_out(table(2, BOB, clock=60)).game.status == "playing"
+
+
+def test_a_bank_is_drawn_on_only_when_a_decision_overruns():
+    game = table(2, BOB, clock=10, bank_seconds=100)
+    assert due_at(game, PATIENCE) == 110_000
+    game = after_a_move(game, 9000)
+    assert (game.to_act, game.bank_of(0), game.countdown.deadline) == (0, 100_000, 119_000)
+    game = after_a_move(game, 49_000)
+    assert (game.to_act, game.bank_of(0), game.countdown.deadline) == (0, 70_000, 129_000)
+    game = time_out(game).game
+    assert (game.bank_of(0), game.bank_of(1)) == (0, 100_000)
+    assert (game.to_act, game.countdown.deadline) == (1, 129_000 + 110_000)
+
+
+@pytest.mark.parametrize("given_back_first", [True, False])
+def test_an_outage_takes_nothing_from_a_bank(given_back_first):
+    game, outage = table(2, BOB, clock=10, bank_seconds=100), Outage(5000, 55_000)
+    if given_back_first:
+        game = at(55_000, game, outage).game
+    move = engine.legal_moves(game.state)[0]
+    assert play.players_move(game, 62_000, "ada", 0, move, None, [outage]).game.bank_of(0) == 98_000
+
+
+def test_a_silence_that_is_not_on_record_yet_counts_as_an_outage():
+    known = KnownOutages()
+    known.on_record, known.beat_at = [Outage(0, 4000)], 10_000
+    assert known.up_to(11_000) == [Outage(0, 4000)]
+    assert known.up_to(20_000) == [Outage(0, 4000), Outage(10_000, 20_000)]
 
 
 def test_a_move_of_ones_own_starts_the_count_again():
     game = table(2, BOB, clock=1)
-    for _ in range(2):
+    while game.seats[0].timeouts < 2:
         game = until_ada_must_act(time_out(game).game)
     game = until_ada_must_act(after_a_move(game, game.changed_at))
     assert time_out(game).events[0].in_a_row == 1

@@ -1,9 +1,12 @@
 """Who sits where."""
 
+from collections import Counter
+from dataclasses import replace
+
 import pytest
 
 from app.games.commands import create, play
-from app.games.commands.hosting import add_bot, cancel, remove, start_early
+from app.games.commands.hosting import MAX_REMOVALS, add_bot, cancel, remove, start_early
 from app.games.commands.seating import join, leave
 from tests.app.games.tables import ADA, BOB, EVE, caller, refused, seated, table, told, without
 
@@ -125,3 +128,54 @@ def test_an_early_start_lets_go_of_the_held_seats():
     assert refused(start_early, game, 0, "ada") == "not_enough_players"
     started = start_early(join(game, 0, EVE).game, 0, "ada").game
     assert (started.status, seated(started), started.seat_count) == ("playing", ["ada", "eve"], 2)
+
+
+def test_a_house_bot_takes_a_seat_held_for_someone_who_is_gone():
+    started = add_bot(without(rematch(BOB), BOB), 0, "ada", "steady").game
+    assert (started.status, seated(started)) == ("playing", ["ada", "house:steady"])
+
+
+def test_a_rematch_keeps_the_settings_and_deals_the_seats_again():
+    game = rematch(BOB, clock=5, bank_seconds=60, shuffle_seats=True, label="Friday")
+    assert (game.setup.bank_seconds, game.label) == (60, "Friday")
+    assert "seats_shuffled" in told(join(game, 0, BOB))
+
+
+def test_a_rematch_of_a_game_that_someone_never_joined_is_an_invitation_to_them():
+    old = leave(table(4, EVE, invited=("bob", "dan")), 0, "dan").game
+    game = create.rematch_of(cancel(old, 0, "ada").game, ADA, 0).game
+    assert [(s.player, s.invited) for s in game.seats] == [
+        ("ada", False),
+        ("bob", True),
+        ("eve", False),
+    ]
+
+
+def test_whoever_can_read_a_private_game_can_read_its_rematches_but_not_join_them():
+    first = table(3, BOB, EVE, visibility="private")
+    second = leave(create.rematch_of(first, ADA, 0).game, 0, "bob").game
+    third = create.rematch_of(second, ADA, 0).game
+    for game in (second, third):
+        assert game.visible_to("bob")
+        assert game.visible_to(None, first.setup.invite)
+        assert not game.visible_to("dan")
+    assert refused(join, second, 0, caller("dan"), first.setup.invite) == "not_a_player"
+    assert not first.visible_to("dan", second.setup.invite)
+
+
+def test_every_removal_is_remembered_and_there_is_a_limit():
+    game = table(3)
+    for number in range(MAX_REMOVALS):
+        game = remove(join(game, 0, caller(f"p{number}")).game, 0, "ada", f"p{number}").game
+    assert refused(join, game, 0, caller("p0")) == "removed_from_game"
+    assert refused(remove, join(game, 0, BOB).game, 0, "ada", "bob") == "too_many_removals"
+
+
+def test_shuffled_seats_take_every_order_equally_often():
+    game, orders = table(3, BOB, shuffle_seats=True), Counter()
+    for lot in range(720):
+        change = join(game._replace(setup=replace(game.setup, seat_lot=lot)), 0, EVE)
+        assert told(change)[:3] == ["player_joined", "seats_shuffled", "game_started"]
+        assert list(change.events[1].players) == seated(change.game)
+        orders[change.events[1].players] += 1
+    assert list(orders.values()) == [120] * 6

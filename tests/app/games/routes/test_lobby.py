@@ -1,6 +1,4 @@
-"""Listing games, watching the lobby, and matchmaking."""
-
-import asyncio
+"""Listing games, and watching the lobby."""
 
 import pytest
 
@@ -79,37 +77,3 @@ async def test_a_socket_watches_the_public_tables_that_wait(visitor):
     await ada.create()
     await other.until(lambda frame: frame["games"])
     assert await socket.drain() == []
-
-
-@pytest.mark.own_server
-async def test_matchmaking_fills_only_its_own_tables(visitor):
-    ada, bob, eve = [await visitor.sign_up() for _ in range(3)]
-    by_hand = await eve.create(2, clock={"move_seconds": 60})
-
-    async def match(player, **kind):
-        return ok(await player.post("/v1/matchmaking", {"seats": 2, **kind}))
-
-    table = await match(ada)
-    assert (table["matchmade"], table["clock"]) == (True, {"move_seconds": 60})
-    assert await match(ada) == table
-    assert refusal(await ada.do("bots", table, {"name": "random"})) == (403, "not_the_host")
-    others = [by_hand, await match(eve, ruleset="classic"), await match(eve, seats=3)]
-    assert table["id"] not in ids(others)
-
-    full = await match(bob)
-    assert (full["id"], full["status"]) == (table["id"], "playing")
-    abandoned = ok(await ada.do("leave", await match(ada)))
-    assert (await match(bob))["id"] not in (table["id"], abandoned["id"])
-
-
-async def test_eight_callers_at_once_for_four_seats_make_two_full_tables(visit, serve, cluster):
-    url = cluster.new_database()
-    replicas = serve(url), serve(url)
-    players = [await visit(replicas[n % 2]).sign_up() for n in range(8)]
-    for _ in range(3):
-        asking = (player.post("/v1/matchmaking", {"seats": 4}) for player in players)
-        tables = set(ids(map(ok, await asyncio.gather(*asking))))
-        games = [await players[0].read({"id": table}) for table in tables]
-        assert [game["status"] for game in games] == ["playing"] * 2
-        seated = [seat["player"]["id"] for game in games for seat in game["seats"]]
-        assert sorted(seated) == sorted(player.id for player in players)

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+import engine
 from tests.support.callers import ok, refusal
 from tests.support.records import bare, covering
 from tests.support.tables import Table, in_phase, seqs
@@ -149,3 +150,24 @@ async def test_a_move_over_the_socket_is_told_before_it_is_acknowledged(table):
         await socket.send({"type": "move", "id": 1, **sent})
         assert [(await socket.receive())["type"] for _ in expected] == expected
         assert await socket.drain() == []
+
+
+async def test_a_move_on_trial_stores_nothing_and_gives_what_the_move_then_gives(visitor):
+    table = await Table.open(
+        visitor, deck=list(engine.TILES), clock={"move_seconds": 600}, bank_seconds=60
+    )
+    mover, move = table.mover, (await table.choices())[0]
+    before = await mover.read(table.game)
+
+    async def try_out(*moves):
+        trial = {"move_number": table.number, "moves": moves}
+        return ok(await mover.do("what-if", table.game, trial, previews=True))
+
+    tried = await try_out(move)
+    assert (await mover.read(table.game), tried["game"]["deadline"]) == (before, before["deadline"])
+    assert len(tried["game"]["previews"]) == len(tried["game"]["legal_moves"]) > 0
+    made = await table.step(move)
+    assert (tried["game"]["state"], made["game"]["banks"]) == (made["game"]["state"], [60, 60])
+    assert [event["seq"] for event in tried["events"]] == [event["seq"] for event in made["events"]]
+    await table.play(until=lambda game: game["state"]["phase"] == "buy")
+    assert await try_out((await table.choices())[0]) == {"game": None, "events": []}

@@ -6,6 +6,7 @@ import pytest
 
 import engine
 from app.games.commands import play
+from app.games.game import Change
 from app.games.store import format
 from tests.app.games.tables import BOB, table
 
@@ -55,3 +56,23 @@ def test_an_older_format_goes_through_each_upgrade_after_it(monkeypatch):
     monkeypatch.setattr(format, "SETUP_UPGRADES", upgrades)
     assert json.loads(format.archived_setup_json(format.setup_json(GAME.setup)))["format"] == 3
     assert [setup_with(format=number, lot=1).lot for number in (1, 2, 3)] == [20, 10, 1]
+
+
+@pytest.mark.parametrize(
+    ("settings", "formats"),
+    [
+        ({"label": "Friday", "rated": True}, (1, 1)),
+        ({"bank_seconds": 9}, (2, 1)),
+        ({"shuffle_seats": True}, (2, 1)),
+        ({"host_plays": False}, (2, 1)),
+        ({"invited": ("bob",)}, (1, 2)),
+    ],
+)
+def test_only_a_game_that_an_earlier_release_would_get_wrong_is_in_format_2(settings, formats):
+    game = table(3, clock=60, **settings)
+    setup, row = format.setup_json(game.setup), format.change_row(Change(game, (), "player"))
+    assert (json.loads(setup)["format"], json.loads(row.snapshot)[0]) == formats
+    assert (
+        format.Snapshot(row).game(game.id, format.load_setup(setup), game.people, game.label)
+        == game
+    )
