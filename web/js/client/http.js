@@ -16,7 +16,8 @@ import { Refusal, unreachable } from "./refusal.js";
 const KEYED = ["/v1/games", "/v1/matchmaking"];
 
 /** A second of these changes nothing more, or leaves only a token that no one holds. */
-const HARMLESS = /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|rematch|fill|what-if|analysis)$/;
+const HARMLESS =
+  /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|rematch|fill|what-if|analysis)$/;
 
 /**
  * @param {Call} call

@@ -50,7 +50,10 @@ export async function choosePlayer(taken = []) {
         h("p.hint", "Any name on this site leads to a profile. Their own is under Account."),
       ),
       group("Recent opponents", recentOpponents()),
-      group("Bots online", call("get", "/v1/bots/online").then(({ items }) => items)),
+      group(
+        "Bots online",
+        call("get", "/v1/bots/online").then(({ items }) => items),
+      ),
     ];
   });
   return chosen;

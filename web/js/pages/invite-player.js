@@ -36,6 +36,8 @@ async function tablesFor({ id }) {
   const { items } = await call("get", "/v1/games", { query: { player: "me", status: "waiting" } });
   return items.filter(({ host, matchmade, seats, held_seats, seat_count }) => {
     const taken = [...seats, ...held_seats].map(({ player }) => player.id);
-    return host === session.me?.id && !matchmade && taken.length < seat_count && !taken.includes(id);
+    return (
+      host === session.me?.id && !matchmade && taken.length < seat_count && !taken.includes(id)
+    );
   });
 }

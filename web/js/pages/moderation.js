@@ -162,5 +162,10 @@ function playerRow(player, moderator) {
  */
 function logRow({ act, target, target_name, role, actor, actor_name, at }) {
   const who = [titled(role), " ", h("bdi", actor_name ?? actor)];
-  return [[h("span", h("b", titled(act)), " ", h("bdi", target_name ?? target)), h("small", who, " · ", when(at))]];
+  return [
+    [
+      h("span", h("b", titled(act)), " ", h("bdi", target_name ?? target)),
+      h("small", who, " · ", when(at)),
+    ],
+  ];
 }

@@ -57,7 +57,11 @@ export async function blocked() {
     );
   }
   await show();
-  return card("Blocked", h("p.hint", "They cannot invite you, or join tables that you host."), list);
+  return card(
+    "Blocked",
+    h("p.hint", "They cannot invite you, or join tables that you host."),
+    list,
+  );
 }
 
 export function myData() {

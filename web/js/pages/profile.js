@@ -18,7 +18,8 @@ export async function profilePage({ id, signal }) {
     pagedGames({ player: id }, "No games yet.", id),
     player.rated_games > 0 &&
       paged(
-        (cursor) => call("get", "/v1/players/{player_id}/ratings", { path, query: { cursor, limit: 10 } }),
+        (cursor) =>
+          call("get", "/v1/players/{player_id}/ratings", { path, query: { cursor, limit: 10 } }),
         (changes) => rows(changes, "No change has been recorded.", ratingRow),
       ),
   ]);
