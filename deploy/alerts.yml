@@ -63,3 +63,22 @@ groups:
         labels: { severity: info }
         annotations:
           summary: A quarter of the moves of shark are made by steady. Give it more cores.
+
+      - alert: BoardroomWebhooksFailing
+        expr: sum(rate(boardroom_webhook_attempts_total{outcome="failed"}[15m])) / sum(rate(boardroom_webhook_attempts_total[15m])) > 0.25
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: A quarter of webhook attempts fail. Each webhook's deliveries, under /v1/admin/webhooks, say why.
+
+      - alert: BoardroomWebhooksLost
+        expr: sum(increase(boardroom_webhook_attempts_total{outcome="given_up"}[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: A delivery was given up after a day of failures. The log names its webhook.
+
+      - alert: BoardroomJobsFailing
+        expr: sum by (kind) (increase(boardroom_job_faults_total[1h])) > 5
+        labels: { severity: warning }
+        annotations:
+          summary: Jobs of one kind keep failing, and are being tried again. The log has the cause.

@@ -10,6 +10,8 @@ from app.runtime.tasks import Tasks, report
 
 POLL_SECONDS = 1
 
+_SECONDS_TO_GATHER = 0.1
+"""Between groups, unless there is a backlog. A group's queries cost the same whatever its size."""
 _RENEW_AFTER = LEASE // 4
 _FIRST_PAUSE, _LONGEST_PAUSE = clock.millis(10), clock.millis(3600)
 """After a job raises. The second pause is four times the first, the third nine, and so on."""
@@ -46,24 +48,23 @@ class _Shift:
     async def work(self) -> None:
         """If the database goes away, what is in hand is dropped, and its leases run out."""
         try:
-            more_may_be_due = True
-            while more_may_be_due or self._in_hand:
-                more_may_be_due = await self._take_more()
-                if self._in_hand:
-                    await asyncio.wait(self._in_hand.values(), timeout=POLL_SECONDS)
-                    await self._settle()
-                    await self._renew()
+            while held := await self._take_more():
+                await asyncio.wait(self._in_hand.values(), timeout=POLL_SECONDS)
+                await self._settle()
+                await self._renew()
+                if held < self._worker.at_once:
+                    await asyncio.sleep(_SECONDS_TO_GATHER)
         finally:
             for task in self._in_hand.values():
                 task.cancel()
 
-    async def _take_more(self) -> bool:
-        if not (room := self._worker.at_once - len(self._in_hand)):
-            return True
-        if claims := await self._store.claim(self._kind, room, clock.now()):
+    async def _take_more(self) -> int:
+        """Gives the number in hand afterwards."""
+        room = self._worker.at_once - len(self._in_hand)
+        if room and (claims := await self._store.claim(self._kind, room, clock.now())):
             tasks = map(asyncio.create_task, await self._worker.prepare(claims))
             self._in_hand.update(zip(claims, tasks, strict=True))
-        return len(claims) == room
+        return len(self._in_hand)
 
     async def _settle(self) -> None:
         ended = [claim for claim, task in self._in_hand.items() if task.done()]

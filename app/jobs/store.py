@@ -87,6 +87,16 @@ async def publish(connection: AsyncConnection, *notifications: Notification) -> 
         await connection.execute(_PUBLISH, list(map(as_row, notifications)))
 
 
+async def subscribe(connection: AsyncConnection, kind: str, delays: Mapping[str, Millis]) -> None:
+    """From now on, make a job of this kind for each notification on these topics."""
+    rows = [{"topic": topic, "kind": kind, "delay": delay} for topic, delay in delays.items()]
+    await connection.execute(subscriptions.insert(), rows)
+
+
+async def unsubscribe(connection: AsyncConnection, kind: str) -> None:
+    await connection.execute(subscriptions.delete().where(subscriptions.c.kind == kind))
+
+
 class JobStore:
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -47,11 +47,23 @@ clock_lateness = Histogram(
 )
 job_faults = Counter("boardroom_job_faults", "Jobs that failed, and will be tried again.", ["kind"])
 analysed_moves = Counter("boardroom_analysed_moves", "Moves of finished games analysed.")
+webhook_attempts = Counter(
+    "boardroom_webhook_attempts", "Attempts to deliver to a webhook's receiver.", ["outcome"]
+)
+webhook_lateness = Histogram(
+    "boardroom_webhook_lateness_seconds",
+    "Time from when a delivery fell due until its receiver accepted it.",
+    buckets=(0.25, 1, 2, 5, 15, 60, 600, 3600),
+)
 
 # An alert on a counter's increase misses the first, unless the counter starts at zero.
 for _lane in ("moves", "writes", "reads", "sockets", "passwords", "pictures", "database"):
     shed.labels(_lane)
 for _code in ("unavailable", "internal_error"):
     refusals.labels(_code)
+for _outcome in ("delivered", "failed", "given_up"):
+    webhook_attempts.labels(_outcome)
+for _kind in ("analyse", "archive", "webhook"):
+    job_faults.labels(_kind)
 database_faults.labels("no_connections")
 searches.labels("done")

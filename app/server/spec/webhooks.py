@@ -2,6 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+
+from app.webhooks import examples
+from boardroom.wire.webhooks import Topic
 
 
 @dataclass(frozen=True)
@@ -14,7 +18,20 @@ class Webhook:
     example: Callable[[], object]
 
 
-WEBHOOKS: tuple[Webhook, ...] = ()
+_DESCRIPTIONS: dict[Topic, str] = {
+    "turn.started": "A player has a new turn, or a decision that has come from another seat."
+    " House bots' turns are not told.",
+    "game.started": "A game has started.",
+    "game.finished": "A game has its result.",
+    "game.aborted": "A game has ended with no result, whether or not it had started.",
+    "invitation.created": "A seat is held for a player, by an invitation or a rematch.",
+    "report.created": "A player has been reported. `GET /v1/admin/reports` has the rest.",
+}
+
+WEBHOOKS = tuple(
+    Webhook(topic, description, type(examples.news(topic)), partial(examples.news, topic))
+    for topic, description in _DESCRIPTIONS.items()
+)
 
 SIGNATURE_HEADERS = {
     "webhook-id": "The same in every attempt at one delivery, so that a repeat can be dropped.",

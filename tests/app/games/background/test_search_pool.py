@@ -4,8 +4,14 @@ import asyncio
 import os
 import signal
 
+import engine
+from app.games.background.search_pool import SearchPool
 from tests.support.callers import eventually, ok
 from tests.support.metrics import figure
+
+
+def first_move(known, seconds):
+    return known.legal_moves[0]
 
 
 async def play_on(player, games, until):
@@ -81,3 +87,19 @@ async def test_a_host_of_many_games_crowds_out_only_their_own_searches(serve, vi
     await eventually(searches(modest, "busy"))
     theirs = [line["outcome"] for line in server.logged("search") if line["game"] == game["id"]]
     assert set(theirs) == {"done"}
+
+
+async def test_spare_work_waits_for_every_search_even_those_that_came_later():
+    state, _ = engine.new_game(engine.RULESETS["too-big-to-fail"], 2, engine.TILES, 0)
+    known, pool = engine.knowledge(state, 0), SearchPool(workers=1, seconds=30)
+
+    def search():
+        return pool.move(first_move, known, "ada")
+
+    try:
+        pieces = [search(), pool.in_spare_time(os.getpid), search(), search()]
+        ended = [await piece for piece in asyncio.as_completed([*map(asyncio.create_task, pieces)])]
+    finally:
+        pool.close()
+    assert ended[:3] == [known.legal_moves[0]] * 3
+    assert ended[3] not in (os.getpid(), "died", "failed", "late")

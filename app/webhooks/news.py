@@ -1,0 +1,43 @@
+"""What a receiver is told. Only the fields named here leave the server."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+from app.runtime.clock import Millis, as_datetime
+from boardroom.wire import webhooks as wire
+
+
+class Occurrence(NamedTuple):
+    """A notification, as its job holds it."""
+
+    type: wire.Topic
+    at: Millis
+    facts: Mapping[str, Any]
+
+    @classmethod
+    def load(cls, text: str | None) -> Self:
+        assert text is not None
+        facts = json.loads(text)
+        return cls(facts["type"], facts["at"], facts)
+
+    @property
+    def addressee(self) -> str | None:
+        """The player who is wanted at a table."""
+        wanted = self.type in ("turn.started", "invitation.created")
+        return self.facts["player"] if wanted else None
+
+    def news(self, subject: str | None) -> wire.News:
+        facts, when = self.facts, as_datetime(self.at)
+        match self.type:
+            case "turn.started":
+                turn = wire.AboutTurn(facts["game"], facts["player"], subject, facts["move_number"])
+                return wire.TurnNews(self.type, when, turn)
+            case "invitation.created":
+                seat = wire.AboutInvitation(facts["game"], facts["player"], subject)
+                return wire.InvitationNews(self.type, when, seat)
+            case "report.created":
+                report = wire.AboutReport(facts["report"], facts["player"], facts["game"])
+                return wire.ReportNews(self.type, when, report)
+            case _:
+                return wire.GameNews(self.type, when, wire.AboutGame(facts["game"]))

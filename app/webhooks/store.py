@@ -1,0 +1,132 @@
+"""Webhooks as rows, with their subscriptions and their latest attempts."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from app.db.database import Database, Row
+from app.db.schema.games import changes
+from app.db.schema.players import players
+from app.db.schema.webhooks import deliveries, webhooks
+from app.jobs.store import JobStore, subscribe, unsubscribe
+from app.runtime.clock import Millis
+from boardroom.wire.webhooks import DeliveryOutcome, Topic
+
+DELIVER = "webhook"
+"""A webhook's jobs are of the kind `webhook:ID`, so that each has its own turn in the runner."""
+ATTEMPTS_KEPT = 100
+
+_LANE = "jobs"
+
+
+@dataclass(frozen=True, slots=True)
+class Receiver:
+    """A webhook, with its secrets."""
+
+    id: str
+    url: str = field(repr=False)
+    secret: str = field(repr=False)
+    events: tuple[Topic, ...]
+    turn_delay: Millis
+    created_at: Millis
+
+    def delay_of(self, topic: Topic) -> Millis:
+        return self.turn_delay if topic == "turn.started" else 0
+
+
+class Attempt(NamedTuple):
+    at: Millis
+    id: str
+    type: Topic
+    attempt: int
+    outcome: DeliveryOutcome
+    status: int | None
+    error: str | None
+
+
+class WebhookStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def all(self) -> list[Receiver]:
+        query = sa.select(webhooks).order_by(webhooks.c.created_at, webhooks.c.id)
+        return list(map(_receiver, await self._database.rows(query)))
+
+    async def find(self, webhook_id: str) -> Receiver | None:
+        query = sa.select(webhooks).where(webhooks.c.id == webhook_id)
+        return next(map(_receiver, await self._database.rows(query, _LANE)), None)
+
+    async def add(self, new: Receiver) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            row = asdict(new) | {"events": " ".join(new.events)}
+            await connection.execute(webhooks.insert(), row)
+            delays: dict[str, Millis] = {topic: new.delay_of(topic) for topic in new.events}
+            await subscribe(connection, f"{DELIVER}:{new.id}", delays)
+
+        await self._database.transact(work)
+
+    async def remove(self, webhook_id: str) -> None:
+        """A job that slips through is dropped when it falls due."""
+        kind = f"{DELIVER}:{webhook_id}"
+
+        async def work(connection: AsyncConnection) -> None:
+            await connection.execute(webhooks.delete().where(webhooks.c.id == webhook_id))
+            await connection.execute(deliveries.delete().where(_to(webhook_id)))
+            await unsubscribe(connection, kind)
+
+        await self._database.transact(work)
+        await JobStore(self._database).drop(kind)
+
+    async def subjects(self, ids: Collection[str]) -> dict[str | None, str]:
+        """By player, for those who have an outside identity."""
+        query = sa.select(players.c.id, players.c.subject).where(
+            self._database.among(players.c.id, ids), players.c.subject.is_not(None)
+        )
+        rows = await self._database.rows(query, _LANE) if ids else ()
+        return {row.id: row.subject for row in rows}
+
+    async def last_moves(self, game_ids: Collection[str]) -> dict[str, dict[int, int]]:
+        """For games in play, which are never archived: the number of each seat's last move."""
+        whose = changes.c.game_id, changes.c.seat
+        query = sa.select(*whose, sa.func.max(changes.c.moves_played) - 1).where(
+            self._database.among(changes.c.game_id, game_ids), changes.c.move.is_not(None)
+        )
+        found: dict[str, dict[int, int]] = {}
+        for game_id, seat, number in await self._database.rows(query.group_by(*whose), _LANE):
+            found.setdefault(game_id, {})[seat] = number
+        return found
+
+    async def attempts(self, webhook_id: str) -> list[Attempt]:
+        query = _latest(webhook_id, *(deliveries.c[name] for name in Attempt._fields))
+        return list(map(Attempt._make, await self._database.rows(query)))
+
+    async def add_attempts(self, webhook_id: str, attempts: Sequence[Attempt]) -> None:
+        """Keep only the latest, and none if the webhook has been deleted."""
+
+        async def work(connection: AsyncConnection) -> None:
+            webhook = sa.select(webhooks.c.id).where(webhooks.c.id == webhook_id)
+            if await connection.scalar(webhook.with_for_update()):
+                rows = [{"webhook_id": webhook_id, **each._asdict()} for each in attempts]
+                await connection.execute(self._database.insert_if_new(deliveries), rows)
+                key = deliveries.c.at, deliveries.c.id
+                old = sa.tuple_(*key).not_in(_latest(webhook_id, *key).correlate(None))
+                await connection.execute(deliveries.delete().where(_to(webhook_id), old))
+
+        await self._database.transact(work, _LANE)
+
+
+def _to(webhook_id: str) -> sa.ColumnElement[bool]:
+    return deliveries.c.webhook_id == webhook_id
+
+
+def _latest(webhook_id: str, *columns: sa.ColumnElement[Any]) -> sa.Select[*tuple[Any, ...]]:
+    newest_first = deliveries.c.at.desc(), deliveries.c.id.desc()
+    return sa.select(*columns).where(_to(webhook_id)).order_by(*newest_first).limit(ATTEMPTS_KEPT)
+
+
+def _receiver(row: Row) -> Receiver:
+    events = tuple(row.events.split())
+    return Receiver(row.id, row.url, row.secret, events, row.turn_delay, row.created_at)

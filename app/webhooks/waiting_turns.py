@@ -1,0 +1,38 @@
+"""Which turns are still waiting, for a webhook with a delay."""
+
+from collections.abc import Mapping
+
+from app.games.game import Game
+from app.games.loader import GameLoader
+from app.jobs.store import Claim
+from app.webhooks.news import Occurrence
+from app.webhooks.store import WebhookStore
+
+
+async def without_turns_taken(
+    told: Mapping[Claim, Occurrence], loader: GameLoader, store: WebhookStore
+) -> dict[Claim, Occurrence]:
+    turns = {claim: each for claim, each in told.items() if each.type == "turn.started"}
+    games = await loader.load_all({turn.facts["game"] for turn in turns.values()})
+    by_id, made = (
+        {game.id: game for game in games},
+        await store.last_moves([game.id for game in games]),
+    )
+    kept = {claim: each for claim, each in told.items() if claim not in turns}
+    for claim, turn in turns.items():
+        game = by_id.get(turn.facts["game"])
+        if game and (waiting := as_it_waits(turn, game, made.get(game.id, {}))):
+            kept[claim] = waiting
+    return kept
+
+
+def as_it_waits(turn: Occurrence, game: Game, last_moves: Mapping[int, int]) -> Occurrence | None:
+    """A turn that is half taken, say a tile placed and nothing bought, waits at its next move."""
+    seat = game.to_act
+    if seat is None or game.bot_to_act or game.seats[seat].player != turn.addressee:
+        return None
+    since = turn.facts["move_number"]
+    if any(number >= since for other, number in last_moves.items() if other != seat):
+        return None
+    assert game.state is not None
+    return turn._replace(facts={**turn.facts, "move_number": game.state.move_number})

@@ -1,0 +1,110 @@
+"""One request, to receivers that answer in every way."""
+
+import asyncio
+import socket
+from base64 import b64encode
+
+import pytest
+from aiohttp import web
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from app.webhooks.sender import REQUESTS_AT_ONCE, Sender
+from app.webhooks.signing import new_secret
+from app.webhooks.store import Receiver
+from tests.app.webhooks.receivers import hang
+
+SECRET, BODY = new_secret(), '{"subject":"zoë 🎲"}'.encode()
+
+
+@pytest.fixture
+async def send():
+    senders = {}
+
+    def post(url, seconds=30):
+        sender = senders.setdefault(seconds, Sender(seconds))
+        return sender.send(Receiver(url, url, SECRET, (), 0, 0), "msg_1", BODY)
+
+    yield post
+    for sender in senders.values():
+        await sender.close()
+
+
+@pytest.fixture
+async def raw():
+    """Start a server that writes these bytes to whoever connects, and then hangs up or waits."""
+    servers = []
+
+    async def start(data, *, hang_up=True):
+        async def answer(reader, writer):
+            try:
+                await reader.read(1)
+                writer.write(data)
+                await (writer.drain() if hang_up else reader.read())
+            finally:
+                writer.close()
+
+        servers.append(await asyncio.start_server(answer, "127.0.0.1", 0))
+        return f"127.0.0.1:{servers[-1].sockets[0].getsockname()[1]}"
+
+    yield start
+    for server in servers:
+        server.close()
+
+
+async def test_the_signature_fits_only_its_own_body_and_secret(send, listen):
+    receiver = await listen()
+    assert await send(receiver.url) == (204, None)
+    ((headers, body),) = receiver.requests
+    assert Webhook(SECRET).verify(body, headers) == {"subject": "zoë 🎲"}
+    for secret, text in ((new_secret(), body), (SECRET, body + b" ")):
+        with pytest.raises(WebhookVerificationError):
+            Webhook(secret).verify(text, headers)
+
+
+async def test_a_redirect_is_a_failure_and_is_not_followed(send, listen):
+    elsewhere = await listen()
+
+    async def redirect(_):
+        return web.Response(status=307, headers={"Location": elsewhere.url})
+
+    status, error = await send((await listen(redirect)).url)
+    assert (status, "not followed" in error, elsewhere.requests) == (307, True, [])
+
+
+async def test_a_password_in_the_url_is_sent_as_basic_authentication(send, listen):
+    receiver = await listen()
+    await send(receiver.url.replace("//", "//ada:p%40ss@"))
+    assert (
+        receiver.requests[0].headers["Authorization"] == f"Basic {b64encode(b'ada:p@ss').decode()}"
+    )
+
+
+async def test_each_failure_names_its_cause(send, listen, raw):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        refused = await send(f"http://127.0.0.1:{closed.getsockname()[1]}")
+    assert refused == (None, "could not connect: Connection refused")
+    assert await send((await listen(hang)).url, 0.2) == (None, "no answer within 0.2 s")
+    for scheme, data, cause in (
+        ("http", b"", "closed the connection"),
+        ("http", b"SSH-2.0\r\n\r\n", "not HTTP"),
+        ("http", b"HTTP/1.1 503 No\r\n\r\n", "answered 503"),
+        ("https", b"HTTP/1.1 400 No\r\n\r\n", "TLS failed"),
+    ):
+        assert cause in (await send(f"{scheme}://{await raw(data)}")).error
+
+
+async def test_an_answer_that_never_ends_counts_by_its_status(send, raw):
+    head = b"HTTP/1.1 200 OK\r\nContent-Length: 999999999999\r\n\r\n"
+    assert await send(f"http://{await raw(head + b'and so on', hang_up=False)}") == (200, None)
+
+
+async def test_a_receiver_that_hangs_takes_only_its_own_share_of_connections(send, listen):
+    stuck, well = await listen(hang), await listen()
+    sending = [asyncio.create_task(send(stuck.url)) for _ in range(3 * REQUESTS_AT_ONCE)]
+    await stuck.is_asked(REQUESTS_AT_ONCE)
+    assert await send(well.url) == (204, None)
+    assert len(stuck.requests) == REQUESTS_AT_ONCE
+    for task in sending:
+        task.cancel()
+    await asyncio.wait(sending)
