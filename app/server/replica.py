@@ -138,17 +138,11 @@ class Replica:
         notices.subscribe(SEAT_TAKEN, visitors.seated)
         notices.subscribe(LOBBY_CHANGED, live_lobby.may_have_changed)
 
-        own = (
-            profiles,
-            games,
-            matchmaking,
-            history,
-            lobby,
-            ratings,
-            Pictures(admission),
-            self.monitor,
+        self.services = (
+            *(profiles, games, matchmaking, history, lobby, ratings),
+            *(Pictures(admission), self.monitor),
+            *(*self.site.services, *self.jobs.services, *self._attendance.services),
         )
-        self.services = (*own, *self.site.services, *self.jobs.services, *self._attendance.services)
         """What a route may ask for, by its type."""
         subscribe = partial(Subscriptions, hub, loader, store, limits.watches)
         self.socket_services = SocketServices(

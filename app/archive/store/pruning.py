@@ -27,6 +27,7 @@ from app.players.store import PLAYER_CHANGED
 from app.runtime.clock import Millis
 
 _LANE = "jobs"
+_COUNTED_AT_ONCE = 20_000
 _OF_A_GAME = (analyses, archives, changes, chat, invitations, match_requests, no_shows, seats)
 _OF_A_GUEST = (blocks, chat, presence, tokens, visits)
 
@@ -65,8 +66,18 @@ class PruneStore:
         self._database = database
 
     async def count(self) -> int:
-        counts = [sa.select(sa.func.count()).select_from(table) for table in (games, players)]
-        return sum([(await self._database.rows(count, _LANE))[0][0] for count in counts])
+        """Games and players, a page at a time, since each query has a deadline."""
+        total = 0
+        for id in (games.c.id, players.c.id):
+            after: str | None = ""
+            while after is not None:
+                page = (
+                    sa.select(id).where(id > after).order_by(id).limit(_COUNTED_AT_ONCE).subquery()
+                )
+                query = sa.select(sa.func.count(), sa.func.max(page.c.id))
+                ((found, after),) = await self._database.rows(query, _LANE)
+                total += found
+        return total
 
     async def old_games(self, before: Millis, after: str, most: int) -> Batch:
         return await self._batch(games.c.id, _is_old(before), after, most)
