@@ -1,6 +1,5 @@
 """Who has a socket open in this process, and rechecking all that notices may have missed."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -13,8 +12,6 @@ from app.players.tokens import Caller, Tokens
 from app.runtime.tasks import Tasks
 
 T = TypeVar("T")
-
-log = logging.getLogger(__name__)
 
 RECHECK_SECONDS = 2
 _AT_A_TIME = 500
@@ -62,22 +59,10 @@ class Visitors:
 
     async def recheck(self) -> None:
         for ids in in_chunks(self._hub.followed):
-            await self._recheck_games(ids)
+            await self._hub.recheck(ids, self._store)
         for players in in_chunks(self._visitors):
             await self._recheck_tokens(players)
             await self._recheck_seats(players)
-
-    async def _recheck_games(self, ids: list[str]) -> None:
-        passed_on = self._hub.positions(ids)
-        stored = {row.id: row.seq for row in await self._store.versions(ids)}
-        for game_id, seq in passed_on.items():
-            if stored.get(game_id, 0) < seq:
-                log.warning(
-                    "the database has lost a game's last events", extra={"facts": {"game": game_id}}
-                )
-                self._hub.start_over(game_id)
-            elif game_id in stored:
-                self._hub.hear(game_id, stored[game_id])
 
     async def _recheck_tokens(self, players: list[str]) -> None:
         callers = {visitor.caller for visitor in self._visitors_of(players)}

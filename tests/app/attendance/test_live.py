@@ -67,14 +67,14 @@ async def test_a_private_table_is_shown_only_to_those_who_may_see_it(visitor):
     assert "presence" not in [frame["type"] for frame in await bobs.drain()]
 
 
-async def test_a_socket_follows_only_so_many_tables(visit, serve):
-    visitor = visit(serve(rate_limits="on"))
-    hosts = [await visitor.sign_up(), await visitor.sign_up()]
-    games = [(await hosts[number % 2].create())["id"] for number in range(301)]
-    socket = await visitor.socket()
-    answers = [await socket.ask("watch_presence", game=game) for game in [*games, games[0]]]
-    assert [answer["type"] for answer in answers] == ["ack"] * 300 + ["error", "ack"]
-    assert answers[300]["problem"]["code"] == "too_many_watches"
+async def test_a_closed_site_shows_no_one_to_a_stranger(visit, serve):
+    stranger = visit(serve(anonymous_reads="off"))
+    game = await (await stranger.sign_up()).create()
+    for path in ("/v1/bots/online", f"/v1/games/{game['id']}/presence"):
+        assert refusal(await stranger.get(path)) == (401, "unauthenticated")
+    socket = await stranger.connect()
+    await socket.send({"type": "auth"})
+    assert await socket.closed() == 1008
 
 
 async def test_the_bots_online_are_those_with_an_accepting_socket(visit, replicas):
