@@ -40,10 +40,11 @@ class PlayCalls(Calls):
         moves: Sequence[engine.Move],
         *,
         invite: str | None = None,
+        previews: bool | None = None,
     ) -> games.WhatIf:
         """The game as it would be after these moves of the player's own. Nothing is stored."""
         body = {"move_number": move_number, "moves": [engine.dump(move) for move in moves]}
-        path, query = game_path(game_id, "/what-if"), {"invite": invite}
+        path, query = game_path(game_id, "/what-if"), {"invite": invite, "previews": previews}
         return await self._call(games.WhatIf, "POST", path, body=body, query=query, repeatable=True)
 
     async def list_events(

@@ -120,7 +120,7 @@ class Proxy:
             if status == 101:
                 writer.write(head)
                 await self._relay(reader, writer, answers, upstream)
-            body = await answers.readexactly(int(headers.get("content-length", 0)))
+            body = await _body(answers, headers)
             if headers.get("content-encoding") == "gzip":
                 body = gzip.decompress(body)
             if headers.get("content-type", "").endswith("json"):
@@ -170,10 +170,19 @@ def _headers(head):
     return {name.lower(): value.strip() for name, _, value in fields}
 
 
+async def _body(reader, headers):
+    if headers.get("transfer-encoding") != "chunked":
+        return await reader.readexactly(int(headers.get("content-length", 0)))
+    body = b""
+    while size := int(await reader.readline(), 16):
+        body += (await reader.readexactly(size + 2))[:-2]
+    return body
+
+
 async def _request(head, reader):
     method, target = head.decode().split()[:2]
     url, headers = urlsplit(target), _headers(head)
-    body = await reader.readexactly(int(headers.get("content-length", 0)))
+    body = await _body(reader, headers)
     return Request(method, url.path, parse_qs(url.query), headers, body)
 
 

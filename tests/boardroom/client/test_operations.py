@@ -193,8 +193,8 @@ async def a_whole_game(ada):
     key = {"invite": game.invite}
     assert [mine.id for mine in (await ada.list_games(my_turn=True)).items] == [game_id]
     assert len((await ada.get_game(game_id, previews=True, **key)).previews) == 6
-    tried = await ada.what_if(game_id, game.state.move_number, [], **key)
-    assert tried.game.seq == game.seq
+    tried = await ada.what_if(game_id, game.state.move_number, [], previews=True, **key)
+    assert (tried.game.seq, len(tried.game.previews)) == (game.seq, 6)
     made = await ada.make_move(game_id, game.state.move_number, game.legal_moves[0], **key)
     assert made.events[0].event.tile == game.legal_moves[0].tile
     assert (await ada.list_events(game_id, game.seq, **key)).events[0] == made.events[0]
