@@ -90,6 +90,10 @@ async def test_a_stored_database_opens_whole_and_plays_on(folder, database_url, 
         assert as_it_was(now, then) == then, path
     ok(await visitor.post("/v1/tokens", {"username": kept["username"], "password": PASSWORD}))
 
+    assert ok(await players[0].get("/v1/me"))["rated_wins"] == 1
+    waiting = ok(await players[1].get("/v1/games", invited=True))["items"]
+    assert [each["rated"] for each in waiting].count(True) == 1  # Their rematch.
+
     assert boardroom("archive", "--all", database_url=database_url).returncode == 0
     assert count(database_url, "archives") == 1
     for path, then in kept["answers"].items():
