@@ -11,12 +11,21 @@ from boardroom.client.calls.players import PlayerCalls
 from boardroom.client.calls.review import ReviewCalls
 from boardroom.client.calls.site import SiteCalls
 from boardroom.client.calls.table import TableCalls
+from boardroom.client.calls.webhooks import WebhookCalls
 from boardroom.client.socket import Socket
 from boardroom.client.transport import Transport
 
 
 class Client(
-    AccountCalls, PlayerCalls, SiteCalls, LobbyCalls, TableCalls, PlayCalls, ReviewCalls, AdminCalls
+    AccountCalls,
+    PlayerCalls,
+    SiteCalls,
+    LobbyCalls,
+    TableCalls,
+    PlayCalls,
+    ReviewCalls,
+    AdminCalls,
+    WebhookCalls,
 ):
     """One caller of one server: a player if it has a token, and otherwise a spectator.
 

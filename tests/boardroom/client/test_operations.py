@@ -51,6 +51,7 @@ async def test_every_operation_works_and_sends_every_input(server, proxy, guest,
     operator = client_of(proxy.url, made.stdout)
     await moderation(operator, ada, bob)
     await backend(operator, client_of(proxy.url))
+    await webhooks(operator, f"{proxy.url}/receiver")
     await bob.delete_me()
     with pytest.raises(Refused, match="token"):
         await bob.get_me()
@@ -159,6 +160,15 @@ async def moderation(operator, ada, bob):
     await refuse_a_cursor(
         operator.list_reports, operator.read_admin_log, operator.find_players, chat
     )
+
+
+async def webhooks(operator, url):
+    made = await operator.create_webhook(url, ["report.created"], turn_delay_seconds=5)
+    assert made.secret not in repr(made)
+    assert [each.id for each in await operator.list_webhooks()] == [made.id]
+    assert await operator.list_deliveries(made.id) == ()
+    await operator.delete_webhook(made.id)
+    assert await operator.list_webhooks() == ()
 
 
 async def backend(operator, cy):
