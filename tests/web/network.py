@@ -5,7 +5,7 @@ from contextlib import suppress
 
 
 class Network:
-    """It stands in for its server: `browse(caller.on(network))` gives a tab that goes through it."""
+    """It stands in for its server: `browse(caller.on(network))` goes through it."""
 
     def __init__(self, server):
         self.server = server

@@ -108,6 +108,14 @@ class Tab:
     async def reaches(self, move_number):
         await self.page.locator(f'.prompt[data-move="{move_number}"]').wait_for()
 
+    async def in_view(self, *selectors):
+        """Wait until all that each selector finds is wholly on the screen, and not covered."""
+        for selector in selectors:
+            await expect(self.page.locator(selector).first).to_be_visible()
+            for each in await self.page.locator(selector).all():
+                await expect(each).to_be_in_viewport(ratio=0.98)
+                assert await each.evaluate(_UNCOVERED), selector
+
     async def say(self, text):
         await self.button(re.compile("^Chat")).click()
         await self.page.get_by_role("textbox", name="Message").fill(text)
@@ -147,6 +155,12 @@ class Tab:
             await self.page.evaluate(AXE.read_text())
         return await self.page.evaluate(_AUDIT)
 
+
+_UNCOVERED = """(element) => {
+  const { left, width, top, bottom } = element.getBoundingClientRect();
+  const hits = [top + 3, bottom - 3].map((y) => document.elementFromPoint(left + width / 2, y));
+  return hits.every((hit) => element.contains(hit));
+}"""
 
 _AUDIT = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });

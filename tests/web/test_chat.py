@@ -1,5 +1,6 @@
 """Chat, and that what players type is only ever text."""
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.callers import ok
@@ -69,3 +70,40 @@ async def test_a_line_that_is_too_long_is_kept_with_the_reason(visitor, browse):
     await tab.page.reload()
     await tab.button("Chat").click()
     await expect(tab.page.get_by_role("textbox", name="Message")).to_have_value("x" * 501)
+
+
+@pytest.mark.parametrize("status", ["playing", "finished"])
+async def test_a_deleted_players_lines_go_without_a_reload(visitors, browse, status):
+    me, gone, third = [await visitors[seat % 2].sign_up(f"seat {seat}") for seat in range(3)]
+    table = await Table.seat([me, gone, third])
+    ok(await gone.do("chat", table.game, {"text": "my address is…"}))
+    for player in (gone, third) if status == "finished" else ():
+        ok(await player.do("leave", table.game))
+    tab = await (await browse(me)).open(table.game)
+    await tab.say("hello")
+    await expect(tab.messages.locator("p")).to_have_count(2)
+
+    ok(await gone.call("DELETE", "/v1/me"))
+    await expect(tab.messages.locator("p")).to_have_text(["seat 0 hello"])
+
+
+async def test_a_player_is_reported_from_the_chat_and_blocked_from_the_menu(visitors, browse):
+    me, rude = await visitors[0].sign_up("Ada"), await visitors[1].sign_up("Bo")
+    table = await Table.seat([me, rude])
+    tab = await (await browse(me)).open(table.game)
+    ok(await rude.do("chat", table.game, {"text": "you are hopeless"}))
+
+    await tab.button("Chat 1 unread").click()
+    await tab.button("Report or block Bo").click()
+    await tab.field("What happened?").fill("insults")
+    await tab.button("Send report").click()
+    await tab.shows("Your report has gone")
+    await tab.button("Menu").click()
+    assert await tab.faults() == []
+    await tab.button("Report or block Bo", tab.dialog).click()
+    await tab.button("Block").click()
+    await tab.shows("You have blocked Bo")
+
+    (report,) = ok(await me.get("/v1/me/export"))["reports"]
+    assert (report["reason"], report["game"]) == ("insults", table.id)
+    assert [each["id"] for each in ok(await me.get("/v1/me/blocks"))["items"]] == [rude.id]

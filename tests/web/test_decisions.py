@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.web.positions import awaiting, holding, mixed_disposal, table_at
+from tests.web.positions import NAMES, awaiting, holding, mixed_disposal, table_at
 from tests.web.tabs import PHONE, dollars, in_browser
 
 pytestmark = in_browser
@@ -81,6 +81,26 @@ async def test_a_disposal_shows_its_proceeds_and_outlives_a_reload(facing):
     assert tab.moves_sent == [move]
 
 
+async def test_a_disposal_shows_who_merged_the_survivor_and_what_others_did(visitor, browse):
+    def second_holder(view, move):
+        return mixed_disposal(view, move) and len(view.merger.to_dispose) > 1
+
+    table = await table_at(visitor, second_holder)
+    first, move = table.game["state"]["to_act"], await table.next_move()
+    await table.step()
+    tab = await (await browse(table.mover)).open(table.game)
+    state, merger = table.game["state"], tab.page.locator(".merger")
+    survivor = chain_in(table.game, state["merger"]["survivor"])
+
+    await expect(merger).to_contain_text(f"{NAMES[state['turn']]} merged")
+    await expect(merger).to_contain_text(
+        f"{survivor['id'].title()} is at {dollars(survivor['price'])}, {survivor['available']} left"
+    )
+    await expect(merger.get_by_role("listitem").filter(has_text=NAMES[first])).to_contain_text(
+        f"sold {move['sell']}, traded {move['trade']}"
+    )
+
+
 async def test_a_trade_stops_at_what_the_bank_has(facing):
     def bank_is_short(view, _):
         if view.phase != "dispose":
@@ -94,6 +114,8 @@ async def test_a_trade_stops_at_what_the_bank_has(facing):
 
     await tab.button("Trade max").click()
     await expect(tab.button("Trade more")).to_be_disabled()
+    await tab.button("Trade more").click(force=True)
+    await tab.shows(f"The bank has no more shares of {merger['survivor'].title()}.")
     await tab.button("Sell max").click()
     sold = merger["holdings"][game["you"]] - traded
     await expect(tab.button(f"Confirm: sell {sold} and trade {traded}")).to_be_visible()
@@ -113,11 +135,26 @@ async def test_a_purchase_stops_at_the_players_cash(facing):
     await tab.prepare(move)
     await expect(tab.button(f"Buy 1 share for {dollars(price)}")).to_be_visible()
     await expect(tab.prompt).to_contain_text(f"Cash left {dollars(cash - price)}")
-    await expect(tab.page.locator(".chain-choice[aria-disabled=false]")).to_have_count(0)
+    await expect(tab.page.locator(".chain-choice:not([aria-disabled])")).to_have_count(0)
+    await expect(tab.page.locator(".chain-choice").first).to_contain_text(
+        re.compile("Too costly|Sold out")
+    )
     await expect(tab.button("End the game…")).to_have_count(0)
     assert await tab.faults() == []
     await tab.button(f"Put back {name.title()}").click()
     await expect(tab.button("Buy nothing")).to_be_visible()
+    await expect(tab.page.locator(f".chain-choice[data-chain={name}]")).to_be_focused()
+
+
+async def test_the_question_of_ending_goes_when_the_game_does(facing, browse):
+    table, tab, game = await facing(lambda view, _: view.phase == "buy" and view.can_end_game)
+    other = await (await browse(table.bystander)).open(table.game)
+
+    await tab.button("End the game…").click()
+    await expect(tab.dialog).to_be_visible()
+    await table.step({"type": "buy", "shares": [], "end_game": True})
+    await expect(tab.dialog).to_have_count(0)
+    await expect(other.region("Result")).to_contain_text(f"{NAMES[game['you']]} ended the game.")
 
 
 async def test_ending_the_game_asks_first(facing):
@@ -128,7 +165,7 @@ async def test_ending_the_game_asks_first(facing):
     await expect(tab.dialog).to_be_hidden()
     assert tab.moves_sent == []
     await tab.play({"type": "buy", "end_game": True})
-    await expect(tab.region("Result")).to_contain_text("A player ended the game.")
+    await expect(tab.region("Result")).to_contain_text("You ended the game.")
     await expect(tab.region("Result").get_by_role("heading")).to_be_focused()
     assert (await table.refresh())["status"] == "finished"
 

@@ -1,4 +1,4 @@
-"""After the game: standings, the chart, the replay and a rematch."""
+"""After the game: standings, the chart, the replay, ratings and the analysis."""
 
 import json
 import re
@@ -56,15 +56,60 @@ async def shows_position(tab, game):
     await expect(tab.region("Holdings").locator(".tiles")).to_have_text(hands)
 
 
-async def test_a_rematch_brings_both_players_to_one_new_game(visitor, browse):
-    table = await Table.open(visitor, visibility="private")
-    first, second = [await (await browse(player)).open(table.game) for player in table.players]
-    ok(await table.players[1].do("leave", table.game))
-    await expect(first.region("Result")).to_contain_text("You win")
+async def test_a_rated_result_shows_each_rating_and_its_change(visitors, browse):
+    here, there = visitors
+    players = [await here.new_account(name) for name in NAMES[:2]]
+    table = await Table.seat(players, rated=True, clock={"move_seconds": 600})
+    await table.play(45)
+    tab = await (await browse(players[0].on(there.server), **PHONE)).open(table.game)
+    ok(await players[1].do("leave", table.game))
 
-    await first.button("Rematch").click()
-    await expect(first.region("Seats")).to_contain_text(re.compile("seat 1.*Invited"))
-    await second.button("Join the rematch").click()
-    for tab in (first, second):
-        await tab.reaches(0)
-        assert tab.game["id"] == (await table.refresh())["rematch"]
+    await expect(tab.region("Result")).to_contain_text("Bo resigned. You win")
+    for change in ok(await here.get(f"/v1/games/{table.id}/ratings"))["seats"]:
+        by = f"{change['after'] - change['before']:+}".replace("-", "−")
+        row = tab.region("Result").get_by_role("row", name=NAMES[change["seat"]])
+        await expect(row).to_contain_text(f"Rating {change['after']} {by}")
+    await expect(tab.region("Result").get_by_text("Rating")).to_have_count(2)
+    await tab.region("Result").get_by_role("link", name="Bo").click()
+    await expect(tab.page).to_have_url(re.compile(f"#/players/{players[1].id}$"))
+
+
+async def test_the_analysis_charts_the_chances_and_shows_a_better_move(visitors, browse):
+    here, there = visitors
+    table = await named_table(here, covering("shared_win"))
+    await table.play(4)
+    for player in table.players[1:]:
+        ok(await player.do("leave", table.game))
+    address = re.compile("/analysis$")
+
+    watcher = await (await browse(there)).open(table.game)
+    await watcher.button("Show the analysis").click()
+    await watcher.shows("None of its players has asked")
+    watcher.excuse("status of 404")
+
+    tab = await (await browse(table.players[0].on(there.server), **PHONE)).open(table.game)
+    await tab.button("Analyse the game").click()
+    await expect(tab.region("Analysis")).to_contain_text("judged by", timeout=120_000)
+    analysis = ok(await here.get(f"/v1/games/{table.id}/analysis"))
+    lines = tab.page.get_by_role("img", name="Chance of winning").locator("polyline")
+    points = await lines.evaluate_all("all => all.map(line => line.points.length)")
+    assert points == [len(analysis["moves"])] * len(table.players)
+
+    # A short game has no clear mistake, and a long one takes minutes to analyse. So one is put in.
+    before = (await here.read(table.game, at=0))["state"]
+    made = table.record["moves"][0]["tile"]
+    better = next(tile for tile in before["players"][before["to_act"]]["hand"] if tile != made)
+    moves = [move | {"verdict": None} for move in analysis["moves"]]
+    moves[0] |= {"verdict": "blunder", "loss": 0.17, "best": {"type": "place", "tile": better}}
+    await tab.page.route(address, lambda route: route.fulfill(json=analysis | {"moves": moves}))
+    await tab.page.reload()
+    await expect(tab.page.locator(".marks .blunder")).to_have_count(1)
+    await tab.button(re.compile("^Move 1: .* blunder")).click()
+    await expect(tab.page.get_by_role("slider", name="Replay")).to_have_value("0")
+    await expect(tab.page.locator(".caption")).to_contain_text(
+        f"chose to place {made}. Better: place {better}, which adds 17%"
+    )
+    await expect(tab.page.locator(".square.better")).to_have_attribute("data-tile", better)
+    await expect(tab.page.locator(".square.mistaken")).to_have_attribute("data-tile", made)
+    await tab.in_view(".board", ".caption")
+    assert await tab.faults() == []

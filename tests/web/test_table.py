@@ -89,10 +89,21 @@ async def test_the_clock_goes_by_the_servers_time(visitor, browse):
     await expect(tab.page.get_by_role("timer")).to_have_text(re.compile(r"5h (2\d|30)m"))
 
 
-async def test_the_log_tells_of_a_clock_that_ran_out(visitor, browse):
-    table = await Table.open(visitor, clock={"move_seconds": 1})
-    tab = await (await browse(table.mover)).open(table.game)
-    await expect(tab.log).to_contain_text(f"seat {table.game['state']['to_act']} ran out of time.")
+async def test_the_turns_since_mine_are_summed_up_and_marked_on_the_board(visitor, browse):
+    ada = await visitor.sign_up("Ada")
+    game = await ada.create(4, bots=["steady"] * 3, ruleset="too-big-to-fail", first_seat=0)
+    tab = await (await browse(ada, **PHONE)).open(game)
+    await tab.play(game["legal_moves"][0])
+    await ada.wait_for(game, lambda seen: seen["legal_moves"] and seen["state"]["move_number"])
+
+    theirs = [event for event in await ada.events(game) if event["type"] == "tile_placed"][1:]
+    lines = tab.page.get_by_role("list", name="Recent turns").get_by_role("listitem")
+    await expect(lines).to_contain_text([f"Steady {e['seat']} {e['tile']}" for e in theirs])
+    await expect(tab.page.locator(".board .order")).to_have_count(3)
+    for order, event in enumerate(theirs, 1):
+        mark = tab.square(event["tile"]).locator(".order")
+        await expect(mark).to_have_attribute("data-order", str(order))
+    await tab.in_view(".board", ".recap")
 
 
 async def test_bots_moves_are_shown_one_at_a_time(visitor, browse):
@@ -136,3 +147,19 @@ async def test_a_move_made_without_a_connection_is_sent_when_it_is_back(serve, v
     await expect(tab.log).to_contain_text(f"placed {move['tile']}")
     assert (await table.refresh())["state"]["move_number"] == 1
     tab.excuse("net::ERR_")
+
+
+async def test_the_holdings_show_who_is_connected(visitors, browse):
+    here, there = visitors
+    table = await Table.seat([await here.sign_up("Ada"), await there.sign_up("Bo")])
+    me, other = table.players
+    tab = await (await browse(me)).open(table.game)
+    dots = {
+        name: tab.region("Holdings").get_by_role("row", name=name).locator(".presence")
+        for name in ("Ada", "Bo")
+    }
+
+    await expect(dots["Bo"]).to_have_accessible_name("not connected", timeout=60_000)
+    await expect(dots["Ada"]).to_have_accessible_name("connected")
+    await other.socket()
+    await expect(dots["Bo"]).to_have_accessible_name("connected")

@@ -8,6 +8,8 @@ export const preferences = {
   sound: new Stored("localStorage", "sound", false),
   /** Milliseconds for which a position is shown before a house bot's reply to it. */
   pace: new Stored("localStorage", "pace", 650),
+  /** Whether a turn's moves are only tried, until the player confirms them. */
+  confirmTurn: new Stored("localStorage", "confirm-turn", false),
   /** The ids of players whose chat is hidden. */
   muted: new Stored("localStorage", "muted", /** @type {string[]} */ ([])),
   chatMuted: new Stored("localStorage", "chat-muted", false),

@@ -1,7 +1,7 @@
 // Buying shares, and ending the game. The basket is always one of the legal moves.
 
 import { badge, paint } from "../ui/chains.js";
-import { action, step } from "../ui/controls.js";
+import { action, disabled, step } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
@@ -26,29 +26,50 @@ export function buy(scene, decision) {
   function offer(chain) {
     const more = legal([...basket, chain.id]);
     const left = chain.available - basket.filter((id) => id === chain.id).length;
+    const [gist, reason] = obstacle(chain, left);
+    const use = more ? { onclick: step(() => decision.draft(more)) } : disabled(reason);
     return h(
       "button.chain-choice",
-      {
-        vars: paint(chain),
-        "aria-disabled": !more,
-        onclick: step(() => more && decision.draft(more)),
-      },
+      { vars: paint(chain), "data-chain": chain.id, ...use },
       h("b", badge(chain), chain.name),
-      h("small", left ? `${money(chain.price ?? 0)} · ${left} left` : "Sold out"),
+      h("small", `${money(chain.price ?? 0)} · ${left} left`),
+      h("small", more ? `You hold ${scene.held(chain.id)}` : gist),
     );
+  }
+
+  /**
+   * Why one more share cannot be had, in brief and in full.
+   * @param {import("../table/scene.js").Chain} chain
+   * @param {number} left
+   * @returns {[string, string]}
+   */
+  function obstacle({ name }, left) {
+    const most = scene.rules.shares_per_turn;
+    if (!left) return ["Sold out", `The bank has no more shares of ${name}.`];
+    if (basket.length < most) return ["Too costly", `You cannot afford another share of ${name}.`];
+    return [`${most} at most`, `You can buy at most ${count(most, "share")} in a turn.`];
+  }
+
+  /** @param {number} index @param {string} id The focus goes with the share, back to its chain. */
+  function putBack(index, id) {
+    const fewer = legal(basket.toSpliced(index, 1));
+    if (!fewer) return;
+    const home = document.querySelector(`.chain-choice[data-chain="${CSS.escape(id)}"]`);
+    if (index === fewer.shares.length && home instanceof HTMLElement) home.focus();
+    decision.draft(fewer);
   }
 
   /** @param {unknown} _ @param {number} index */
   function slot(_, index) {
     const id = basket[index];
     if (!id) return h("span.share");
-    const [chain, fewer] = [scene.chain(id), legal(basket.toSpliced(index, 1))];
+    const chain = scene.chain(id);
     return h(
       "button.share",
       {
         vars: paint(chain),
         "aria-label": `Put back ${chain.name}`,
-        onclick: step(() => fewer && decision.draft(fewer)),
+        onclick: step(() => putBack(index, id)),
       },
       chain.letter,
       icon("close"),
@@ -60,13 +81,15 @@ export function buy(scene, decision) {
       ? `You buy ${count(basket.length, "share")}, and then every`
       : "Every";
     const scoring = `${first} chain pays its bonuses and buys back its shares. Most cash wins.`;
-    if (ending && (await confirmed("End the game?", scoring, "End the game"))) {
+    if (ending && (await confirmed("End the game?", scoring, "End the game", decision.signal))) {
       await decision.send(ending);
     }
   }
 
   const left = cost === undefined ? "…" : money((scene.mine?.cash ?? 0) + cost);
   const price = cost ? ` for ${money(-cost)}` : "";
+  const purchase = basket.length ? `${count(basket.length, "share")}${price}` : "nothing";
+  const verb = decision.turn.tried.length ? "Confirm, and buy" : "Buy";
   return [
     h("div.chain-choices", scene.chains.filter(({ size }) => size > 0).map(offer)),
     h(
@@ -79,7 +102,7 @@ export function buy(scene, decision) {
       h(
         "button",
         { class: [basket.length > 0 && "primary"], onclick: action(() => decision.send(chosen)) },
-        basket.length ? `Buy ${count(basket.length, "share")}${price}` : "Buy nothing",
+        `${verb} ${purchase}`,
       ),
       ending && h("button.danger", { onclick: action(end) }, "End the game…"),
     ),

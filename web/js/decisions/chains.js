@@ -13,7 +13,7 @@ export function found(scene, decision) {
   return choices(scene, decision, "found", ({ id, available }, preview) => [
     preview?.price ? `${money(preview.price)} a share` : "…",
     preview &&
-      (preview.shares[id] ? `${preview.shares[id]} free, of ${available}` : "No free share"),
+      (preview.shares[id] ? `${preview.shares[id]} free of ${available}` : "No free share"),
     scene.held(id) > 0 && `You hold ${scene.held(id)}`,
   ]);
 }
@@ -51,7 +51,7 @@ function choices(scene, decision, type, facts) {
     const chain = scene.chain(move.chain);
     return h(
       "button.chain-choice",
-      { vars: paint(chain), onclick: action(() => decision.send(move)) },
+      { vars: paint(chain), onclick: action(() => decision.choose(move)) },
       h("b", badge(chain), chain.name),
       facts(chain, decision.preview(move)).map((fact) => fact && h("small", fact)),
     );

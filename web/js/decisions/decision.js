@@ -1,40 +1,46 @@
-// One decision that is the player's to make: its legal moves, what each would cost or bring, the
-// one that is being put together, and the sending of it.
+// One decision that is the player's to make: its legal moves, what each would cost or bring, and
+// the one that is being put together.
 
 import { call, patiently } from "../api/client.js";
-import { outbox } from "../api/outbox.js";
 import { Stored } from "../stored.js";
 import { report } from "../ui/notices.js";
 
 /** @typedef {{number: number, move: Api.Move} | null} Draft */
 
 export class Decision {
-  #made = false;
   /** @type {Api.Preview[]} */
-  #previews = [];
+  #previews;
+  #over = new AbortController();
   #game;
   #draft;
   #redraw;
-  #signal;
 
   /**
    * @param {import("../table/scene.js").Scene} scene
+   * @param {import("./turn.js").Turn} turn
    * @param {() => void} redraw
    * @param {AbortSignal} signal
    */
-  constructor({ game, state }, redraw, signal) {
+  constructor({ game, state }, turn, redraw, signal) {
     this.number = state.move_number;
+    this.turn = turn;
+    /** Aborts when the decision is no longer the player's to make. */
+    this.signal = AbortSignal.any([signal, this.#over.signal]);
     this.#game = game;
+    this.#previews = game.previews ?? [];
     this.#draft = new Stored("sessionStorage", `draft:${game.id}`, /** @type {Draft} */ (null));
     this.#redraw = redraw;
-    this.#signal = signal;
     // A hand says what each tile would do, so placing one needs no preview.
-    if (state.phase !== "place") this.#loadPreviews().catch(report);
+    if (state.phase !== "place" && !game.previews) this.#loadPreviews().catch(report);
   }
 
-  /** Whether a move for it is on its way to the server, or has arrived. */
-  get sent() {
-    return this.#made || !!outbox.moveFor(this.#game.id, this.number);
+  end() {
+    this.#over.abort();
+  }
+
+  /** Whether the player has answered it. */
+  get made() {
+    return this.turn.isSent || this.turn.isTrying || this.turn.isComplete;
   }
 
   /**
@@ -58,7 +64,7 @@ export class Decision {
 
   /** @param {Api.Move} move */
   draft(move) {
-    if (this.sent) return;
+    if (this.made) return;
     this.#draft.value = { number: this.number, move };
     this.#redraw();
   }
@@ -68,16 +74,14 @@ export class Decision {
     return this.#previews.find((preview) => same(preview.move, move));
   }
 
-  /**
-   * A move names the number that it answers, so sending it again can never play it twice.
-   * @param {Api.Move} move
-   */
+  /** @param {Api.Move} move One that a single click chooses, which may yet be undone. */
+  async choose(move) {
+    if (!this.made) await this.turn.make(move);
+  }
+
+  /** @param {Api.Move} move One that the player has put together, and now confirms. */
   async send(move) {
-    if (this.sent) return;
-    this.#made = true;
-    this.#made = await outbox.send(this.#game.id, this.number, [move]);
-    if (this.#made && this.#draft.value?.number === this.number) this.#draft.value = null;
-    this.#redraw();
+    if (!this.made) await this.turn.confirm(move);
   }
 
   async #loadPreviews() {
@@ -86,7 +90,7 @@ export class Decision {
       "get",
       "/v1/games/{game_id}",
       input,
-      patiently(this.#signal),
+      patiently(this.signal),
     );
     if (state?.move_number === this.number) this.#previews = previews ?? [];
     this.#redraw();

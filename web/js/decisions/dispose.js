@@ -1,6 +1,6 @@
 // Selling, trading and keeping a defunct chain's shares. Each button steps to another legal move.
 
-import { action, step } from "../ui/controls.js";
+import { action, disabled, step } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { listed, money } from "../ui/words.js";
@@ -18,11 +18,20 @@ export function dispose(scene, decision) {
   if (!chosen || !defunct || !survivor) return null;
   const preview = decision.preview(chosen);
   const kept = scene.held(defunct) - chosen.sell - chosen.trade;
+  const tradeLimit =
+    kept < 2
+      ? `A trade takes two shares, and you have ${kept} left.`
+      : `The bank has no more shares of ${scene.chain(survivor).name}.`;
 
-  /** @param {Child} face @param {string} label @param {Disposal | undefined} move */
-  function stepTo(face, label, move) {
-    const onclick = step(() => move && decision.draft(move));
-    return h("button", { "aria-label": label, "aria-disabled": !move, onclick }, face);
+  /**
+   * @param {Child} face
+   * @param {string} label
+   * @param {Disposal | undefined} move
+   * @param {string} reason Why there is no such move.
+   */
+  function stepTo(face, label, move, reason) {
+    const use = move ? { onclick: step(() => decision.draft(move)) } : disabled(reason);
+    return h("button", { "aria-label": label, ...use }, face);
   }
 
   /**
@@ -34,14 +43,15 @@ export function dispose(scene, decision) {
   const row = (verb, part, other, proceeds) => {
     const line = moves.filter((m) => m[other] === chosen[other]).sort((a, b) => a[part] - b[part]);
     const at = line.indexOf(chosen);
+    const limit = part === "sell" ? "You have no share left to sell." : tradeLimit;
     return h(
       "div",
       { role: "group", "aria-label": verb },
       h("b", verb),
-      stepTo(icon("minus"), `${verb} fewer`, line[at - 1]),
+      stepTo(icon("minus"), `${verb} fewer`, line[at - 1], `You ${part} none as it is.`),
       h("output", chosen[part]),
-      stepTo(icon("plus"), `${verb} more`, line[at + 1]),
-      stepTo("Max", `${verb} max`, line.slice(at + 1).at(-1)),
+      stepTo(icon("plus"), `${verb} more`, line[at + 1], limit),
+      stepTo("Max", `${verb} max`, line.slice(at + 1).at(-1), limit),
       h("span.proceeds", preview ? proceeds : "…"),
     );
   };

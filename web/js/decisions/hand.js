@@ -24,13 +24,18 @@ const GISTS = {
  * @param {Decision} [decision]
  */
 export function handOf(scene, decision) {
+  const answer = decision?.turn.unsent ?? decision?.turn.tried.at(-1);
   return (scene.state.hand ?? []).map((held) => {
     const { tile, effect } = held;
     const move = decision?.moves("place").find((move) => move.tile === tile);
     const unplayable = effect === "blocked" || effect === "dead";
     const words = explanation(scene, held);
-    const onclick = action(() => (move ? decision?.send(move) : notify(`${tile} ${words}.`)));
-    return { ...held, words, unplayable, playable: !!move && !decision?.sent, onclick };
+    const playable = !!move && !decision?.made;
+    const chosen = answer?.type === "place" && answer.tile === tile;
+    const why = playable || unplayable ? "" : ` ${whyNotNow(scene, decision)}`;
+    const title = `${tile} ${words}.${why}`;
+    const onclick = action(() => (playable ? decision?.choose(move) : notify(title)));
+    return { ...held, words, title, unplayable, playable, chosen, onclick };
   });
 }
 
@@ -40,15 +45,15 @@ export function handOf(scene, decision) {
  */
 export function rack(scene, decision) {
   const hand = handOf(scene, decision);
-  const tiles = hand.map(({ tile, effect, chains, words, unplayable, playable, onclick }) =>
+  const tiles = hand.map(({ tile, effect, chains, title, unplayable, playable, chosen, onclick }) =>
     h(
       "button.rack-tile",
       {
-        class: [unplayable && "unplayable", playable && "playable"],
+        class: [unplayable && "unplayable", playable && "playable", chosen && "chosen"],
         "data-key": tile,
         "data-tile": tile,
         "aria-disabled": !playable,
-        title: `${tile} ${words}`,
+        title,
         onclick,
       },
       h("b", tile),
@@ -59,11 +64,15 @@ export function rack(scene, decision) {
       ),
     ),
   );
-  const reasons = hand.filter(({ unplayable }) => unplayable);
+  const stuck = hand.filter(({ unplayable }) => unplayable);
+  const reasons = [...new Set(stuck.map(({ words }) => words))].map((reason) => {
+    const alike = stuck.filter(({ words }) => words === reason).map(({ tile }) => tile);
+    return h("p.hint", h("b", alike.join(", ")), ` ${reason}.`);
+  });
   return (
     hand.length > 0 && [
       h("div.rack", { role: "group", "aria-label": "Your tiles" }, tiles),
-      reasons.map(({ tile, words }) => h("p.hint", h("b", tile), ` ${words}.`)),
+      reasons,
     ]
   );
 }
@@ -83,4 +92,13 @@ function explanation(scene, { effect, chains }) {
     blocked: "cannot be played yet: it would found a chain, and all are on the board",
     dead: `can never be played: ${names(touched.filter(({ safe }) => safe))} are safe from merging`,
   }[effect];
+}
+
+/** @param {Scene} scene @param {Decision} [decision] */
+function whyNotNow({ game, state }, decision) {
+  if (game.status !== "playing") return "The game is over.";
+  if (!decision) return "It is not your move.";
+  return state.phase === "place"
+    ? "You have chosen your tile."
+    : "This is not the time to place one.";
 }

@@ -1,12 +1,18 @@
 // Who must act, on what and for how long; and the controls, if it is the viewer.
 
 import { client } from "../api/client.js";
+import { session } from "../api/session.js";
 import { mergerView } from "../table/merger.js";
+import { lastMove, moveWords } from "../table/narration.js";
+import { recap } from "../table/recap.js";
+import { departure } from "../table/sitters.js";
+import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { countdown } from "../ui/words.js";
+import { listed } from "../ui/words.js";
 import { buy } from "./buy.js";
 import { chooseDefunct, chooseSurvivor, found } from "./chains.js";
+import { clockFace, timeoutWarning } from "./clock.js";
 import { dispose } from "./dispose.js";
 import { rack } from "./hand.js";
 
@@ -24,57 +30,87 @@ const PHASES = {
   buy: ["Buy shares", "is buying shares", buy],
 };
 
-const HURRY_SECONDS = 10;
-
 /**
  * @param {Scene} scene
  * @param {Decision | undefined} decision
- * @param {Child} news What has just happened.
+ * @param {Api.Event[]} events
+ * @param {import("../table/recap.js").Turn[]} recent
  */
-export function prompt(scene, decision, news) {
+export function prompt(scene, decision, events, recent) {
   const { game, state } = scene;
   if (state.phase === "over" || state.to_act === null) return null;
   const [order, doing, control] = PHASES[state.phase];
-  const resigned = game.seats[game.you ?? -1]?.resigned;
-  const standing = game.you === null ? "Watching" : resigned ? "You resigned" : "Waiting";
+  const complete = decision?.turn.isComplete;
+  const task = complete ? "Confirm your move" : order;
   return h(
     "section.card.prompt",
-    { "aria-label": "Next move", "data-move": state.move_number, class: [decision && "mine"] },
+    {
+      "aria-label": "Next move",
+      "data-move": state.move_number,
+      class: [decision && "mine", !client.online && "stale"],
+    },
     h(
       "div.prompt-head",
       h(
         "h2",
         { tabindex: -1, "aria-live": "polite", "aria-atomic": true },
-        h("small", decision ? (decision.sent ? "Sending your move…" : "Your move") : standing),
+        h("small", standing(game, decision)),
         " ",
-        decision ? order : [scene.name(state.to_act), " ", doing],
+        decision ? task : [scene.name(state.to_act), " ", doing],
       ),
       h("div.clock", clockFace(game)),
     ),
-    mergerView(scene),
+    client.online ? timeoutWarning(scene, events) : offlineWarning(scene, decision),
+    mergerView(scene, events),
+    decision && trial(scene, decision),
     h(
       "div.controls",
-      { "data-key": decision?.number, "aria-busy": !!decision?.sent },
-      decision ? control(scene, decision) : !state.merger && rack(scene),
+      { "data-key": `${decision?.number} ${complete}`, "aria-busy": !!decision?.turn.isSent },
+      decision
+        ? (complete ? confirmation : control)(scene, decision)
+        : !state.merger && rack(scene),
     ),
-    (!decision || state.phase === "place") && news,
+    hasRoomForNews(scene, decision) &&
+      (recent.length ? recap(recent, scene) : lastMove(events, scene)),
   );
 }
 
-/** @param {Api.Game} game */
-export function clockFace({ clock, deadline }) {
-  if (!clock || !deadline) return !clock && h("small", "No clock");
-  const left = Math.ceil((Date.parse(deadline) - client.now()) / 1000);
-  const seconds = Math.min(Math.max(left, 0), clock.move_seconds);
+/** @param {Scene} scene @param {Decision | undefined} decision */
+export function hasRoomForNews({ state }, decision) {
+  return !state.merger && (!decision || (state.phase === "place" && !decision.turn.isComplete));
+}
+
+/** @param {Api.Game} game @param {Decision | undefined} decision */
+function standing({ you, seats, organiser }, decision) {
+  if (decision?.turn.isSent) return "Sending your move…";
+  if (!client.online) return "Last seen";
+  if (decision) return "Your move";
+  const mine = seats[you ?? -1];
+  if (!mine) return organiser && organiser.id === session.me?.id ? "Hosting" : "Watching";
+  return mine.resigned ? `You ${departure(mine)}` : "Waiting";
+}
+
+/** @param {Scene} scene @param {Decision | undefined} decision */
+function offlineWarning(scene, decision) {
+  const move = decision?.turn.unsent;
+  const words = move
+    ? ["Your move, to ", moveWords(move, scene), ", goes as soon as you are back."]
+    : "The game may have moved on.";
+  return h("p.warning", h("b", "You are offline. "), words);
+}
+
+/** @type {Control} The moves that have been tried, and the way back. */
+function trial(scene, { turn }) {
+  if (!turn.tried.length || turn.isSent) return null;
+  const moves = listed(turn.tried.map((move) => moveWords(move, scene)));
   return h(
-    "span",
-    {
-      role: "timer",
-      "aria-label": "Time left",
-      class: [seconds <= HURRY_SECONDS && "hurry"],
-      vars: { left: seconds / clock.move_seconds },
-    },
-    icon("clock"),
-    countdown(seconds),
+    "div.trial",
+    h("p", "Not sent yet: ", moves),
+    h("button.chip", { onclick: action(() => turn.undo()) }, icon("undo"), "Undo"),
   );
+}
+
+/** @type {Control} */
+function confirmation(_, { turn }) {
+  return h("div.commit", h("button.primary", { onclick: action(() => turn.confirm()) }, "Confirm"));
 }

@@ -1,6 +1,7 @@
-import { call, where } from "../api/client.js";
+import { where } from "../api/client.js";
 import { session } from "../api/session.js";
 import { attention } from "../attention.js";
+import { giveUp } from "../router.js";
 import { LiveGame } from "../table/live.js";
 import { seatName } from "../table/scene.js";
 import { screen } from "../table/screen.js";
@@ -8,10 +9,8 @@ import { notify } from "../ui/notices.js";
 
 /** @type {import("../router.js").Page} */
 export async function gamePage({ id, query, signal }) {
-  const invite = query.get("invite");
-  const game = await call("get", "/v1/games/{game_id}", where(id, invite));
-  signal.throwIfAborted();
-  const live = new LiveGame(where(game.id, invite), game, signal);
+  const live = await LiveGame.open(where(id, query.get("invite")), signal);
+  live.failures.listen(giveUp);
 
   function announce() {
     attention.note(live.game);
@@ -22,7 +21,7 @@ export async function gamePage({ id, query, signal }) {
     }
   }
 
-  attention.leaveToPage(game.id, signal);
+  attention.leaveToPage(live.game.id, signal);
   live.changes.listen(announce);
   announce();
   return screen(live, signal);
@@ -40,7 +39,7 @@ function title(game) {
 function wasRemoved({ events, openedAt }) {
   return events.some(
     (event) =>
-      event.type === "player_left" &&
+      (event.type === "player_left" || event.type === "invitation_declined") &&
       event.removed &&
       event.player === session.me?.id &&
       event.seq > openedAt,

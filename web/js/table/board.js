@@ -13,6 +13,10 @@ import { icon } from "../ui/icons.js";
  * @property {boolean} [unplayable]
  * @property {boolean} [discarded]
  * @property {boolean} [last] It is the tile that was placed last.
+ * @property {number} [order] Its number among the recent turns.
+ * @property {boolean} [better] The analysis would have chosen this tile, or its chain.
+ * @property {boolean} [mistaken] It was placed instead of a better one.
+ * @property {boolean} [chosen] It is on its way to the server, or waits to be confirmed.
  * @property {boolean} [merging] It is the tile of the merger that is under way.
  * @property {boolean} [defunct] Its chain is being taken over.
  * @property {boolean} [playable] A click places it.
@@ -55,7 +59,7 @@ export function boardGrid(rows) {
  * @param {string[]} joins
  */
 function cell(square, joins) {
-  const { tile, words, last, discarded } = square;
+  const { tile, words, last, discarded, order, better, mistaken } = square;
   const label = words ? `${tile}: ${words}` : tile;
   return h(
     "div.square",
@@ -64,9 +68,10 @@ function cell(square, joins) {
       "aria-label": label,
       title: words && label,
       "data-tile": tile,
-      class: [last && "last", discarded && "discarded"],
+      class: [last && "last", discarded && "discarded", better && "better", mistaken && "mistaken"],
     },
     square.chain || square.loose ? piece(square, joins) : square.held ? offer(square, label) : tile,
+    !!order && h("span.order", { "aria-hidden": true, "data-order": order }),
   );
 }
 
@@ -93,9 +98,9 @@ function piece({ chain, merging, defunct }, joins) {
  * @param {Square} square
  * @param {string} label
  */
-function offer({ tile, unplayable, playable, onclick }, label) {
+function offer({ tile, unplayable, playable, chosen, onclick }, label) {
   const face = [h("b", unplayable ? "×" : "+"), h("small", tile)];
-  const looks = { class: [unplayable && "unplayable", playable && "playable"] };
+  const looks = { class: [unplayable && "unplayable", playable && "playable", chosen && "chosen"] };
   if (!onclick) return h("span.held", { ...looks, "data-key": "held" }, face);
   return h("button.held", { ...looks, tabindex: -1, "aria-label": label, onclick }, face);
 }

@@ -1,36 +1,53 @@
-// The players' chat. Muting is this browser's own affair.
+// The players' chat, which a rematch carries on. Muting is this browser's own affair.
 
 import { call } from "../api/client.js";
+import { session } from "../api/session.js";
+import { reportOrBlock } from "../pages/report.js";
 import { preferences } from "../preferences.js";
 import { Stored } from "../stored.js";
-import { form, valueOf } from "../ui/controls.js";
+import { action, form, valueOf } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
-import { seatName } from "./scene.js";
+import { icon } from "../ui/icons.js";
+import { linkedName } from "./sitters.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
+/** @typedef {import("./surroundings.js").Surroundings} Surroundings */
 
-/** @param {LiveGame} live The lines that the viewer may read, and has not muted. */
-export function heardLines({ events, game }) {
-  const { muted, chatMuted } = preferences;
-  const me = game.seats.find(({ seat }) => seat === game.you)?.player.id;
-  return events
-    .filter((event) => event.type === "chat")
-    .filter(({ text }) => text !== null)
-    .filter(({ player }) => player === me || !(chatMuted.value || muted.value.includes(player)));
+/**
+ * The lines that the viewer may read, at this table and the one before, in order.
+ * @param {LiveGame} live
+ * @param {Surroundings} around
+ */
+function allLines(live, { earlier }) {
+  return (earlier ? [earlier, live] : [live])
+    .flatMap((table) =>
+      table.events.flatMap((line) => (line.type === "chat" ? { line, table } : [])),
+    )
+    .filter(({ line }) => line.text !== null)
+    .sort((a, b) => Date.parse(a.line.at) - Date.parse(b.line.at));
 }
 
-/** @param {LiveGame} live */
-export function chat(live) {
-  const [mutes, lines, entry] = [h("div.mutes"), h("div.lines"), chatForm(live)];
+/** @param {LiveGame} live @param {Surroundings} around Those of them that are not muted. */
+export function heardLines(live, around) {
+  const { muted, chatMuted } = preferences;
+  return allLines(live, around).filter(
+    ({ line: { player } }) =>
+      player === session.me?.id || !(chatMuted.value || muted.value.includes(player)),
+  );
+}
+
+/** @param {LiveGame} live @param {Surroundings} around */
+export function chat(live, around) {
+  const [mutes, lines, entry] = [h("div.mutes"), h("div.lines"), chatForm(live, around)];
 
   function draw() {
     const { game } = live;
-    const heard = heardLines(live).map((line) =>
-      h("p", author(game, line), " ", h("bdi", line.text)),
+    const heard = heardLines(live, around).map(({ line: { player, text } }) =>
+      h("p", linkedName(player, around.nameOf(player)), " ", h("bdi", text)),
     );
     const silence = game.you === null ? "Only the players can read the chat." : "No messages.";
     entry.hidden = game.you === null;
-    render(mutes, game.you !== null && muteButtons(live));
+    render(mutes, game.you !== null && muteButtons(live, around));
     render(lines, heard.length ? heard : h("p.hint", silence));
   }
 
@@ -40,45 +57,55 @@ export function chat(live) {
   return h("div.chat", mutes, scroll, entry);
 }
 
-/**
- * Seats move up when someone leaves a waiting table, so a line goes by its author's id.
- * @param {Api.Game} game
- * @param {Api.Of<Api.Event, "chat">} line
- */
-function author(game, line) {
-  const sitter = game.seats.find(({ player }) => player.id === line.player);
-  return h("bdi.name", sitter ? seatName(game, sitter.seat) : "Someone who left");
-}
-
-/** @param {LiveGame} live */
-function muteButtons({ game, events, changes }) {
+/** @param {LiveGame} live @param {Surroundings} around */
+function muteButtons(live, around) {
   const { muted, chatMuted } = preferences;
   /** @param {Child} whom @param {boolean} pressed @param {() => unknown} flip */
   function toggle(whom, pressed, flip) {
     function onclick() {
       flip();
-      changes.tell();
+      live.changes.tell();
     }
     return h("button.chip", { "aria-pressed": pressed, onclick }, h("span", "Mute ", whom));
   }
-  const speakers = new Set(events.map((event) => event.type === "chat" && event.player));
-  const others = game.seats.filter(
-    ({ seat, player }) => seat !== game.you && speakers.has(player.id),
-  );
+  const speakers = new Map(allLines(live, around).map(({ line, table }) => [line.player, table]));
+  speakers.delete(session.me?.id ?? "");
   return [
     toggle("all", chatMuted.value, () => (chatMuted.value = !chatMuted.value)),
-    others.map(({ seat, player: { id } }) => {
+    [...speakers].map(([id, { game }]) => {
+      const name = around.nameOf(id);
       const rest = muted.value.filter((other) => other !== id);
       const pressed = rest.length < muted.value.length;
       const flip = () => (muted.value = pressed ? rest : [...rest, id]);
-      return toggle(h("bdi", seatName(game, seat)), pressed, flip);
+      const label = `Report or block ${name}`;
+      const onclick = action(() => reportOrBlock({ id, name }, game.id));
+      return h(
+        "div",
+        toggle(h("bdi", name), pressed, flip),
+        h("button.icon-only", { "aria-label": label, title: label, onclick }, icon("flag")),
+      );
     }),
   ];
 }
 
-/** @param {LiveGame} live What is typed outlives a reload, and a refusal. */
-function chatForm({ game, where }) {
-  const unsent = new Stored("sessionStorage", `chat:${game.id}`, "");
+/**
+ * While a rematch waits, some of its players are still at the old table and can read only that
+ * chat. Everyone who has come over reads both.
+ * @param {LiveGame} live
+ * @param {Surroundings} around
+ */
+function tableThatAllHear(live, { earlier }) {
+  if (!earlier || live.game.status !== "waiting") return live;
+  const known = new Set(earlier.game.seats.map(({ player }) => player.id));
+  const newcomer = live.game.seats.some(
+    ({ player, house_bot }) => !house_bot && !known.has(player.id),
+  );
+  return newcomer ? live : earlier;
+}
+
+/** @param {LiveGame} live @param {Surroundings} around What is typed outlives a reload. */
+function chatForm(live, around) {
+  const unsent = new Stored("sessionStorage", `chat:${live.game.id}`, "");
   const input = h("input", {
     name: "text",
     value: unsent.value,
@@ -89,7 +116,7 @@ function chatForm({ game, where }) {
     oninput: (event) => (unsent.value = valueOf(event)),
   });
   async function say() {
-    const text = input.value;
+    const [text, { where }] = [input.value, tableThatAllHear(live, around)];
     await call("post", "/v1/games/{game_id}/chat", { ...where, body: { text } });
     // Whatever has been typed meanwhile stays.
     if (input.value.startsWith(text)) unsent.value = input.value = input.value.slice(text.length);

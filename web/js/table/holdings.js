@@ -3,10 +3,14 @@
 import { badge, paint } from "../ui/chains.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { money } from "../ui/words.js";
+import { countdown, money } from "../ui/words.js";
+import { departure, presenceDot, sitterName } from "./sitters.js";
 
-/** @param {import("./scene.js").Scene} scene */
-export function holdings(scene) {
+/**
+ * @param {import("./scene.js").Scene} scene
+ * @param {Map<number, boolean>} online By seat.
+ */
+export function holdings(scene, online) {
   const headings = [
     "Player",
     ...scene.chains.map((chain) => badge(chain, { named: true })),
@@ -26,7 +30,7 @@ export function holdings(scene) {
       ),
       h(
         "tbody",
-        scene.state.turn_order.map((seat) => row(scene, seat)),
+        scene.state.turn_order.map((seat) => row(scene, seat, online)),
       ),
     ),
   );
@@ -35,11 +39,15 @@ export function holdings(scene) {
 /**
  * @param {import("./scene.js").Scene} scene
  * @param {number} seat
+ * @param {Map<number, boolean>} online
  */
-function row(scene, seat) {
+function row(scene, seat, online) {
   const { game, state, chains } = scene;
   const { cash = null, shares, hand } = state.players[seat] ?? {};
   const sitter = game.seats[seat];
+  if (!sitter) return null;
+  const bank = sitter.house_bot || sitter.resigned ? undefined : game.banks?.[seat];
+  const note = departure(sitter) || (bank !== undefined && `${countdown(Math.ceil(bank))} in bank`);
   const acting = seat === state.to_act && game.status === "playing";
   const cells = chains.map((chain) => {
     const held = shares?.[chain.id];
@@ -54,11 +62,12 @@ function row(scene, seat) {
       h(
         "div.sitter",
         acting && icon("play", "to move"),
-        scene.name(seat),
-        sitter?.player.kind === "bot" && icon("bot", "bot"),
+        sitterName(game, sitter),
+        presenceDot(sitter, online),
+        sitter.player.kind === "bot" && icon("bot", "bot"),
         seat === game.you && h("small", "you"),
       ),
-      sitter?.resigned && h("small.note", "resigned"),
+      note && h("small.note", note),
       hand && h("small.tiles", hand.join(" ")),
     ),
     cash === null

@@ -1,4 +1,4 @@
-// Each chain's price and remaining shares, across the top of the table.
+// Each chain's price, size and remaining shares, across the top of the table.
 
 import { paint } from "../ui/chains.js";
 import { h } from "../ui/dom.js";
@@ -24,6 +24,6 @@ function quote(chain) {
     ),
     h("b.price", { "data-key": price }, price === null ? "–" : money(price)),
     h("span.stock", `${available} left`),
-    h("span.size.roomy", size ? count(size, "tile") : "Not founded"),
+    h("span.size", size ? count(size, "tile") : h("span.roomy", "Not founded")),
   );
 }

@@ -2,29 +2,13 @@
 
 import { h } from "../ui/dom.js";
 import { count, listed, money } from "../ui/words.js";
+import { abortCause, endCause } from "./endings.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
-/** @type {Record<Api.Result["reason"], string>} */
-export const ENDINGS = {
-  declared: "A player ended the game.",
-  tiles_exhausted: "The tiles ran out.",
-  stalemate: "Nobody could place a tile.",
-  resignation: "Everyone else resigned.",
-};
-
-/** @type {Record<Api.Of<Api.Event, "game_aborted">["reason"], string>} */
-export const ABORTS = {
-  cancelled: "The host cancelled it.",
-  empty: "Everyone left.",
-  expired: "It waited too long for players.",
-  abandoned: "Nobody moved for too long.",
-  only_bots_left: "Only bots were left.",
-  operator: "The server’s operator stopped it.",
-};
-
 /** @type {{[T in Api.Event["type"]]?: (event: Api.Of<Api.Event, T>, scene: Scene) => Child}} */
 const TELLINGS = {
+  seats_shuffled: () => "The seats were dealt at random.",
   game_started: ({ turn_order, start_tiles }, scene) => [
     "The order of play is ",
     listed(turn_order.map((s) => [scene.name(s), start_tiles[s] && ` (${start_tiles[s]})`])),
@@ -89,16 +73,22 @@ const TELLINGS = {
     [scene.name(seat), ` discarded ${count(tiles.length, "dead tile")}: `, listed(tiles), "."],
   ],
   tiles_drawn: ({ tiles }) => !!tiles?.length && ["You drew ", listed(tiles), "."],
-  seat_resigned: ({ seat }, scene) => [scene.name(seat), " resigned."],
+  seat_resigned: ({ seat, by }, scene) => [
+    scene.name(seat),
+    by === "clock" ? " lost the seat to the clock." : " resigned.",
+  ],
   shares_sold: ({ chain, price, transfers }, scene) =>
     transfers.length > 0 && [
       [scene.label(chain), ` was sold at ${money(price)}: `],
       [listed(transfers.map((transfer) => paid(transfer, scene))), "."],
     ],
-  game_ended: ({ reason }) => [h("b", "Game over. "), ENDINGS[reason]],
-  game_aborted: ({ reason }) => [h("b", "The game was called off. "), ABORTS[reason]],
+  game_ended: ({ reason }, scene) => [
+    h("b", "Game over. "),
+    reason !== "declared" && endCause(reason, scene),
+  ],
+  game_aborted: (event, { game }) => [h("b", "The game was called off. "), abortCause(event, game)],
   clock_expired: ({ seat, in_a_row }, scene) => [
-    [scene.name(seat), " ran out of time", in_a_row > 1 && `, ${in_a_row} times in a row`, "."],
+    [scene.name(seat), " ran out of time", in_a_row > 1 && `, ${in_a_row} turns in a row`, "."],
   ],
   clock_extended: ({ seat }, scene) => [scene.name(seat), " got back the time lost to an outage."],
   rematch_offered: ({ seat }, scene) => [scene.name(seat), " asked for a rematch."],
@@ -119,14 +109,48 @@ export function narrate(event, scene) {
  * @param {Scene} scene
  */
 export function lastMove(events, scene) {
-  const told = events
-    .filter((event) => event.move_number === scene.state.move_number - 1)
-    .filter(({ type }) => type !== "tiles_drawn")
-    .map((event) => narrate(event, scene));
-  return h(
-    "p.news",
-    told.filter(Boolean).map((line) => [line, " "]),
-  );
+  const caused = events.filter((event) => event.move_number === scene.state.move_number - 1);
+  return h("p.news", story(caused, scene));
+}
+
+/** @param {Api.Event[]} events @param {Scene} scene Several events, as one paragraph. */
+export function story(events, scene) {
+  const told = events.map((event) => event.type !== "tiles_drawn" && narrate(event, scene));
+  return told.filter(Boolean).map((line) => [line, " "]);
+}
+
+/**
+ * A move as an order, such as "place 5C".
+ * @param {Api.Move} move
+ * @param {Scene} scene
+ * @returns {Child}
+ */
+export function moveWords(move, scene) {
+  switch (move.type) {
+    case "place":
+      return ["place ", h("b", move.tile)];
+    case "found":
+      return ["found ", scene.label(move.chain)];
+    case "choose_survivor":
+      return ["let ", scene.label(move.chain), " survive"];
+    case "choose_defunct":
+      return ["settle ", scene.label(move.chain), " next"];
+    case "dispose": {
+      const parts = [move.sell > 0 && `sell ${move.sell}`, move.trade > 0 && `trade ${move.trade}`];
+      return move.sell || move.trade ? listed(parts.filter(Boolean)) : "keep all";
+    }
+    case "buy": {
+      const lots = [...new Set(move.shares)].map((id) => [
+        `${move.shares.filter((other) => other === id).length} `,
+        scene.label(id),
+      ]);
+      return [
+        "buy ",
+        lots.length ? listed(lots) : "nothing",
+        move.end_game && ", and end the game",
+      ];
+    }
+  }
 }
 
 /** @param {string[]} chains @param {Scene} scene */

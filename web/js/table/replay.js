@@ -5,12 +5,15 @@ import { every } from "../timers.js";
 import { h, render } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { report } from "../ui/notices.js";
+import { Analysis } from "./analysis.js";
 
 const STEP_MS = 700;
 
 export class Replay {
   /** Empty until it has arrived, and for a game that was called off. @type {Api.TurnWorth[]} */
   netWorth = [];
+  /** Only a finished game can have one. @type {Analysis | undefined} */
+  analysis;
 
   /** @type {Map<number, Api.Game>} */
   #positions = new Map();
@@ -18,6 +21,7 @@ export class Replay {
   #playing = false;
   #buttons = h("div.row");
   #count = h("span.count");
+  #marks = h("div.marks", { "aria-hidden": true });
   /** @type {HTMLInputElement} */
   #slider;
   #where;
@@ -29,7 +33,8 @@ export class Replay {
    * @param {() => void} redraw
    * @param {AbortSignal} signal
    */
-  constructor({ game, where }, redraw, signal) {
+  constructor(live, redraw, signal) {
+    const { game, where } = live;
     this.#where = where;
     this.#redraw = redraw;
     this.#signal = signal;
@@ -38,11 +43,18 @@ export class Replay {
     this.game = game;
     this.#positions.set(this.end, game);
     const range = { type: "range", max: this.end, value: this.end, "aria-label": "Replay" };
-    this.#slider = h("input", { ...range, oninput: () => this.#go(this.#wanted) });
-    this.element = h("div.replay", this.#buttons, this.#slider, this.#count);
+    this.#slider = h("input", { ...range, oninput: () => this.go(this.#wanted) });
+    this.element = h(
+      "div.replay",
+      this.#buttons,
+      h("div.track", this.#slider, this.#marks),
+      this.#count,
+    );
     this.#drawControls();
-    every(STEP_MS, () => this.#playing && !this.#loading && this.#go(this.#wanted + 1), signal);
-    if (game.status === "finished") this.#loadNetWorth().catch(report);
+    every(STEP_MS, () => this.#playing && !this.#loading && this.go(this.#wanted + 1), signal);
+    if (game.status !== "finished") return;
+    this.#loadNetWorth().catch(report);
+    this.analysis = new Analysis(live, () => this.#drawAnalysis(), signal);
   }
 
   get #wanted() {
@@ -50,7 +62,7 @@ export class Replay {
   }
 
   /** @param {number} move The slider keeps it within the game. */
-  #go(move) {
+  go(move) {
     this.#slider.valueAsNumber = move;
     if (this.#wanted === this.end) this.#playing = false;
     this.#drawControls();
@@ -77,7 +89,7 @@ export class Replay {
 
   #togglePlay() {
     this.#playing = !this.#playing;
-    this.#go(this.#playing && this.#wanted === this.end ? 0 : this.#wanted);
+    this.go(this.#playing && this.#wanted === this.end ? 0 : this.#wanted);
   }
 
   #drawControls() {
@@ -86,13 +98,25 @@ export class Replay {
       h("button.icon-only", { "aria-label": label, title: label, onclick }, icon(name));
     render(
       this.#buttons,
-      button("back", "Previous move", () => this.#go(this.#wanted - 1)),
+      button("back", "Previous move", () => this.go(this.#wanted - 1)),
       this.#playing
         ? button("pause", "Pause", () => this.#togglePlay())
         : button("play", "Play the replay", () => this.#togglePlay()),
-      button("forward", "Next move", () => this.#go(this.#wanted + 1)),
+      button("forward", "Next move", () => this.go(this.#wanted + 1)),
     );
     render(this.#count, `${this.#wanted} / ${this.end}`);
+  }
+
+  #drawAnalysis() {
+    const marks = this.analysis?.mistakes.map(({ move_number, verdict }) =>
+      h("span.verdict", {
+        class: [verdict],
+        vars: { along: move_number / this.end },
+        onclick: () => this.go(move_number),
+      }),
+    );
+    render(this.#marks, marks);
+    this.#redraw();
   }
 
   async #loadNetWorth() {

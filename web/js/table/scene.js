@@ -46,6 +46,11 @@ export class Scene {
   name(seat) {
     return h("bdi.name", seatName(this.game, seat));
   }
+
+  /** @param {number} seat Its name at the start of a sentence, or "You". */
+  subject(seat) {
+    return seat === this.game.you ? "You" : this.name(seat);
+  }
 }
 
 /**
@@ -62,9 +67,9 @@ export function seatName(game, seat) {
   return namesakes.length > 1 ? `${name} ${namesakes.indexOf(seat) + 1}` : name;
 }
 
-/** @param {Api.Game | Api.GameSummary} game The taken seats and the held ones, in order. */
-export function everySeat({ seats, held_seats }) {
-  return [...seats, ...held_seats].sort((a, b) => a.seat - b.seat);
+/** @param {Api.Game | Api.GameSummary} game The taken, held and declined seats, in order. */
+export function everySeat({ seats, held_seats, declined_seats = [] }) {
+  return [...seats, ...held_seats, ...declined_seats].sort((a, b) => a.seat - b.seat);
 }
 
 /**

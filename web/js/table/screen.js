@@ -1,19 +1,25 @@
 // The game's page: which parts it has, and drawing them again whenever anything changes.
 
+import { client } from "../api/client.js";
 import { outbox } from "../api/outbox.js";
+import { clockFace, secondsUntil } from "../decisions/clock.js";
 import { Decision } from "../decisions/decision.js";
-import { clockFace, prompt } from "../decisions/prompt.js";
+import { hasRoomForNews, prompt } from "../decisions/prompt.js";
+import { Turn } from "../decisions/turn.js";
 import { every } from "../timers.js";
 import { h, render } from "../ui/dom.js";
+import { analysisView, mistakeView } from "./analysis.js";
 import { boardGrid } from "./board.js";
-import { chart } from "./chart.js";
+import { worthChart } from "./chart.js";
 import { holdings } from "./holdings.js";
 import { market } from "./market.js";
 import { lastMove } from "./narration.js";
+import { recentTurns } from "./recap.js";
 import { Replay } from "./replay.js";
 import { Scene } from "./scene.js";
 import { squaresOf } from "./squares.js";
 import { outcome } from "./standings.js";
+import { Surroundings } from "./surroundings.js";
 import { talk } from "./talk.js";
 import { toolbar } from "./toolbar.js";
 import { waitingRoom } from "./waiting.js";
@@ -25,82 +31,138 @@ const CLOCK_TICK_MS = 250;
  * @param {AbortSignal} signal
  */
 export function screen(live, signal) {
+  const [around, turn] = [new Surroundings(live, signal), new Turn(live)];
+  const chatter = talk(live, around, signal);
   const parts = {
-    toolbar: h("div.toolbar"),
+    toolbar: h("div.tools"),
     market: h("div.quotes"),
     board: h("div"),
     replay: h("div"),
-    caption: h("div.caption"),
+    caption: h("div"),
     panel: h("div.panel"),
+    analysis: h("div"),
     holdings: h("div"),
   };
   const element = h(
     "div.game",
-    parts.toolbar,
+    h("div.toolbar", parts.toolbar, chatter.call),
     parts.market,
-    h("div.game-main", parts.board, parts.replay, parts.caption),
-    h("div.game-side", parts.panel, parts.holdings, talk(live)),
+    h("div.game-main", parts.board, parts.replay),
+    h("div.game-side", parts.caption, parts.panel, parts.analysis, parts.holdings, chatter.card),
   );
   /** @type {Decision | undefined} */
   let decision;
   /** @type {Replay | undefined} */
   let replay;
+  /** @type {string | null} */
+  let checkedDeadline = null;
+  let hasPast = false;
 
   function update() {
-    const { game } = live;
+    const { game } = turn;
     const scene = Scene.of(game);
     const before = decision ?? replay;
-    if (!scene || !game.legal_moves.length) decision = undefined;
-    else if (decision?.number !== scene.state.move_number)
-      decision = new Decision(scene, draw, signal);
+    if (!game.legal_moves.length || decision?.number !== scene?.state.move_number) {
+      decision?.end();
+      decision =
+        scene && game.legal_moves.length ? new Decision(scene, turn, draw, signal) : undefined;
+    }
     if (scene && game.status !== "playing" && !replay) {
       replay = new Replay(live, draw, signal);
       if (replay.end > 0) parts.replay.append(replay.element);
+      replay.analysis?.resume();
     }
     draw();
     const now = decision ?? replay;
-    if (now && now !== before) offerFocus(parts.panel);
+    // The past arrives after the game itself, and makes the prompt taller.
+    if ((now && now !== before) || (decision && !hasPast)) offerFocus(parts);
+    hasPast = live.events.length > 0;
   }
 
   function draw() {
-    const { game, events } = live;
-    const scene = Scene.of(replay?.game ?? game);
-    const at = scene?.state.move_number ?? 0;
-    element.dataset.status = game.status;
+    const scene = Scene.of(replay?.game ?? turn.game);
+    const focused = document.activeElement;
+    element.dataset.status = live.game.status;
+    element.classList.toggle("started", !!scene);
     render(parts.toolbar, toolbar(live, scene));
-    render(parts.market, scene && market(scene));
-    render(parts.holdings, scene && holdings(scene));
-    render(parts.caption, scene && replay && at < replay.end && lastMove(events, scene));
-    if (scene) render(parts.board, boardGrid(squaresOf(scene, decision)));
-    else render(parts.board, game.status === "waiting" ? waitingRoom(live) : outcome(live, null));
-    if (replay) render(parts.panel, outcome(live, chart(replay.netWorth, at)));
-    else render(parts.panel, scene && prompt(scene, decision, lastMove(events, scene)));
+    if (!scene) drawUnstarted();
+    else if (replay) drawOver(scene, replay);
+    else drawPlay(scene);
+    // The control that had the focus is gone, so the keyboard carries on from near where it was.
+    if (focused && !focused.isConnected)
+      element.querySelector("h2")?.focus({ preventScroll: true });
+  }
+
+  function drawUnstarted() {
+    const waiting = live.game.status === "waiting";
+    render(parts.board, waiting ? waitingRoom(live, around) : outcome(live, around, null));
+  }
+
+  /** @param {Scene} scene */
+  function drawPlay(scene) {
+    const recent = hasRoomForNews(scene, decision) ? recentTurns(live.events, live.game) : [];
+    render(parts.market, market(scene));
+    render(parts.board, boardGrid(squaresOf(scene, { decision, recent })));
+    render(parts.panel, prompt(scene, decision, live.events, recent));
+    render(parts.holdings, holdings(scene, around.online));
+  }
+
+  /** @param {Scene} scene @param {Replay} replay */
+  function drawOver(scene, replay) {
+    const [at, end] = [scene.state.move_number, replay.end];
+    const mistake = replay.analysis?.mistakeAt(at);
+    const caption = mistake ? mistakeView(mistake, scene) : lastMove(live.events, scene);
+    render(parts.market, market(scene));
+    render(parts.board, boardGrid(squaresOf(scene, { recent: [], mistake })));
+    render(parts.caption, at < end && h("div.card.caption", caption));
+    render(parts.panel, outcome(live, around, worthChart(replay.netWorth, { at, end })));
+    render(parts.analysis, analysisView(scene, replay, showMove));
+    render(parts.holdings, holdings(scene, around.online));
+  }
+
+  /** @param {number} move */
+  function showMove(move) {
+    replay?.go(move);
+    parts.caption.parentElement?.scrollTo(0, 0);
+    reveal(parts.board);
   }
 
   function tick() {
-    const clock = parts.panel.querySelector(".clock");
-    if (clock && live.game.deadline) render(clock, clockFace(live.game));
+    const [clock, { deadline }] = [parts.panel.querySelector(".clock"), live.game];
+    if (!clock || !deadline) return;
+    render(clock, clockFace(live.game));
+    // A clock that runs out always brings news. If none comes, the connection may be dead.
+    if (secondsUntil(deadline) > 0 || deadline === checkedDeadline) return;
+    checkedDeadline = deadline;
+    client.check();
   }
 
   live.changes.listen(update);
   outbox.changes.listen(draw, signal);
+  client.on("online", draw, { signal });
   every(CLOCK_TICK_MS, tick, signal);
   for (const type of ["pointerover", "focusin"]) element.addEventListener(type, pointOut);
   update();
   // By then the router has put the page in the document.
-  setTimeout(() => decision && offerFocus(parts.panel));
+  setTimeout(() => (decision ? offerFocus(parts) : live.game.state && reveal(parts.board)));
   return element;
 }
 
 /**
- * Bring the controls into view, unless the player is busy elsewhere. The focus goes just before
- * them, so that a key which is still down makes no second move.
- * @param {HTMLElement} panel
+ * Bring the board and the controls into view, unless the player is busy elsewhere. The focus goes
+ * just before the controls, so that a key which is still down makes no second move.
+ * @param {{board: HTMLElement, panel: HTMLElement}} parts
  */
-function offerFocus(panel) {
+function offerFocus({ board, panel }) {
   if (document.activeElement?.closest("input, dialog, .talk")) return;
   panel.querySelector("h2")?.focus({ preventScroll: true });
-  panel.firstElementChild?.scrollIntoView({ block: "nearest" });
+  reveal(board);
+  reveal(panel);
+}
+
+/** @param {HTMLElement} part */
+function reveal(part) {
+  part.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 /** @param {Event} event Show where on the board a tile of the rack would go. */

@@ -1,15 +1,19 @@
 // What is on each square of a game's board.
 
 import { handOf } from "../decisions/hand.js";
+import { seatName } from "./scene.js";
 
 /** @typedef {import("./board.js").Square} Square */
 
 /**
  * @param {import("./scene.js").Scene} scene
- * @param {import("../decisions/decision.js").Decision} [decision]
+ * @param {object} extras
+ * @param {import("../decisions/decision.js").Decision} [extras.decision]
+ * @param {import("./recap.js").Turn[]} extras.recent
+ * @param {import("./analysis.js").Mistake} [extras.mistake] Made in this position.
  * @returns {Square[][]}
  */
-export function squaresOf(scene, decision) {
+export function squaresOf(scene, { decision, recent, mistake }) {
   const { state, rules } = scene;
   const { merger } = state;
   /** @type {Map<string, Square>} */
@@ -34,8 +38,31 @@ export function squaresOf(scene, decision) {
   for (const held of handOf(scene, decision)) mark(held.tile, { ...held, held: true });
   mark(merger?.tile, { merging: true, words: "the merging tile" });
   mark(state.last_tile, { last: true, words: "placed last" });
+  for (const [index, { seat, tile }] of recent.entries())
+    mark(tile, { order: index + 1, words: `placed by ${seatName(scene.game, seat)}` });
+  if (mistake) {
+    const { made, best } = mistake;
+    for (const tile of tilesOf(best, scene)) mark(tile, { better: true, words: "the better move" });
+    if (made.type === "place") mark(made.tile, { mistaken: true, words: "the move made" });
+  }
 
   return rules.rows.map((row) =>
     rules.columns.map((column) => squares.get(column + row) ?? { tile: column + row }),
   );
+}
+
+/**
+ * Where a move is on the board: its tile, or the chains that it is about.
+ * @param {Api.Move} move
+ * @param {import("./scene.js").Scene} scene
+ */
+function tilesOf(move, scene) {
+  const { last_tile, merger } = scene.state;
+  /** @param {(string | null | undefined)[]} ids */
+  const chains = (...ids) =>
+    scene.chains.flatMap(({ id, tiles }) => (ids.includes(id) ? tiles : []));
+  if (move.type === "place") return [move.tile];
+  if (move.type === "found") return [last_tile];
+  if (move.type === "buy") return chains(...move.shares);
+  return move.type === "dispose" ? chains(merger?.defunct) : chains(move.chain);
 }

@@ -1,22 +1,22 @@
 // How a game ended, and the way to the next.
 
-import { call } from "../api/client.js";
-import { gameLink, goToGame } from "../router.js";
-import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { listed, money, ordinal } from "../ui/words.js";
 import { swatch } from "./chart.js";
-import { ABORTS, ENDINGS } from "./narration.js";
+import { abortCause, endCause } from "./endings.js";
+import { rematchButton, rematchOffer } from "./rematch.js";
 import { Scene } from "./scene.js";
+import { departure, sitterName } from "./sitters.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
 
 /**
  * @param {LiveGame} live
+ * @param {import("./surroundings.js").Surroundings} around
  * @param {Child} chart
  */
-export function outcome(live, chart) {
+export function outcome(live, around, chart) {
   const scene = Scene.of(live.game);
   const result = scene?.state.result;
   const abort = live.events.findLast((event) => event.type === "game_aborted");
@@ -28,39 +28,51 @@ export function outcome(live, chart) {
       h(
         "h2",
         { tabindex: -1 },
-        h("small", result ? ENDINGS[result.reason] : abort && ABORTS[abort.reason]),
+        h(
+          "small",
+          result
+            ? endCause(result.reason, scene, live.events)
+            : abort && abortCause(abort, live.game),
+        ),
         " ",
         result ? verdict(scene, result) : "The game was called off",
       ),
-      rematch(live),
+      rematchButton(live, around),
     ),
-    result && [standings(scene, result), chart],
+    rematchOffer(live, around),
+    result && [standings(scene, result, around.ratings), chart],
   );
 }
 
 /** @param {Scene} scene @param {Api.Result} result */
 function verdict(scene, { standings }) {
   const winners = standings.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
-  const names = listed(winners.map((seat) => (seat === scene.game.you ? "You" : scene.name(seat))));
+  const names = listed(winners.map((seat) => scene.subject(seat)));
   const verb =
     winners.length > 1 ? " share the win" : winners[0] === scene.game.you ? " win" : " wins";
   return [icon("crown"), names, verb];
 }
 
-/** @param {Scene} scene @param {Api.Result} result */
-function standings(scene, result) {
+/** @param {Scene} scene @param {Api.Result} result @param {Api.Schemas["SeatRating"][]} ratings */
+function standings({ game }, result, ratings) {
+  /** @param {number} seat */
+  function player(seat) {
+    const [sitter, rating] = [game.seats[seat], ratings.find((each) => each.seat === seat)];
+    return (
+      sitter && [
+        h("div.sitter", swatch(seat), sitterName(game, sitter)),
+        sitter.resigned && h("small.note", departure(sitter)),
+        rating && ratingChange(rating),
+      ]
+    );
+  }
   const headings = ["Rank", "Player", "Final bonuses", "Shares sold", "Cash"];
   const rows = result.standings.map(({ seat, rank, cash, bonuses, sales }) =>
     h(
       "tr",
-      { class: [seat === scene.game.you && "mine"] },
+      { class: [seat === game.you && "mine"] },
       h("td", ordinal(rank)),
-      h(
-        "th",
-        { scope: "row" },
-        h("div.sitter", swatch(seat), scene.name(seat)),
-        scene.game.seats[seat]?.resigned && h("small", "resigned"),
-      ),
+      h("th", { scope: "row" }, player(seat)),
       h("td", money(bonuses)),
       h("td", money(sales)),
       h("td", h("b", money(cash))),
@@ -80,17 +92,12 @@ function standings(scene, result) {
   );
 }
 
-/** @param {LiveGame} live */
-function rematch({ game, where }) {
-  if (game.you === null || !game.state) {
-    const next = game.visibility === "public" && game.rematch;
-    if (next) return h("a.button", { href: gameLink(next) }, "Watch the rematch");
-    return h("a.button", { href: "#/lobby" }, "Find a game");
-  }
-  const ask = async () => goToGame(await call("post", "/v1/games/{game_id}/rematch", where));
+/** @param {Api.Schemas["SeatRating"]} rating */
+function ratingChange({ before, after }) {
+  const change = after < before ? `−${before - after}` : `+${after - before}`;
   return h(
-    "button.primary",
-    { onclick: action(ask) },
-    game.rematch ? "Join the rematch" : "Rematch",
+    "small.note",
+    `Rating ${after} `,
+    h("b", { class: [after < before ? "loss" : "gain"] }, change),
   );
 }

@@ -2,14 +2,17 @@
 
 import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
+import { session } from "../api/session.js";
 import { clockWords, optionList } from "../pages/choices.js";
+import { reportOrBlock } from "../pages/report.js";
 import { action } from "../ui/controls.js";
 import { confirmed, dialog } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
-import { count } from "../ui/words.js";
+import { count, duration } from "../ui/words.js";
 import { priceTable } from "./guide.js";
 import { inviteLink } from "./invite.js";
 import { Scene } from "./scene.js";
+import { linkedName, sitterName } from "./sitters.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
 
@@ -19,8 +22,10 @@ import { Scene } from "./scene.js";
  */
 export function toolbar(live, scene) {
   const { game } = live;
+  const rules = catalogue.ruleset(game.ruleset).name;
   const facts = [
     scene ? `${count(scene.state.tiles_left, "tile")} left` : clockWords(game.clock),
+    game.label && rules,
     game.rated && "Rated",
     game.visibility === "private" && "Private",
     game.fixed_deck && "Fixed deck",
@@ -28,11 +33,11 @@ export function toolbar(live, scene) {
   return [
     h(
       "div.title",
-      h("h1", catalogue.ruleset(game.ruleset).name),
+      h("h1", { title: game.label }, h("bdi", game.label ?? rules)),
       h("span.hint", facts.filter(Boolean).join(" · ")),
     ),
     h("button.chip", { onclick: action(() => showGuide(live, scene)) }, "Show guide"),
-    scene && h("button.chip", { onclick: action(() => showDetails(live)) }, "Menu"),
+    h("button.chip", { onclick: action(() => showDetails(live)) }, "Menu"),
   ];
 }
 
@@ -50,22 +55,55 @@ async function showGuide(live, scene) {
 
 /** @param {LiveGame} live */
 async function showDetails(live) {
-  const { game } = live;
+  const { game, stage } = live;
   const playing = game.status === "playing" && game.seats[game.you ?? -1]?.resigned === false;
-  const answer = await dialog("This game", (close) => [
-    optionList(game.options, { Clock: clockWords(game.clock), "Deck’s SHA-256": game.deck_hash }),
-    inviteLink(game),
+  /** @type {Parameters<typeof dialog>[1]} */
+  const content = (close) => [
+    game.label && h("h3", h("bdi", game.label)),
+    company(game),
+    optionList(game.options, { ...tableRules(game), "Deck’s SHA-256": game.deck_hash }),
+    game.status !== "waiting" && inviteLink(game),
     h(
       "div.actions",
       game.status === "finished" &&
         h("button", { onclick: action(() => saveRecord(live)) }, "Save the record"),
       playing && h("button.danger", { onclick: action(() => close("resign")) }, "Resign…"),
     ),
-  ]);
+  ];
+  const answer = await dialog("This game", content, stage);
   const loss = "A bot takes over your seat for good, and you rank below everyone who plays on.";
-  if (answer === "resign" && (await confirmed("Resign?", loss, "Resign"))) {
+  if (answer === "resign" && (await confirmed("Resign?", loss, "Resign", stage))) {
     await call("post", "/v1/games/{game_id}/leave", live.where);
   }
+}
+
+/** @param {Api.Game} game How the table is run, by label. */
+export function tableRules({ clock, bank_seconds, shuffle_seats }) {
+  return {
+    Clock: clockWords(clock),
+    ...(!!bank_seconds && { "Time bank": `${duration(bank_seconds)} for each seat` }),
+    ...(shuffle_seats && { Seats: "Dealt at random at the start" }),
+  };
+}
+
+/** @param {Api.Game} game Everyone else who is there, and the way to complain of them. */
+function company(game) {
+  const { organiser } = game;
+  /** @param {Api.Player} player @param {Child[]} name */
+  function entry(player, ...name) {
+    if (player.id === session.me?.id) return null;
+    // A report can name a game only if its author has a seat there.
+    const onclick = action(() => reportOrBlock(player, game.you === null ? undefined : game.id));
+    const label = `Report or block ${player.name}`;
+    const complain = h("button.chip", { "aria-label": label, onclick }, "Report or block");
+    return h("li", h("span", name), session.me && complain);
+  }
+  return h(
+    "ul.company",
+    { "aria-label": "Other players" },
+    organiser && entry(organiser, linkedName(organiser.id, organiser.name), " (host)"),
+    game.seats.map((sitter) => !sitter.house_bot && entry(sitter.player, sitterName(game, sitter))),
+  );
 }
 
 /** @param {LiveGame} live */

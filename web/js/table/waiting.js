@@ -4,107 +4,117 @@ import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { optionList } from "../pages/choices.js";
-import { refresh } from "../router.js";
+import { introduced } from "../pages/introduction.js";
 import { action } from "../ui/controls.js";
-import { confirmed, introduced } from "../ui/dialogs.js";
+import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
-import { icon } from "../ui/icons.js";
-import { count, titled } from "../ui/words.js";
+import { count } from "../ui/words.js";
 import { inviteLink } from "./invite.js";
-import { everySeat, seatName } from "./scene.js";
+import { amHost, freeSeats, seatList } from "./seats.js";
+import { linkedName } from "./sitters.js";
+import { tableRules } from "./toolbar.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
+/** @typedef {import("./surroundings.js").Surroundings} Surroundings */
 
-/** @param {LiveGame} live */
-export function waitingRoom(live) {
+const NEWS_LINES = 3;
+
+/** @param {LiveGame} live @param {Surroundings} around */
+export function waitingRoom(live, around) {
   const { game } = live;
-  const free = game.seat_count - everySeat(game).length;
+  const outsider = game.you === null && !amHost(game);
   return h(
     "section.card.waiting",
     { "aria-label": "Seats" },
-    h("h2", `Waiting for ${count(game.seat_count - game.seats.length, "more player")}`),
-    h("p.hint", "The game starts when the last seat is taken."),
     h(
-      "ol.seats",
-      everySeat(game).map((seat) => takenSeat(live, seat)),
-      Array.from({ length: free }, (_, index) => freeSeat(live, index === 0)),
+      "h2",
+      { tabindex: -1 },
+      `Waiting for ${count(game.seat_count - game.seats.length, "more player")}`,
     ),
-    h("div.row", game.you === null ? outsidersButtons(live, free) : playersButtons(live)),
+    h("p.hint", hosting(game), "The game starts when the last seat is taken."),
+    seatList(live, around.online),
+    h("div.comings", { role: "status" }, news(live, around)),
+    h("div.row", outsider ? outsidersButtons(live) : insidersButtons(live)),
     inviteLink(game),
-    optionList(game.options),
+    optionList(game.options, tableRules(game)),
   );
 }
 
-/** @param {Api.Game} game A matchmade table runs itself. */
-const amHost = (game) => game.host === session.me?.id && !game.matchmade;
-
-/** @param {LiveGame} live @param {Api.Seat} sitter */
-function takenSeat({ game, where }, sitter) {
-  const { seat, player } = sitter;
-  const name = seatName(game, seat);
-  const path = { ...where.path, player_id: player.id };
-  const remove = () => call("delete", "/v1/games/{game_id}/players/{player_id}", { path });
-  return h(
-    "li",
-    { "data-key": player.id },
-    icon(player.kind === "bot" ? "bot" : "person"),
-    h("bdi.name", name),
-    seat === game.you && h("span.tag", "You"),
-    player.id === game.host && !game.matchmade && h("span.tag", "Host"),
-    game.held_seats.includes(sitter) && h("span.tag", "Invited"),
-    amHost(game) &&
-      seat !== game.you &&
-      h(
-        "button.icon-only",
-        { "aria-label": `Remove ${name}`, onclick: action(remove) },
-        icon("close"),
-      ),
-  );
+/** @param {Api.Game} game */
+function hosting({ organiser }) {
+  if (!organiser) return null;
+  if (organiser.id === session.me?.id) return "You host this table, and do not play. ";
+  return [linkedName(organiser.id, organiser.name), " hosts this table, and does not play. "];
 }
 
-/** @param {LiveGame} live @param {boolean} next */
-function freeSeat({ game, where }, next) {
-  const bots = catalogue.bots.map(({ name, description }) => {
-    const add = () => call("post", "/v1/games/{game_id}/bots", { ...where, body: { name } });
-    const attributes = { title: description, "aria-label": `Add ${titled(name)}` };
-    return h("button.chip", { ...attributes, onclick: action(add) }, icon("bot"), titled(name));
-  });
-  return h(
-    "li.free",
-    h("span", "Free seat"),
-    next && amHost(game) && !game.rated && h("div.row", bots),
-  );
-}
-
-/** @param {LiveGame} live @param {number} free */
-function outsidersButtons(live, free) {
-  async function join() {
-    if (!(await introduced())) return;
-    await call("post", "/v1/games/{game_id}/join", live.where);
-    await refresh(); // A player may read the earlier chat, which a spectator's events left out.
+/**
+ * What has lately happened at the table that its seats do not show by themselves.
+ * @param {LiveGame} live
+ * @param {Surroundings} around
+ */
+function news({ events }, around) {
+  /** @type {Set<string>} */
+  const sat = new Set();
+  /** @type {[player: string, deed: string][]} */
+  const lines = [];
+  for (const event of events) {
+    if (event.type === "player_joined") sat.add(event.player);
+    if (event.type === "host_changed") lines.push([event.host, "is now the host."]);
+    if (event.type === "fill_asked")
+      lines.push([event.player, "would rather play bots than wait."]);
+    if (event.type === "player_invited") lines.push([event.player, "was invited."]);
+    if ((event.type === "player_left" || event.type === "invitation_declined") && !event.removed) {
+      const offer = event.type === "player_left" ? "the rematch" : "the invitation";
+      lines.push([event.player, sat.delete(event.player) ? "left." : `declined ${offer}.`]);
+    }
   }
-  const held = live.game.held_seats.some(({ player }) => player.id === session.me?.id);
+  return lines
+    .slice(-NEWS_LINES)
+    .map(([player, deed]) => h("p", h("bdi.name", around.nameOf(player)), " ", deed));
+}
+
+/** @param {LiveGame} live */
+function outsidersButtons(live) {
+  const { game, where } = live;
+  const join = async () => (await introduced()) && call("post", "/v1/games/{game_id}/join", where);
+  const isMine = (/** @type {Api.Seat} */ { player }) => player.id === session.me?.id;
+  const held = game.held_seats.some(isMine);
+  const open = held || freeSeats(game) > 0 || game.declined_seats?.some(isMine);
+  if (!open) return h("p.hint", "Every seat is taken, or kept for someone.");
+  const mustRegister = game.rated && !session.hasAccount;
   return [
-    (held || free > 0) && h("button.primary", { onclick: action(join) }, "Take a seat"),
+    mustRegister && h("p", "Rated games are for players with an account."),
+    mustRegister
+      ? h("a.button.primary", { href: "#/account" }, "Create an account or log in")
+      : h("button.primary", { onclick: action(join) }, "Take a seat"),
     held && h("button", { onclick: action(() => leave(live)) }, "Decline"),
   ];
 }
 
 /** @param {LiveGame} live */
-function playersButtons(live) {
-  const { game, where } = live;
+function insidersButtons(live) {
+  const { game, where, stage } = live;
   const start = () => call("post", "/v1/games/{game_id}/start", where);
+  const fill = () => call("post", "/v1/games/{game_id}/fill", where);
   async function cancel() {
-    if (await confirmed("Cancel the game?", "Everyone loses their seat.", "Cancel the game")) {
+    if (
+      await confirmed("Cancel the game?", "Everyone loses their seat.", "Cancel the game", stage)
+    ) {
       await call("post", "/v1/games/{game_id}/cancel", where);
     }
   }
   const enough = game.seats.length >= catalogue.ruleset(game.ruleset).min_players;
+  const asked = game.fill_asked?.includes(game.you ?? -1);
   return [
     amHost(game) &&
       enough &&
       h("button.primary", { onclick: action(start) }, `Start with ${game.seats.length}`),
-    h("button", { onclick: action(() => leave(live)) }, "Leave"),
+    game.matchmade &&
+      !game.rated &&
+      (asked
+        ? h("p.hint", "Bots take the free seats once everyone here has asked.")
+        : h("button.primary", { onclick: action(fill) }, "Fill up with bots")),
+    game.you !== null && h("button", { onclick: action(() => leave(live)) }, "Leave"),
     amHost(game) && h("button.danger", { onclick: action(cancel) }, "Cancel game"),
   ];
 }

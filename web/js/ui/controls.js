@@ -2,7 +2,7 @@
 
 import { Refusal } from "../client/index.js";
 import { h } from "./dom.js";
-import { report } from "./notices.js";
+import { notify, report } from "./notices.js";
 
 const DOUBLE_TAP_MS = 400;
 
@@ -43,6 +43,14 @@ export function step(work) {
     lastStepped = event.currentTarget;
     work();
   };
+}
+
+/**
+ * The attributes of a button that cannot be used now. It keeps the focus, and says why.
+ * @param {string} reason
+ */
+export function disabled(reason) {
+  return { "aria-disabled": true, title: reason, onclick: () => notify(reason) };
 }
 
 /** @param {MouseEvent} event */

@@ -1,5 +1,4 @@
-import { session } from "../api/session.js";
-import { action, field, form } from "./controls.js";
+import { action } from "./controls.js";
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
@@ -7,9 +6,10 @@ import { icon } from "./icons.js";
  * Open a modal dialog. The browser keeps the focus inside it, and closes it on Escape.
  * @param {string} title
  * @param {(close: (answer?: string) => void) => Child} content
+ * @param {AbortSignal} [signal] Dismisses it, when what it is about has passed.
  * @returns {Promise<string>} What it was closed with; empty if it was dismissed.
  */
-export function dialog(title, content) {
+export function dialog(title, content, signal) {
   const element = h("dialog", { "aria-label": title });
   const close = (answer = "") => element.close(answer);
   const dismiss = { "aria-label": "Close", onclick: action(() => close()) };
@@ -21,6 +21,8 @@ export function dialog(title, content) {
   element.showModal();
   const open = new AbortController();
   addEventListener("hashchange", () => close(), open);
+  signal?.addEventListener("abort", () => close(), open);
+  if (signal?.aborted) close();
   return new Promise((resolve) => {
     element.onclose = () => {
       open.abort();
@@ -35,35 +37,20 @@ export function dialog(title, content) {
  * @param {string} question
  * @param {Child} consequence
  * @param {string} verb
+ * @param {AbortSignal} [signal] Withdraws the question.
  */
-export async function confirmed(question, consequence, verb) {
-  const answer = await dialog(question, (close) => [
-    h("p", consequence),
-    h(
-      "div.actions",
-      h("button", { autofocus: true, onclick: action(() => close()) }, "Go back"),
-      h("button.danger", { onclick: action(() => close("yes")) }, verb),
-    ),
-  ]);
+export async function confirmed(question, consequence, verb, signal) {
+  const answer = await dialog(
+    question,
+    (close) => [
+      h("p", consequence),
+      h(
+        "div.actions",
+        h("button", { autofocus: true, onclick: action(() => close()) }, "Go back"),
+        h("button.danger", { onclick: action(() => close("yes")) }, verb),
+      ),
+    ],
+    signal,
+  );
   return answer === "yes";
-}
-
-/** @param {Attributes} [more] */
-export function nameInput(more) {
-  const value = session.me?.name;
-  return h("input", { name: "name", value, required: true, autocomplete: "nickname", ...more });
-}
-
-/** Whether there is a player, after asking a newcomer for a name. */
-export async function introduced() {
-  if (session.me) return true;
-  await dialog("What should we call you?", (close) => [
-    form(
-      (value) => session.signUp({ name: value("name") }).then(() => close()),
-      field("Your name", nameInput({ autofocus: true })),
-      h("button.primary", "Continue"),
-    ),
-    h("p.hint", "Have an account? ", h("a", { href: "#/account" }, "Log in"), "."),
-  ]);
-  return session.me !== null;
 }

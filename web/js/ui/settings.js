@@ -20,7 +20,7 @@ const PACES = [
 ];
 
 export function showSettings() {
-  const { theme, pace, sound } = preferences;
+  const { theme, pace, sound, confirmTurn } = preferences;
   const setTheme = (/** @type {Event} */ event) => {
     theme.value = valueOf(event);
     applyTheme();
@@ -30,9 +30,15 @@ export function showSettings() {
     sound.value = !sound.value;
     if (sound.value) chime();
   };
+  const setConfirmTurn = () => (confirmTurn.value = !confirmTurn.value);
   return dialog("Settings", () => [
     field("Theme", select({ onchange: setTheme }, THEMES, theme.value)),
     field("Speed of bots’ moves", select({ onchange: setPace }, PACES, pace.value)),
     checkbox("Chime when it is my move", h("input", { checked: sound.value, onchange: setSound })),
+    checkbox(
+      "Confirm my turn",
+      h("input", { checked: confirmTurn.value, onchange: setConfirmTurn }),
+      "You can undo until you confirm. A clock gives all of that the time of one move.",
+    ),
   ]);
 }

@@ -14,6 +14,9 @@ export const money = (dollars) => `$${DOLLARS.format(dollars)}`;
 /** @param {number} number @param {string} noun */
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
+/** @param {number} share From 0 to 1. */
+export const percent = (share) => `${Math.round(100 * share)}%`;
+
 /** @param {string} id Such as `steady` or `round_up_100`. */
 export const titled = (id) => id.charAt(0).toUpperCase() + id.slice(1).replaceAll("_", " ");
 

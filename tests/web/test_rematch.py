@@ -1,0 +1,61 @@
+"""A rematch of a private game, with each player on a replica of their own."""
+
+import re
+
+import pytest_asyncio
+from playwright.async_api import expect
+
+from tests.support.callers import ok
+from tests.support.tables import Table
+from tests.web.tabs import PHONE, in_browser
+
+pytestmark = in_browser
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def offered(visitors, browse):
+    """A finished table, the tab of Ada, who has asked for a rematch, and that of Bo."""
+    players = [await v.sign_up(name) for v, name in zip(visitors, ("Ada", "Bo"), strict=True)]
+    table = await Table.seat(players, visibility="private")
+    ok(await players[1].do("chat", table.game, {"text": "well played"}))
+    ok(await players[1].do("leave", table.game))
+    ada = await (await browse(players[0])).open(table.game)
+    bo = await (await browse(players[1], **PHONE)).open(table.game)
+    await ada.button("Rematch").click()
+    await expect(ada.region("Seats")).to_contain_text(re.compile("Bo.*Invited"))
+    await expect(bo.region("Result")).to_contain_text("Ada offers a rematch.")
+    return table, ada, bo
+
+
+async def test_the_players_talk_across_both_tables_and_one_accepts(offered):
+    table, ada, bo = offered
+    await bo.in_view(".offer")
+    assert await bo.faults() == []
+
+    await bo.say("a quick one?")
+    await expect(ada.messages.locator("p")).to_have_text(["Bo well played", "Bo a quick one?"])
+    await ada.say("yes")
+    await expect(bo.messages).to_contain_text("Ada yes")
+    await bo.button("Accept").click()
+
+    for tab in (ada, bo):
+        await tab.reaches(0)
+        assert tab.game["id"] == (await table.refresh())["rematch"]
+        await expect(tab.page.locator(".chat .lines p")).to_have_count(3)
+
+
+async def test_a_decline_is_told_and_a_cancelled_rematch_can_be_offered_anew(offered):
+    _, ada, bo = offered
+
+    await bo.button("Decline").click()
+    await ada.shows("Bo declined the rematch.")
+    await bo.shows("You have no seat in the rematch.")
+    await expect(bo.button("Accept")).to_have_count(0)
+    await ada.page.reload()
+    await ada.shows("Bo declined the rematch.")
+
+    await ada.button("Cancel game").click()
+    await ada.button("Cancel the game").click()
+    await bo.shows("The rematch was called off.")
+    await bo.button("Rematch").click()
+    await expect(bo.region("Seats")).to_contain_text(re.compile("Ada.*Invited"))

@@ -1,0 +1,87 @@
+"""The table before the start, with its players on two replicas."""
+
+import re
+
+from playwright.async_api import expect
+
+from tests.support.callers import ok
+from tests.web.tabs import PHONE, in_browser
+
+pytestmark = in_browser
+
+LABEL = "<b>Friday</b>, table 2"
+
+
+def seat_of(tab, name):
+    return tab.region("Seats").get_by_role("listitem").filter(has_text=name)
+
+
+async def test_an_organiser_refills_a_declined_seat_and_then_watches(visitors, browse):
+    here, there = visitors
+    host, ada, bo, cy = [await there.sign_up(name) for name in ("Host", "Ada", "Bo", "Cy")]
+    settings = {"label": LABEL, "host_plays": False, "shuffle_seats": True, "bank_seconds": 300}
+    game = await host.create(invited=[ada.id, bo.id], clock={"move_seconds": 600}, **settings)
+    tab = await (await browse(host.on(here.server), **PHONE)).open(game)
+    await expect(tab.page.get_by_role("heading", level=1)).to_have_text(LABEL)
+    await expect(tab.region("Seats")).to_contain_text(
+        re.compile("You host this table.*5 minutes for each seat.*Dealt at random")
+    )
+    await expect(tab.button("Leave")).to_have_count(0)
+
+    ok(await bo.do("leave", game))
+    await expect(seat_of(tab, "Bo")).to_contain_text("Declined")
+    await tab.shows("Bo declined the invitation.")
+    assert await tab.faults() == []
+    await tab.button("Invite…").click()
+    await tab.field("Link to their profile").fill(f"{tab.home}#/players/{cy.id}")
+    await tab.button("Invite", tab.dialog).click()
+    await expect(seat_of(tab, "Cy")).to_contain_text("Invited")
+
+    guest = await (await browse(cy)).open(game)
+    await expect(guest.region("Seats")).to_contain_text("Host hosts this table")
+    await guest.button("Take a seat").click()
+    ok(await ada.do("join", game))
+    await expect(tab.prompt).to_contain_text("Hosting")
+    await expect(tab.log).to_contain_text("The seats were dealt at random.")
+    await expect(tab.page.get_by_role("timer")).to_contain_text("+ 5:00")
+    await expect(guest.page.locator(".rack-tile")).to_have_count(6)
+
+
+async def test_removing_a_player_asks_first(visitors, browse):
+    ada, bo = await visitors[0].sign_up("Ada"), await visitors[1].sign_up("Bo")
+    game = await ada.create(3)
+    ok(await bo.do("join", game))
+    tab = await (await browse(ada)).open(game)
+
+    for answer, seats in (("Go back", 2), ("Remove", 1)):
+        await tab.button("Remove Bo").click()
+        await tab.button(answer, tab.dialog).click()
+        await expect(tab.region("Seats").get_by_role("list").get_by_role("link")).to_have_count(
+            seats
+        )
+        assert len((await ada.read(game))["seats"]) == seats
+
+
+async def test_a_guest_at_a_rated_table_gets_a_link_to_make_an_account(visitor, browse):
+    ada = await visitor.new_account()
+    game = await ada.create(rated=True, clock={"move_seconds": 60})
+    tab = await (await browse(await visitor.sign_up("Guest"))).open(game)
+
+    await expect(tab.button("Take a seat")).to_have_count(0)
+    await tab.region("Seats").get_by_role("link", name="Create an account").click()
+    await expect(tab.button("Create account")).to_be_visible()
+
+
+async def test_bots_fill_a_matchmade_table_once_everyone_has_asked(cluster, serve, visit, browse):
+    url = cluster.new_database()
+    ada, bo = [await visit(serve(url)).sign_up(name) for name in ("Ada", "Bo")]
+    game = ok(await ada.post("/v1/matchmaking", {"seats": 4}))
+    tab = await (await browse(ada)).open(game)
+    await bo.socket()
+    ok(await bo.post("/v1/matchmaking", {"seats": 4}))
+
+    await tab.button("Fill up with bots").click()
+    await expect(seat_of(tab, "Ada")).to_contain_text("Asked for bots")
+    await tab.shows("once everyone here has asked")
+    ok(await bo.do("fill", game))
+    await expect(tab.region("Holdings").get_by_text("Steady")).to_have_count(2)

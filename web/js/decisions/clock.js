@@ -1,0 +1,74 @@
+// The clock of the seat to act, and what it has done to the viewer.
+
+import { client } from "../api/client.js";
+import { story } from "../table/narration.js";
+import { h } from "../ui/dom.js";
+import { icon } from "../ui/icons.js";
+import { countdown } from "../ui/words.js";
+
+const HURRY_SECONDS = 10;
+/** The server resigns a seat that runs out of time in this many turns in a row. */
+const TIMEOUTS_TO_RESIGN = 3;
+
+/** @param {string} deadline */
+export const secondsUntil = (deadline) => (Date.parse(deadline) - client.now()) / 1000;
+
+/** @param {Api.Game} game The move's own time runs down first, and then the seat's bank. */
+export function clockFace({ clock, deadline, banks, state }) {
+  if (!clock || !deadline) return !clock && h("small", "No clock");
+  const bank = banks?.[state?.to_act ?? -1] ?? 0;
+  const left = Math.min(Math.max(secondsUntil(deadline), 0), clock.move_seconds + bank);
+  const inBank = bank > 0 && left <= bank;
+  const [seconds, whole] = inBank ? [left, bank] : [left - bank, clock.move_seconds];
+  return h(
+    "span",
+    {
+      role: "timer",
+      "aria-label": "Time left",
+      class: [left <= HURRY_SECONDS && "hurry"],
+      vars: { left: seconds / whole },
+    },
+    icon("clock"),
+    countdown(Math.min(Math.ceil(seconds), Math.ceil(whole))),
+    bank > 0 && h("small", inBank ? " in bank" : ` + ${countdown(Math.ceil(bank))}`),
+  );
+}
+
+/**
+ * What the clock played for the viewer, until they next move themselves.
+ * @param {import("../table/scene.js").Scene} scene
+ * @param {Api.Event[]} events
+ */
+export function timeoutWarning(scene, events) {
+  const { you, seats } = scene.game;
+  if (seats[you ?? -1]?.timed_out) {
+    return warning(`You ran out of time in ${TIMEOUTS_TO_RESIGN} turns in a row. A bot plays on.`);
+  }
+  const mine = events.filter((event) => "seat" in event && event.seat === you);
+  const expiries = mine.filter((event) => event.type === "clock_expired");
+  const last = expiries.at(-1);
+  if (!last || mine.some((event) => event.seq > last.seq && isOwnDoing(event))) return null;
+  const turnStart = mine.findLast(({ type, seq }) => type === "turn_started" && seq < last.seq);
+  const played = mine.filter(
+    (event) => event.seq > (turnStart?.seq ?? 0) && event.by === "clock" && isMove(event),
+  );
+  const spare = TIMEOUTS_TO_RESIGN - last.in_a_row;
+  return warning(
+    h("b", "Time ran out, so a bot moved for you. "),
+    story(played, scene),
+    h("b", `Miss ${spare > 1 ? `${spare} more turns` : "1 more turn"} and you lose your seat.`),
+  );
+}
+
+/** @param {Child[]} words */
+const warning = (...words) => h("p.warning", { role: "alert" }, words);
+
+/** @param {Api.Event} event Whether it tells of a choice that its seat made. */
+const isMove = (event) =>
+  "automatic" in event
+    ? !event.automatic
+    : ["tile_placed", "shares_disposed", "shares_bought"].includes(event.type);
+
+/** @param {Api.Event} event */
+const isOwnDoing = (event) =>
+  event.type === "seat_resigned" || (event.by === "player" && isMove(event));
