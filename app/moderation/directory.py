@@ -10,6 +10,7 @@ from app.moderation.wire_fields import details
 from app.players.auth import Admin
 from app.players.profiles import PLAYER_ID
 from app.players.store import PlayerStore
+from app.players.tokens import Caller, token_ended
 from boardroom.wire.moderation import PlayerDetails, PlayerPage
 from boardroom.wire.problems import Refusal
 from boardroom.wire.text import MAX_SUBJECT, skeleton
@@ -40,6 +41,11 @@ class Directory:
         if row is None or row.standing == "deleted":
             raise Refusal("player_not_found", "no player has this id or username")
         return details(row, with_subject=admin.moderator is None)
+
+    async def own(self, caller: Caller) -> PlayerDetails:
+        if (row := await self._players.by_id(caller.id)) is None or row.standing == "deleted":
+            raise token_ended()
+        return details(row, with_subject=True)
 
     async def to_act_on(self, admin: Admin, id_or_username: str) -> PlayerDetails:
         player = await self.find(admin, id_or_username)

@@ -10,7 +10,7 @@ from app.moderation.log import AdminLog
 from app.moderation.store.people import PeopleStore
 from app.moderation.store.reports import ReportStore
 from app.moderation.wire_fields import chat_line, report_fields
-from app.players.auth import COMMAND, Admin
+from app.players.auth import Admin
 from app.players.blocks import Blocking
 from app.players.tokens import Caller
 from app.runtime.clock import as_datetime
@@ -45,7 +45,7 @@ class Exports:
 
     async def own(self, caller: Caller) -> AsyncIterator[bytes]:
         self._rate.spend(caller.id)
-        return self._document(await self._directory.find(COMMAND, caller.id), viewer=caller.id)
+        return self._document(await self._directory.own(caller), viewer=caller.id)
 
     async def of(self, admin: Admin, player: str) -> AsyncIterator[bytes]:
         """Games are as a spectator sees them, so that no hand is given away."""

@@ -57,7 +57,7 @@ class Accounts:
         return SignedUp(player_id, request.name, request.kind, token)
 
     async def me(self, caller: Caller) -> Me:
-        return _me(await self._store.by_id(caller.id), caller)
+        return _me(await self._own_row(caller), caller)
 
     async def update(self, caller: Caller, request: MeUpdate) -> Me:
         if request.username or request.password:

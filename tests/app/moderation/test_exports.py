@@ -4,7 +4,7 @@ import json
 import re
 
 from tests.support.callers import ok
-from tests.support.databases import run_sql
+from tests.support.databases import count, run_sql
 from tests.support.operators import new_key, new_moderator
 from tests.support.tables import Table
 
@@ -39,7 +39,7 @@ async def test_an_admins_export_shows_no_hand_and_no_invite(visitor):
         assert table.game["invite"] not in reply.text
 
 
-async def test_a_long_export_leaves_nothing_out_between_its_pages(visitor):
+async def test_a_long_export_leaves_nothing_out_and_deletion_leaves_nothing_behind(visitor):
     ada, numbers = await visitor.sign_up(), range(1001, 2102)
     games = [(await ada.create(visibility="private"))["id"] for _ in range(21)]
     lines = ", ".join(f"('{games[n % 2]}', {n}, '{ada.id}', '{n}')" for n in numbers)
@@ -51,4 +51,7 @@ async def test_a_long_export_leaves_nothing_out_between_its_pages(visitor):
     assert sorted(game["id"] for game in export["games"]) == sorted(games)
     assert sorted(int(line["text"]) for line in export["chat"]) == list(numbers)
     assert [change["after"] for change in export["ratings"]] == list(numbers)
+
     ok(await ada.call("DELETE", "/v1/me"))
+    for table in ("chat", "rating_changes"):
+        assert count(visitor.server.database_url, f"{table} WHERE player_id = '{ada.id}'") == 0

@@ -50,7 +50,7 @@ async def test_a_ban_erases_only_when_asked_and_on_every_replica(visit, replicas
     here, there = map(visit, replicas)
     moderator, insult = await new_moderator(here), uuid.uuid4().hex
     troll, bob = await there.new_account(f"name {insult}"), await there.sign_up()
-    table = await Table.seat([troll, bob])
+    table = await Table.seat([troll, bob], label=f"label {insult}")
     ok(await troll.do("chat", table.game, {"text": f"chat {insult}"}))
     socket = await troll.socket()
 
@@ -61,7 +61,7 @@ async def test_a_ban_erases_only_when_asked_and_on_every_replica(visit, replicas
     assert ok(await moderator.post(f"{PLAYERS}/{troll.id}/ban"), 200)["standing"] == "banned"
     assert await socket.closed() == 1008
     assert (await bob.read(table.game))["seats"][0]["resigned"]
-    assert all([f"{kind} {insult}" in await shown() for kind in ("name", "chat")])
+    assert all([f"{kind} {insult}" in await shown() for kind in ("name", "chat", "label")])
 
     banned = ok(await moderator.post(f"{PLAYERS}/{troll.id}/ban", {"erase": True}), 200)
     assert banned["name"] == "Banned player"
@@ -69,6 +69,13 @@ async def test_a_ban_erases_only_when_asked_and_on_every_replica(visit, replicas
 
     ok(await moderator.post(f"{PLAYERS}/{troll.id}/unban"))
     ok(await (await log_in(troll)).get("/v1/me"))
+
+
+async def test_a_ban_gives_up_a_seat_that_was_only_held(visitor):
+    host, troll = await visitor.sign_up(), await visitor.sign_up()
+    game = await host.create(invited=[troll.id])
+    ok(await (await new_key(visitor)).post(f"{PLAYERS}/{troll.id}/ban"))
+    assert (await host.events(game))[-1]["type"] == "invitation_declined"
 
 
 async def test_a_new_name_shows_in_old_games(visitor):
