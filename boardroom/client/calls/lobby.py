@@ -47,7 +47,8 @@ class LobbyCalls(Calls):
             "shuffle_seats": shuffle_seats,
             "bank_seconds": bank_seconds,
         }
-        return await self._once("/v1/games", body, idempotency_key)
+        key = _keyed(idempotency_key)
+        return await self._call(Game, "POST", "/v1/games", body=body, headers=key, repeatable=True)
 
     async def list_games(
         self,
@@ -73,12 +74,18 @@ class LobbyCalls(Calls):
         rated: bool | None = None,
         opponents: games.Opponents | None = None,
         idempotency_key: str | None = None,
+        repeat: bool = True,
     ) -> Game:
-        """Take a seat at a waiting table of this kind, or at a new one."""
-        body = {"seats": seats, "ruleset": ruleset, "rated": rated, "opponents": opponents}
-        return await self._once("/v1/matchmaking", body, idempotency_key)
+        """Take a seat at a waiting table of this kind, or at a new one.
 
-    async def _once(self, path: str, body: Mapping[str, object], key: str | None) -> Game:
-        """The key makes the request safe to repeat."""
-        headers = {"Idempotency-Key": quote(key or uuid.uuid4().hex)}
-        return await self._call(Game, "POST", path, body=body, headers=headers, repeatable=True)
+        An older server ignores the key. For one of those, `repeat=False` keeps the client from
+        asking again when it does not know whether it was seated.
+        """
+        body = {"seats": seats, "ruleset": ruleset, "rated": rated, "opponents": opponents}
+        path, key = "/v1/matchmaking", _keyed(idempotency_key)
+        return await self._call(Game, "POST", path, body=body, headers=key, repeatable=repeat)
+
+
+def _keyed(key: str | None) -> dict[str, str]:
+    """The header that makes a request safe to repeat."""
+    return {"Idempotency-Key": quote(key or uuid.uuid4().hex)}

@@ -97,6 +97,7 @@ async def _new_seat(connection: Connection, wanted: Wanted, key: str) -> Game:
             rated=wanted.rated or None,  # An older server refuses the field, even as false.
             opponents=wanted.opponents,
             idempotency_key=key,
+            repeat=False,
         )
     return await connection.retry(
         lambda _: client.create_game(

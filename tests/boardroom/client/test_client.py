@@ -9,6 +9,7 @@ import pytest
 import engine
 from boardroom import client as sdk
 from boardroom.client import ClientError, Refused, Socket
+from tests.boardroom.client import proxies
 from tests.boardroom.client.players import against_the_house, own_turn
 from tests.boardroom.client.processes import PATIENCE
 from tests.support.schemas import ASYNCAPI
@@ -71,6 +72,15 @@ async def test_every_socket_message_is_sent_and_read(proxy, guest, client_of):
 
     assert {message["type"] for message in proxy.sent} == message_types("receive")
     assert {message["type"] for message in proxy.received} == message_types("send")
+
+
+@pytest.mark.own_server
+async def test_a_match_whose_answer_is_lost_is_found_again(server, proxy, guest):
+    ada, bob = await guest(proxy), await guest(server)
+    table = await bob.find_match(2)
+    proxy.edit_answer = proxies.first(1, proxies.cut, then=lambda _, body: body)
+    assert (await ada.find_match(2)).id == table.id
+    assert len(proxy.asked("/matchmaking")) == 2
 
 
 async def test_a_problem_is_raised_with_its_code_status_and_field(server, guest):

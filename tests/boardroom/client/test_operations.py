@@ -163,7 +163,7 @@ async def moderation(operator, ada, bob):
 
 
 async def webhooks(operator, url):
-    made = await operator.create_webhook(url, ["report.created"], turn_delay_seconds=5)
+    made = await operator.create_webhook(url, ["turn.started"], turn_delay_seconds=5)
     assert made.secret not in repr(made)
     assert [each.id for each in await operator.list_webhooks()] == [made.id]
     assert await operator.list_deliveries(made.id) == ()
