@@ -56,7 +56,7 @@ async def test_a_waiting_move_outlives_the_help_and_the_tab(visitor, browse, net
     network.cut()
     await tab.play(move)
     await tab.shows("Sending your move…")
-    await tab.page.get_by_role("link", name="How to play").click()
+    await tab.go("help")
     await tab.page.goto("about:blank")
     network.restore()
     assert (await table.refresh())["state"]["move_number"] == 0
