@@ -61,7 +61,7 @@ async def test_the_winner_of_a_rated_game_leads_the_loser_on_the_leaderboard(vis
     rating = ok(await winner.get("/v1/me"))["rating"]
     await expect(tab.page.get_by_role("row", name="Rated winner")).to_contain_text(str(rating))
     assert await tab.faults() == []
-    await tab.page.get_by_role("link", name="Rated loser").click()
+    await tab.page.get_by_role("link", name="Rated loser").first.click()
     await expect(tab.page.get_by_role("heading", level=1)).to_have_text("Rated loser")
     fallen = ok(await loser.get("/v1/me"))["rating"]
     await expect(tab.region("Rating history")).to_contain_text(f"1000 → {fallen}")

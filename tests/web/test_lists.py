@@ -53,12 +53,12 @@ async def test_my_games_follows_a_table_that_fills_while_the_network_is_cut(
 
 async def test_a_game_against_bots_that_is_resigned_is_listed_as_called_off(visitor, browse):
     ada = await visitor.sign_up("Ada")
-    game = await ada.create(bots=["steady"])
+    game = await ada.create(3, bots=["steady", "random"])
     tab = await (await browse(ada)).go("games")
     await expect(rows(tab, "Your move")).to_have_count(1)
 
     ok(await ada.do("leave", game))
-    await expect(rows(tab, "Called off")).to_contain_text("Ada and Steady")
+    await expect(rows(tab, "Called off")).to_contain_text("Ada, Steady and Random")
     await expect(tab.page.get_by_role("listitem")).to_have_count(1)
 
 

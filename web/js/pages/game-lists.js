@@ -11,7 +11,7 @@ import { report } from "../ui/notices.js";
 import { listed, ordinal } from "../ui/words.js";
 import { tableFacts } from "./choices.js";
 import { paged } from "./paged.js";
-import { when } from "./parts.js";
+import { playerLink, when } from "./parts.js";
 
 /**
  * The public tables that wait for players, kept up to date.
@@ -47,7 +47,7 @@ export function pagedGames(query, none, whose) {
  */
 export function gameList(games, none, whose = session.me?.id) {
   const rows = games.map((game) => gameRow(game, standing(game, whose), way(game)));
-  return games.length ? h("ul.rows", rows) : h("p.empty", none);
+  return games.length ? h("ul.rows.games", rows) : h("p.empty", none);
 }
 
 /**
@@ -55,16 +55,17 @@ export function gameList(games, none, whose = session.me?.id) {
  * @param {Child[]} controls
  */
 export function gameRow(game, ...controls) {
-  const names = listed(game.seats.map(({ seat }) => h("bdi", seatName(game, seat))));
-  const title = game.label ? h("bdi", game.label) : names.length ? names : "An empty table";
+  const names = listed(
+    game.seats.map(({ seat, player }) => playerLink({ ...player, name: seatName(game, seat) })),
+  );
   return h(
     "li",
     { "data-key": game.id },
     h(
       "div.about",
-      h("a", { href: gameLink(game.id) }, title),
-      game.label && names.length > 0 && h("span", names),
-      game.organiser && h("small", "Hosted by ", h("bdi", game.organiser.name)),
+      game.label && h("b", h("bdi", game.label)),
+      h(game.label ? "span" : "b", names.length ? names : "An empty table"),
+      game.organiser && h("small", "Hosted by ", playerLink(game.organiser)),
       h("small", tableFacts(game).join(" · "), " · ", when(game.created_at)),
     ),
     h("div.row", controls),

@@ -133,13 +133,14 @@ const AT_THE_TABLE = [
   ],
   [
     "Clocks.",
-    "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned.",
+    "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned. A time bank, if the game has one, is spent first.",
   ],
+  ["Opponents.", "Any name leads to a profile, where you can invite, report or block that player."],
   ["Leaving.", "Close the tab whenever you like. The game is kept, under My games."],
   ["Keyboard.", "When it is your move, Tab goes straight to your choices, and Enter takes one."],
   [
     "Settings.",
-    "The button at the top right has the theme, the speed of bots and a chime for your move.",
+    "The button at the top right has the theme, the speed of bots, a chime for your move, and Undo until you confirm your turn.",
   ],
 ];
 

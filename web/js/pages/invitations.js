@@ -4,6 +4,7 @@ import { call } from "../api/client.js";
 import { invitations } from "../api/invitations.js";
 import { session } from "../api/session.js";
 import { preferences } from "../preferences.js";
+import { gameLink } from "../router.js";
 import { Stored } from "../stored.js";
 import { chime } from "../ui/chime.js";
 import { action } from "../ui/controls.js";
@@ -69,7 +70,14 @@ function row(game) {
     h("button", { onclick: action(decline) }, "Decline"),
     h("button.primary", { onclick: action(accept) }, "Accept"),
   );
-  element.prepend(h("p.offer", offer(game), ` It is for ${game.seat_count} players.`));
+  element.prepend(
+    h(
+      "p.offer",
+      offer(game),
+      " ",
+      h("a", { href: gameLink(id) }, `See its ${game.seat_count} seats`),
+    ),
+  );
   return element;
 }
 
