@@ -4,27 +4,13 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
+from app.runtime.pace import Pace
 from app.runtime.tasks import Tasks
 
 K = TypeVar("K")
 V = TypeVar("V")
 
 _MOST_AT_ONCE = 100
-_BUSY = 3
-"""After a batch of this size, more work is likely to be on its way."""
-_SECONDS_TO_GATHER = 0.004
-_TURNS_TO_GATHER = 8
-
-
-async def let_others_join(last_batch: int) -> None:
-    """When busy, let requests that are on their way reach a queue before its next batch.
-
-    That spreads a query's cost over more of them. `docs/performance.md` has the gain.
-    """
-    if last_batch >= _BUSY:
-        await asyncio.sleep(_SECONDS_TO_GATHER)
-        for _ in range(_TURNS_TO_GATHER):  # A request that has been read is so many turns away.
-            await asyncio.sleep(0)
 
 
 class Gatherer(Generic[K, V]):
@@ -36,10 +22,12 @@ class Gatherer(Generic[K, V]):
         self._fetch, self._tasks = fetch, tasks
         self._waiting: list[tuple[K, asyncio.Future[V]]] = []
         self._fetching = False
+        self._pace = Pace()
 
     def ask(self, question: K) -> asyncio.Future[V]:
         answer: asyncio.Future[V] = asyncio.get_running_loop().create_future()
         self._waiting.append((question, answer))
+        self._pace.queued(len(self._waiting))
         if not self._fetching:
             self._fetching = True
             self._tasks.spawn(self._work_through())
@@ -50,7 +38,7 @@ class Gatherer(Generic[K, V]):
             while batch := self._waiting[:_MOST_AT_ONCE]:
                 del self._waiting[:_MOST_AT_ONCE]
                 await self._answer(batch)
-                await let_others_join(len(batch))
+                await self._pace.after(len(batch), len(self._waiting))
         finally:
             self._fetching = False
 

@@ -10,7 +10,7 @@ from app.games.store.batch import Batches
 from app.games.store.rows import Commit
 from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
-from app.runtime.gatherer import let_others_join
+from app.runtime.pace import Pace
 from app.runtime.tasks import Tasks
 from boardroom.wire.problems import Refusal
 
@@ -43,6 +43,7 @@ class Writer:
         self._batches = Batches(database)
         self._queue: list[_Queued] = []
         self._writing = False
+        self._pace = Pace()
 
     async def commit(self, commit: Commit) -> bool:
         """True if the change is stored; False if another writer got to the game first.
@@ -76,6 +77,7 @@ class Writer:
     def _enqueue(self, commit: Commit) -> asyncio.Future[bool | None]:
         stored = asyncio.get_running_loop().create_future()
         self._queue.append(_Queued(commit, stored))
+        self._pace.queued(len(self._queue))
         if not self._writing:
             self._writing = True
             self._tasks.spawn(self._drain())
@@ -86,7 +88,7 @@ class Writer:
             while self._queue:
                 batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
                 await self._write(batch)
-                await let_others_join(len(batch))
+                await self._pace.after(len(batch), len(self._queue))
         finally:
             self._writing = False
 
