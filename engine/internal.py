@@ -7,10 +7,9 @@ the engine can break. None of it is public.
 from engine.board import Board
 from engine.codec.input_types import Keyword, OptionOverrides, RulesetId, Tagged, Whole
 from engine.codec.json_text import BadJson, decode_text, read_json, read_value
-from engine.codec.output import template
 from engine.codec.records import RECORD_FORMAT, dump_options
 from engine.codec.validation import Reader, explain, tidy
-from engine.codec.view_json import ViewJson, as_list, cached_json
+from engine.codec.view_json import ViewJson
 from engine.errors import quoted
 from engine.rules.bonuses import bonuses_at, payouts
 from engine.rules.figures import (
@@ -67,10 +66,8 @@ __all__ = [
     "TileSet",
     "ViewJson",
     "Whole",
-    "as_list",
     "board_lines",
     "bonuses_at",
-    "cached_json",
     "check_seats",
     "connected",
     "decode_text",
@@ -86,7 +83,6 @@ __all__ = [
     "read_value",
     "ruleset",
     "share_price",
-    "template",
     "tidy",
     "tile_set",
     "tiles_in",

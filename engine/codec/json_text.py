@@ -69,7 +69,8 @@ def read_value(text: str, start: int) -> tuple[Any, int]:
         raise _syntax_error(error) from None
     except RecursionError:
         raise Malformed(_TOO_DEEP) from None
-    _check(value, [])
+    if _may_fail_the_check(text[start:end]):
+        _check(value, [])
     return value, end
 
 
@@ -80,6 +81,11 @@ def field_path(steps: Iterable[str | int]) -> str:
         for step in steps
     ]
     return "".join(parts).removeprefix(".")
+
+
+def _may_fail_the_check(text: str) -> bool:
+    """A move's few dozen characters need not be walked through."""
+    return not text.isascii() or "\\u" in text or text.count("[") + text.count("{") >= MAX_DEPTH
 
 
 def _check(value: Any, path: list[str | int]) -> None:

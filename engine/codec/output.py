@@ -1,12 +1,13 @@
 """Writing JSON. Output is never validated: it comes straight from the dataclasses."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from functools import cache
-from typing import Any
+from typing import Any, get_type_hints
 
 import pydantic_core
 from pydantic import TypeAdapter
+from typing_extensions import TypedDict
 
 
 def to_json(value: object) -> bytes:
@@ -25,12 +26,7 @@ def _writer(kind: type) -> Callable[[Any], bytes]:
     return TypeAdapter(kind).serializer.to_json if is_dataclass(kind) else pydantic_core.to_json
 
 
-def template(kind: type, filled: Mapping[str, object]) -> bytes:
-    """A dataclass's JSON as a `%` format, with a named gap for each field that is not filled."""
-
-    def member(name: str) -> bytes:
-        if name in filled:
-            return b'"%b":%b' % (name.encode(), to_json(filled[name]).replace(b"%", b"%%"))
-        return f'"{name}":%({name})b'.encode()
-
-    return b"{%b}" % b",".join(member(field.name) for field in fields(kind))
+def fields_writer(kind: type) -> Callable[[Mapping[str, Any]], bytes]:
+    """Writes some of a dataclass's fields as an object. Knowing their types makes it quick."""
+    some: Any = TypedDict("some", get_type_hints(kind), total=False)  # type: ignore[misc]
+    return TypeAdapter(some).serializer.to_json

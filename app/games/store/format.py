@@ -18,6 +18,7 @@ from app.db.database import Row
 from app.games.game import Change, Countdown, Game, Seat, Setup, stamped
 from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
+from app.runtime.json_cache import json_list
 from boardroom.wire.events import By, Entry, read_event
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_options, dump_snapshot, load_snapshot
@@ -81,7 +82,7 @@ def change_row(change: Change) -> ChangeRow:
         moves_played=game.state.move_number if game.state else None,
         seat=change.mover,
         move=_text(change.move) if change.move else None,
-        events=f"[{b','.join(map(engine.to_json, events)).decode()}]",
+        events=json_list(events).decode(),
         snapshot=_text(snapshot),
     )
 

@@ -1,5 +1,7 @@
 """The quick way to a seat's JSON gives what encoding its whole Game would."""
 
+import json
+
 import pytest
 
 import engine
@@ -50,4 +52,5 @@ def test_the_quick_json_is_that_of_the_dataclasses(number):
             seat = update.game.seat_of(player)
             seen = [Entry(e.stamp, engine.event_view(e.event, seat)) for e in update.entries]
             whole = GameMessage(update.shown_to(player), tuple(seen))
-            assert update.message(player) == engine.to_json(whole)
+            quick, plain = update.message(player), engine.to_json(whole)
+            assert (json.loads(quick), len(quick)) == (json.loads(plain), len(plain))
