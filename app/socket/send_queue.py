@@ -77,9 +77,10 @@ class SendQueue:
         self._report_progress()
 
     def _send_soon(self) -> None:
+        """A move's ack is ready a turn of the loop after its news, and should share its write."""
         if not self._due:
             self._due = True
-            self._loop.call_soon(self._send)
+            self._loop.call_soon(self._loop.call_soon, self._send)
 
     def _send(self) -> None:
         try:
