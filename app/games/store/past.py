@@ -40,10 +40,14 @@ _POSITION = _OF_GAME.where(changes.c.moves_played == _number).order_by(_in_order
 _ARCHIVE = sa.select(archives.c.data).where(archives.c.game_id == _game)
 _CHAT = sa.select(chat.c.seq, chat.c.text).where(chat.c.game_id == _game)
 
+# Behind a subquery, the arrays' lengths are hidden from Postgres, which would otherwise plan each
+# run afresh. Both are of text, the one kind of array that a new connection need not look up.
+_games, _afters = (
+    sa.select(sa.bindparam(name, type_=ARRAY(sa.Text))).scalar_subquery()
+    for name in ("games", "afters")
+)
 _asked = (
-    sa.func.unnest(
-        sa.bindparam("games", type_=ARRAY(sa.Text)), sa.bindparam("afters", type_=ARRAY(sa.Integer))
-    )
+    sa.func.unnest(_games, sa.cast(_afters, ARRAY(sa.Integer)))
     .table_valued("game", "after", with_ordinality="place")
     .render_derived()
 )
@@ -105,7 +109,7 @@ class Past:
         return [StoredChange(*row) for row in rows]
 
     async def _news_of(self, asked: list[_After]) -> list[list[StoredChange]]:
-        games, afters = map(list, zip(*asked, strict=True))
+        games, afters = [each.game_id for each in asked], [str(each.seq) for each in asked]
         found: list[list[StoredChange]] = [[] for _ in asked]
         for place, *row in await self._database.rows(_NEWS_ON_POSTGRES, games=games, afters=afters):
             found[place - 1].append(StoredChange._make(row))
