@@ -87,6 +87,12 @@ class Feed:
         if self.is_open and (not self.turns or self.turns.lets_through(update.game)):
             self._wake(self)
 
+    def repeat(self, update: Update) -> None:
+        """Give the game once more, if the viewer has reached it and takes all its news."""
+        if self.is_open and self.seq == update.game.seq and not self.turns:
+            self._first = update
+            self._wake(self)
+
     def take(self) -> list[Update]:
         """The updates that are ready, each starting where the last one ended."""
         if not self.is_open:

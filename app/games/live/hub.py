@@ -1,7 +1,7 @@
 """Passing each game's updates to its feeds in this process, wherever they were committed."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from app.games.game import Game
@@ -9,6 +9,7 @@ from app.games.live.feed import Feed
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.store.queries import GameStore
+from app.players.profiles import Person
 from app.runtime import metrics
 from app.runtime.tasks import Tasks
 
@@ -26,6 +27,11 @@ class _Audience:
     """The last event known to exist."""
     catching_up: bool = False
     is_over: bool = False
+    people: Mapping[str, Person] = field(default_factory=dict)
+    """As they were last shown."""
+
+    def reach(self, game: Game) -> None:
+        self.seq, self.is_over, self.people = game.seq, not game.is_open, game.people
 
 
 class Hub:
@@ -50,8 +56,8 @@ class Hub:
         audience = self._audiences.get(game.id)
         if audience and feed in audience.feeds:
             if audience.seq is None:
-                audience.seq, audience.is_over = game.seq, not game.is_open
-            feed.open(game, after, audience.seq)
+                audience.reach(game)
+            feed.open(game, after, audience.seq or 0)
             self.hear(game.id, game.seq)
 
     def unfollow(self, feed: Feed) -> None:
@@ -67,8 +73,8 @@ class Hub:
         if (audience := self._audiences.get(update.game.id)) is None:
             return
         if audience.seq is not None and update.after <= audience.seq < update.game.seq:
-            update, audience.seq = update.since(audience.seq), update.game.seq
-            audience.is_over = not update.game.is_open
+            update = update.since(audience.seq)
+            audience.reach(update.game)
             for feed in audience.feeds:
                 feed.offer(update)
         else:
@@ -86,7 +92,7 @@ class Hub:
 
     async def recheck(self, ids: list[str], store: GameStore) -> None:
         """Compare games with their `seq` in the database, in case a notice was missed."""
-        passed_on = self.positions(ids)
+        passed_on = {id: each.seq or 0 for id in ids if (each := self._audiences.get(id))}
         stored = {row.id: row.seq for row in await store.versions(ids)}
         for game_id, seq in passed_on.items():
             audience = self._audiences.get(game_id)
@@ -95,15 +101,20 @@ class Hub:
             elif stored.get(game_id, 0) < seq:
                 facts = {"game": game_id}
                 log.warning("the database has lost a game's last events", extra={"facts": facts})
-                self.start_over(game_id)
+                self._start_over(game_id)
             elif game_id in stored:
                 self.hear(game_id, stored[game_id])
 
-    def positions(self, ids: Iterable[str]) -> dict[str, int]:
-        """The last event that has been passed on, of each game."""
-        return {id: audience.seq or 0 for id in ids if (audience := self._audiences.get(id))}
+    async def player_changed(self, player: str) -> None:
+        """Show a game again, with no events, if someone in it no longer has the same name."""
+        theirs = [id for id, audience in self._audiences.items() if player in audience.people]
+        for game in await self._loader.load_all(theirs):
+            if (audience := self._audiences.get(game.id)) and audience.people != game.people:
+                audience.people, update = game.people, Update(game)
+                for feed in audience.feeds:
+                    feed.repeat(update)
 
-    def start_over(self, game_id: str) -> None:
+    def _start_over(self, game_id: str) -> None:
         """The database has less of a game than its viewers, as after failing over to a standby
         that was behind. Their streams cannot go on."""
         self._loader.drop(game_id)
