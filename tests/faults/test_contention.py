@@ -58,8 +58,9 @@ async def test_with_few_connections_a_burst_of_reads_leaves_the_writer_one(clust
     async def is_full():
         return "no more connections" in holdups(server)
 
+    profile = f"/v1/players/{table.players[0].id}"  # Reads of a game would share one connection.
     async with holding(url, "LOCK players"):
-        reads = asyncio.gather(*(visitor.get(f"/v1/games/{table.id}") for _ in range(12)))
+        reads = asyncio.gather(*(visitor.get(profile) for _ in range(12)))
         await eventually(is_full)
     assert {reply.status_code for reply in await reads} <= {200, 503}
     await table.play(3)
@@ -71,7 +72,7 @@ async def test_with_few_connections_a_burst_of_reads_leaves_the_writer_one(clust
         url,
         f"SELECT pg_terminate_backend(pid, 5000) FROM {writers}",
     ) == ["t"]
-    await asyncio.gather(table.play(3), *(visitor.read(table.game) for _ in range(12)))
+    await asyncio.gather(table.play(3), *(visitor.get(profile) for _ in range(12)))
     assert (complaints(server), server.errors) == ([], [])
 
 

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from app.cli.storage import seconds_in
+from app.games.live.visitors import RECHECK_SECONDS
 from boardroom.errors import CannotRun
 from tests.support.callers import eventually, ok, refusal
 from tests.support.databases import count, dump, run_sql
@@ -57,6 +58,17 @@ async def test_it_deletes_old_games_and_idle_guests_and_nothing_else(serve, visi
     assert ok(await ada.do("rematch", rated.game))["status"] == "waiting"
     await playing.step()
     assert (ok(await visitor.get("/v1/leaderboard")), server.errors) == (board, [])
+
+
+async def test_a_socket_that_follows_a_pruned_game_stays_open(serve, visit, database_url):
+    ada = await visit(server := serve(database_url)).sign_up()
+    socket, game = await ada.socket(), await ada.create()
+    await socket.reach(ok(await ada.do("cancel", game)))
+    run_sql(database_url, "UPDATE changes SET at = 1;")
+    assert prune(database_url) == [1, 0]
+    await asyncio.sleep(2 * RECHECK_SECONDS)
+    await socket.reach(await ada.create())
+    assert server.logged("the database has lost a game's last events") == []
 
 
 async def test_guests_from_before_the_migration_count_as_seen_then(serve, visit, database_url):
