@@ -12,6 +12,8 @@ from boardroom.wire.games import Game
 
 REMATCH_SECONDS = 300
 """How long the bot waits at a rematch for the other players to answer."""
+WAITING_PER_HOST = 20
+"""Or one person's tables, which need never start, could use up the bot's quota of games."""
 
 
 class Invitations:
@@ -51,6 +53,8 @@ class Invitations:
             return None
         if game.clock is None:
             return "it has no clock, so it might never end"
+        if roster.waiting_for(game.host) >= WAITING_PER_HOST:
+            return "too many of its host's tables have yet to start"
         return "the bot is busy" if roster.busy_with >= wanted.at_once else None
 
     async def _accept(self, game: Game) -> str | None:

@@ -69,6 +69,9 @@ class Roster:
     def played(self) -> int:
         return len(self.outcomes) - len(self._fell_through)
 
+    def waiting_for(self, host: str | None) -> int:
+        return sum(game.host == host for game in self._waiting())
+
     async def until(self, holds: Callable[[], object]) -> None:
         """Wait until something holds, with all of the player's games accounted for."""
         while not (self._connection.is_up and self._announced == set() and holds()):

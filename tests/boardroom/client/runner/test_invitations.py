@@ -95,7 +95,6 @@ async def test_a_rematch_that_the_others_ignore_is_left(server, guest, backgroun
 async def test_accept_takes_timed_games_while_there_is_room(server, guest, client_of, background):
     bot, host, gate = client_of(server.url), await guest(server), Gate()
     bot_id = (await bot.sign_up("bot", "bot")).id
-    await host.update_me(username=host.id, password="correct horse")
 
     async def invite(**settings):
         return await answered(host, await host.create_game(2, invited=[bot_id], **settings))
@@ -112,6 +111,17 @@ async def test_accept_takes_timed_games_while_there_is_room(server, guest, clien
     await asyncio.wait([playing])
     assert [game.id for game in (await bot.list_games(player="me")).items] == [timed.id]
     gate.open()
+
+
+async def test_one_host_cannot_keep_it_waiting_everywhere(server, guest, background, monkeypatch):
+    monkeypatch.setattr("boardroom.client.runner.invitations.WAITING_PER_HOST", 1)
+    bot, greedy, other = [await guest(server) for _ in range(3)]
+    background(play(bot, Witness(), accept=True))
+    declined = []
+    for host in (greedy, greedy, other):
+        game = await answered(host, await host.create_game(3, invited=[bot.id], **TIMED))
+        declined.append(bool(game.declined_seats))
+    assert declined == [False, True, False]
 
 
 async def test_an_invitation_that_cannot_be_taken_is_declined(server, proxy, guest, background):
