@@ -2,13 +2,12 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.database import Database
+from app.db.database import Database, Row
 from app.db.schema.jobs import jobs, subscriptions
 from app.runtime.clock import Millis
 from engine import to_json
@@ -119,8 +118,7 @@ class JobStore:
 
     async def claim(self, kind: str, most: int, now: Millis) -> list[Claim]:
         """Lease the jobs that have been due longest. They come in no order."""
-        due = sa.select(jobs.c.kind, jobs.c.key).where(jobs.c.kind == kind, jobs.c.due_at <= now)
-        lease = jobs.update().where(_is_among(due.order_by(jobs.c.due_at).limit(most)))
+        lease = jobs.update().where(self._first(kind, most, jobs.c.due_at <= now))
         lease = lease.values(due_at=now + LEASE, tries=jobs.c.tries + 1)
         leased = lease.returning(jobs.c.kind, jobs.c.key, jobs.c.tries, jobs.c.data)
         return list(map(Claim._make, await self._database.write(leased, _LANE)))
@@ -133,26 +131,25 @@ class JobStore:
         return {claim for claim in claims if tries.get(claim.key) == claim.tries}
 
     async def settle(self, kind: str, outcomes: Mapping[Claim, Outcome]) -> None:
-        done = {claim: then for claim, then in outcomes.items() if not isinstance(then, Retry)}
-        retries = [
-            {"of_kind": kind, "of_key": claim.key, "of_tries": claim.tries, "at": then.at}
-            for claim, then in outcomes.items()
-            if isinstance(then, Retry)
-        ]
+        """Retries are deleted with the rest and then put back, so one search finds them all."""
+        retries = {c.key: (c.tries, o.at) for c, o in outcomes.items() if isinstance(o, Retry)}
+        following = [job for o in outcomes.values() if not isinstance(o, Retry) for job in o]
+
+        def put_back(row: Row) -> dict[str, Any]:
+            tries, at = retries[row.key]
+            return {**row._asdict(), "due_at": at if row.tries == tries else row.due_at}
 
         async def work(connection: AsyncConnection) -> None:
-            if retries:
-                await connection.execute(_RETRY, retries)
-            if done:
-                await connection.execute(jobs.delete().where(self._are(kind, done)))
-                await add_jobs(self._database, connection, [*chain(*done.values())])
+            delete = jobs.delete().where(self._are(kind, outcomes)).returning(jobs)
+            if again := [put_back(r) for r in await connection.execute(delete) if r.key in retries]:
+                await connection.execute(jobs.insert(), again)
+            await add_jobs(self._database, connection, following)
 
         await self._database.transact(work, _LANE)
 
     async def drop(self, kind: str) -> None:
         """Delete the jobs of a kind, a few at a time, since there may be millions."""
-        some = sa.select(jobs.c.kind, jobs.c.key).where(jobs.c.kind == kind).limit(_DROPPED_AT_ONCE)
-        delete = jobs.delete().where(_is_among(some)).returning(jobs.c.key)
+        delete = jobs.delete().where(self._first(kind, _DROPPED_AT_ONCE)).returning(jobs.c.key)
         while len(await self._database.write(delete, _LANE)) == _DROPPED_AT_ONCE:
             pass
 
@@ -160,15 +157,11 @@ class JobStore:
         keys = [claim.key for claim in claims]
         return sa.and_(jobs.c.kind == kind, self._database.among(jobs.c.key, keys))
 
-
-_RETRY = (
-    jobs.update()
-    .where(*(jobs.c[name] == sa.bindparam(f"of_{name}") for name in ("kind", "key", "tries")))
-    .values(due_at=sa.bindparam("at"))
-)
-
-
-def _is_among(chosen: sa.Select[str, str]) -> sa.ColumnElement[bool]:
-    """Rows that another replica has locked are passed over."""
-    found = chosen.with_for_update(skip_locked=True).cte("found")
-    return sa.tuple_(jobs.c.kind, jobs.c.key).in_(sa.select(found))
+    def _first(self, kind: str, most: int, *only: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
+        """By `due_at`, passing over the rows that another replica has locked."""
+        first = sa.select(jobs.c.key).where(jobs.c.kind == kind, *only).order_by(jobs.c.due_at)
+        keys = first.limit(most).with_for_update(skip_locked=True).correlate(None).scalar_subquery()
+        # Not a join on Postgres: one planned while the table was empty is too slow for a backlog.
+        postgres = self._database.is_postgres
+        among = jobs.c.key == sa.any_(sa.func.array(keys)) if postgres else jobs.c.key.in_(keys)
+        return sa.and_(jobs.c.kind == kind, among)

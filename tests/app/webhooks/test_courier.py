@@ -1,6 +1,8 @@
 """What a server delivers, and what it does when it cannot."""
 
 import asyncio
+import os
+import signal
 from collections import Counter
 from datetime import datetime
 from random import Random
@@ -114,6 +116,18 @@ async def test_a_receiver_that_hangs_holds_up_nothing_and_can_be_deleted(serve, 
     ok(await key.call("DELETE", stuck.path))
     await until_no_jobs(server.database_url)
     assert (len(stuck.requests) >= 50, stuck.accepted, server.errors) == (True, [], [])
+
+
+async def test_a_server_that_is_stopped_mid_delivery_exits_cleanly_and_keeps_it(
+    serve, visit, listen
+):
+    key = await new_key(visitor := visit(server := serve()))
+    stuck = await (await listen(hang)).subscribe(key, "game.aborted")
+    await abort_games(await visitor.sign_up(), 3)
+    await stuck.is_asked(3)
+    os.kill(server.process.pid, signal.SIGTERM)
+    await asyncio.to_thread(server.process.wait, 30)
+    assert (count(server.database_url, JOBS), server.errors) == (3, [])
 
 
 async def test_no_delivery_is_lost_to_kills_and_a_receiver_that_fails_half_the_time(
