@@ -1,4 +1,4 @@
-"""Closed sites: who may sign up, and who may read. `test_access.py` tries every route on one."""
+"""Closed sites: who may sign up, and who may read. `tests.app.access` tries every route on one."""
 
 import pytest
 
