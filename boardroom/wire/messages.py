@@ -148,7 +148,8 @@ class GameMessage:
     type: Literal["game"] = field(default="game", kw_only=True)
     game: Game
     events: tuple[FlatEntry, ...]
-    """Everything since the last message, with no gap or repeat."""
+    """Everything since the last message, with no gap or repeat. There may be none, as when a
+    player's name has changed."""
 
 
 @dataclass(frozen=True, slots=True)

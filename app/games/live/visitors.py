@@ -54,6 +54,7 @@ class Visitors:
             self._seat(visitor, game_id, just_now=True)
 
     def player_changed(self, player: str) -> None:
+        self._tasks.spawn(self._hub.player_changed(player))
         if player in self._visitors:
             self._tasks.spawn(self._recheck_tokens([player]))
 
