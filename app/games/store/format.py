@@ -9,8 +9,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import MISSING, fields, replace
 from functools import cache
 from itertools import starmap
-from typing import Any, TypeAlias, cast
+from typing import Annotated, Any, TypeAlias, cast
 
+from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic_core import from_json
 
 import engine
@@ -19,7 +20,7 @@ from app.games.game import Change, Countdown, Game, Seat, Setup, stamped
 from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
 from app.runtime.json_cache import json_list
-from boardroom.wire.events import By, Entry, read_event
+from boardroom.wire.events import AnyEvent, By, Entry
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_options, dump_snapshot, load_snapshot
 
@@ -31,6 +32,9 @@ SNAPSHOT_UPGRADES: Upgrades = (list,)
 """Format 2 is format 1 with more keys. It marks what a release without them must refuse: an
 archive, a time bank, shuffled seats, an organiser or an invitation. All else stays in format 1."""
 
+_EVENTS = TypeAdapter(
+    list[Annotated[AnyEvent, Field(discriminator="type")]], config=ConfigDict(defer_build=True)
+)
 _tile = cache(engine.Tile)
 _SETUP_FIELDS = tuple(field.name for field in fields(Setup))
 _SETUP_DEFAULTS = {f.name: f.default for f in fields(Setup) if f.default is not MISSING}
@@ -130,7 +134,7 @@ class Snapshot:
 
 
 def load_entries(row: StoredChange) -> list[Entry]:
-    events = [read_event(value) for value in from_json(row.events)]
+    events = _EVENTS.validate_json(row.events)
     told = tuple(replace(e, text=row.text) if type(e) is Chat else e for e in events)
     number = (row.moves_played or 0) - bool(row.move)
     return stamped(told, row.seq, row.at, number, cast(By, row.decided_by))
