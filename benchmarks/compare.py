@@ -8,36 +8,50 @@ machine slows them alike, and a difference of 3% stands out from the noise.
 
 import asyncio
 import statistics
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import ExitStack
+from enum import StrEnum, auto
 
 import typer
 
+from benchmarks import polling
 from benchmarks.rig import cpu_seconds, serving
 from benchmarks.tables import Table, four_seat_records
 from tests.support.postgres import Cluster, scratch_cluster
 from tests.support.servers import BOARDROOM, Server
 
 
-async def costs(sides: Sequence[tuple[Server, Cluster]], games: int) -> list[float]:
+class Way(StrEnum):
+    SOCKETS = auto()
+    TURNS = auto()
+    POLLING = auto()
+
+
+async def costs(sides: Sequence[tuple[Server, Cluster]], games: int, way: Way) -> list[float]:
     """Each side's CPU seconds, Postgres's included."""
 
     def used() -> list[float]:
         return [cpu_seconds(server.process.pid, cluster.pid) for server, cluster in sides]
 
     tables = [
-        await Table.seat(server, record).connect([server])
+        (server, Table.seat(server, record))
         for record in four_seat_records(games)
         for server, _ in sides
     ]
+    plays: list[Awaitable[object]]
+    if way is Way.POLLING:
+        plays = [polling.play(server, table) for server, table in tables]
+    else:
+        query = "?news=turns" if way is Way.TURNS else ""
+        plays = [(await table.connect([server], query)).play() for server, table in tables]
     before = used()
-    await asyncio.gather(*(table.play() for table in tables))
+    await asyncio.gather(*plays)
     spent = [now - then for now, then in zip(used(), before, strict=True)]
-    await asyncio.gather(*(table.close() for table in tables))
+    await asyncio.gather(*(table.close() for _, table in tables))
     return spent
 
 
-def main(other: list[str], games: int = 64, rounds: int = 3) -> None:
+def main(other: list[str], games: int = 64, rounds: int = 3, way: Way = Way.SOCKETS) -> None:
     """OTHER is the command that stands for `boardroom` in the other version."""
     with ExitStack() as stack:
         sides = []
@@ -46,7 +60,7 @@ def main(other: list[str], games: int = 64, rounds: int = 3) -> None:
             sides.append((stack.enter_context(serving(cluster.new_database(), program)), cluster))
         ratios = [
             theirs / ours
-            for ours, theirs in (asyncio.run(costs(sides, games)) for _ in range(rounds))
+            for ours, theirs in (asyncio.run(costs(sides, games, way)) for _ in range(rounds))
         ]
     each = ", ".join(f"{ratio:.3f}" for ratio in ratios)
     print(f"the other costs {statistics.median(ratios):.3f}x as much a move ({each})")
