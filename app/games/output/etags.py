@@ -8,7 +8,7 @@ _GAMES = 20_000
 
 
 class GameTags:
-    """A tag is a hash of a whole body. It is kept for as long as the game, names and label stand."""
+    """A tag is a hash of a whole body. It is kept while the game, its names and label stand."""
 
     def __init__(self) -> None:
         self._tags = LRUCache[str, tuple[object, dict[int | None, str]]](_GAMES)
