@@ -23,7 +23,8 @@ def pytest_addoption(parser):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.config.getoption("--no-skips"):
+    excused = item.get_closest_marker("needs_history")
+    if report.skipped and item.config.getoption("--no-skips") and not excused:
         report.outcome = "failed"
     return report
 

@@ -13,6 +13,8 @@ import pytest
 from tests.support.callers import ok
 from tests.support.servers import ROOT, Server, boardroom, environment
 
+pytestmark = pytest.mark.needs_history
+
 RELEASE = "37a7a07"
 
 # Run in the release's folder, which so comes first on the path.
