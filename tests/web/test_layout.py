@@ -34,8 +34,8 @@ async def test_the_most_crowded_decisions_fit_every_screen(visitor, browse, phas
         await tab.page.reload()
         await expect(tab.log).to_contain_text("The order of play")
         await tab.in_view(".market", ".board", ".prompt")
-        cut = "all => all.filter(each => each.scrollWidth > each.clientWidth).length"
-        assert await tab.page.locator(".market li, .chain-choice").evaluate_all(cut) == 0
+        cut = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
+        assert await tab.page.locator(".market li, .chain-choice").evaluate_all(cut) == [], size
 
 
 async def test_a_phone_keeps_prices_sizes_and_unread_chat_in_sight(visitor, browse):

@@ -67,7 +67,7 @@ async def test_a_rated_result_shows_each_rating_and_its_change(visitors, browse)
     await expect(tab.region("Result")).to_contain_text("Bo resigned. You win")
     for change in ok(await here.get(f"/v1/games/{table.id}/ratings"))["seats"]:
         by = f"{change['after'] - change['before']:+}".replace("-", "−")
-        row = tab.region("Result").get_by_role("row", name=NAMES[change["seat"]])
+        row = tab.region("Result").get_by_role("rowheader", name=NAMES[change["seat"]])
         await expect(row).to_contain_text(f"Rating {change['after']} {by}")
     await expect(tab.region("Result").get_by_text("Rating")).to_have_count(2)
     await tab.region("Result").get_by_role("link", name="Bo").click()

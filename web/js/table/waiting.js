@@ -63,7 +63,9 @@ function news({ events }, around) {
     if (event.type === "fill_asked")
       lines.push([event.player, "would rather play bots than wait."]);
     if (event.type === "player_invited") lines.push([event.player, "was invited."]);
-    if ((event.type === "player_left" || event.type === "invitation_declined") && !event.removed) {
+    if (event.type === "player_left" || event.type === "invitation_declined") {
+      // The operator's removals are of players who are deleted or banned, and have no name.
+      if (event.removed || event.by === "operator") continue;
       const offer = event.type === "player_left" ? "the rematch" : "the invitation";
       lines.push([event.player, sat.delete(event.player) ? "left." : `declined ${offer}.`]);
     }
