@@ -146,12 +146,12 @@ class History:
         """The end is the last move, or a resignation after it. Chat may have followed."""
         if game.status != "finished":
             return None
-        after = moves[-1].seq - 1 if moves else 0
-        while rows := await self._past.changes(game.id, after, game.seq, PAGE_CHANGES):
+        rows = moves[-1:] or await self._past.changes(game.id, 0, game.seq, PAGE_CHANGES)
+        while rows:
             for entry in chain.from_iterable(map(load_entries, rows)):
                 if type(entry.event) is engine.events.GameEnded:
                     return engine.to_json(entry.stamp.at).decode().strip('"')
-            after = rows[-1].seq
+            rows = await self._past.changes(game.id, rows[-1].seq, game.seq, PAGE_CHANGES)
         return None
 
 

@@ -1,7 +1,7 @@
 """Loading games: from the database, or from a bounded cache of those seen lately."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -42,7 +42,7 @@ class GameLoader:
         tasks: Tasks,
     ) -> None:
         self._store, self._past, self._profiles, self._validity = store, past, profiles, validity
-        self._checks = Gatherer(self.are_current, tasks)
+        self._checks = Gatherer(self._are_current, tasks)
         self._games = LRUCache[str, Loaded](size)
 
     def cached(self, game_id: str) -> Loaded | None:
@@ -101,7 +101,7 @@ class GameLoader:
             for row, snapshot in zip(rows, snapshots, strict=True)
         ]
 
-    async def as_of(self, game: Game, row: StoredChange) -> Game:
+    async def as_of(self, game: Game, row: Row | StoredChange) -> Game:
         """The game as one of its changes left it."""
         snapshot, people = Snapshot(row), game.people
         if strangers := snapshot.players - people.keys():
@@ -137,18 +137,23 @@ class GameLoader:
                 break
         return Update(await self.as_of(game, last), entries).since(after) if last else None
 
-    async def are_current(self, games: list[Game]) -> list[bool]:
+    async def with_current_names(self, games: Collection[Game]) -> list[Game]:
+        """Those in which no one has been renamed, or has gone."""
+        marks = await self._store.marks(set(), _players_in(games)) if games else {}
+        return [game for game in games if _names_stand(game, marks)]
+
+    async def _are_current(self, games: list[Game]) -> list[bool]:
         """Names are checked too, since the notice of a new one may still be on its way."""
-        shown = [
-            {
-                id: (p.player.name, p.gone)
-                for id, p in game.people.items()
-                if not id.startswith(HOUSE)
-            }
-            for game in games
-        ]
-        marks = await self._store.marks({game.id for game in games}, set().union(*shown))
-        return [
-            marks.get(game.id) == game.seq and people.items() <= marks.items()
-            for game, people in zip(games, shown, strict=True)
-        ]
+        marks = await self._store.marks({game.id for game in games}, _players_in(games))
+        return [marks.get(game.id) == game.seq and _names_stand(game, marks) for game in games]
+
+
+def _players_in(games: Iterable[Game]) -> set[str]:
+    return set().union(*(game.people for game in games))
+
+
+def _names_stand(game: Game, marks: Mapping[str, object]) -> bool:
+    return all(
+        marks.get(id) == (person.player.name, person.gone) or id.startswith(HOUSE)
+        for id, person in game.people.items()
+    )

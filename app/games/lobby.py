@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -42,11 +41,13 @@ class Lobby:
         return GamePage(items, items[-1].id if rows[search.limit :] else None)
 
     async def _list(self, rows: Sequence[Row]) -> list[_Listed]:
-        kept = [
-            each for row in rows if (each := self._listed.get(row.id)) and each.game.seq == row.seq
-        ]
-        checks = await self._loader.are_current([each.game for each in kept]) if kept else []
-        found = {each.game.id: each for each in compress(kept, checks)}
-        for game in await self._loader.games_in([row for row in rows if row.id not in found]):
+        kept = {row.id: each for row in rows if (each := self._listed.get(row.id))}
+        standing = await self._loader.with_current_names([each.game for each in kept.values()])
+        found = {game.id: kept[game.id] for game in standing}
+        news = await self._loader.games_in([row for row in rows if row.id not in found])
+        for row in rows:
+            if row.id in found and (game := found[row.id].game).seq != row.seq:
+                news.append(await self._loader.as_of(game, row))
+        for game in news:
             found[game.id] = self._listed[game.id] = _Listed(game, Update(game).summary_for(None))
         return [found[row.id] for row in rows]
