@@ -27,6 +27,7 @@ from tests.support.servers import Server, boardroom
 cli = typer.Typer()
 
 _NEW_KINDS: dict[str, Json] = {
+    "nothing new": {},
     "a label": {"label": "Friday"},
     "a time bank": {"clock": {"move_seconds": 3600}, "bank_seconds": 300},
     "shuffled seats": {"shuffle_seats": True},
