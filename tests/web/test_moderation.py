@@ -85,7 +85,7 @@ async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
     await tab.button("Ban", tab.dialog).click()
     await tab.button("Close report", report).click()
     await expect(report).to_have_count(0)
-    await expect(tab.region("Log")).to_contain_text("Ban Banned player")
+    await expect(tab.region("Log")).to_contain_text("Ban and erase Banned player")
 
     await tab.field("Name, username or id").fill(pest.username)
     await tab.button("Find").click()

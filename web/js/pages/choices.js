@@ -11,7 +11,7 @@ const OPTIONS = {
   start: [
     "Who starts",
     {
-      top_left_leads: "Whoever draws nearest the top left",
+      top_left_leads: "Nearest the top left, by draw",
       tiles_order_seats: "Drawn tiles set the whole order",
       empty_board: "By lot, on an empty board",
     },

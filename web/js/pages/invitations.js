@@ -72,7 +72,7 @@ function row(game) {
   );
   element.prepend(
     h(
-      "p.offer",
+      "p.inviter",
       offer(game),
       " ",
       h("a", { href: gameLink(id) }, `See its ${game.seat_count} seats`),
