@@ -95,12 +95,13 @@ async def test_the_analysis_charts_the_chances_and_shows_a_better_move(visitors,
     points = await lines.evaluate_all("all => all.map(line => line.points.length)")
     assert points == [len(analysis["moves"])] * len(table.players)
 
-    # A short game has no clear mistake, and a long one takes minutes to analyse. So one is put in.
+    # A short game has no clear mistake, and a long one takes minutes to analyse. So two are put in.
     before = (await here.read(table.game, at=0))["state"]
     made = table.record["moves"][0]["tile"]
     better = next(tile for tile in before["players"][before["to_act"]]["hand"] if tile != made)
     moves = [move | {"verdict": None} for move in analysis["moves"]]
     moves[0] |= {"verdict": "blunder", "loss": 0.17, "best": {"type": "place", "tile": better}}
+    moves[-1] |= {"verdict": "mistake", "loss": 0.06}
     await tab.page.route(address, lambda route: route.fulfill(json=analysis | {"moves": moves}))
     await tab.page.reload()
     await expect(tab.page.locator(".marks .blunder")).to_have_count(1)
@@ -112,4 +113,7 @@ async def test_the_analysis_charts_the_chances_and_shows_a_better_move(visitors,
     await expect(tab.page.locator(".square.better")).to_have_attribute("data-tile", better)
     await expect(tab.page.locator(".square.mistaken")).to_have_attribute("data-tile", made)
     await tab.in_view(".board", ".caption")
+    await tab.button("Next mistake").click()
+    await expect(tab.page.locator(".caption")).to_contain_text("Mistake.")
+    await expect(tab.button("Next mistake")).to_have_count(0)
     assert await tab.faults() == []

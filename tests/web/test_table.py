@@ -98,7 +98,7 @@ async def test_the_turns_since_mine_are_summed_up_and_marked_on_the_board(visito
 
     theirs = [event for event in await ada.events(game) if event["type"] == "tile_placed"][1:]
     lines = tab.page.get_by_role("list", name="Recent turns").get_by_role("listitem")
-    await expect(lines).to_contain_text([f"Steady {e['seat']} {e['tile']}" for e in theirs])
+    await expect(lines).to_contain_text([f"{e['seat']} placed {e['tile']}" for e in theirs])
     await expect(tab.page.locator(".board .order")).to_have_count(3)
     for order, event in enumerate(theirs, 1):
         mark = tab.square(event["tile"]).locator(".order")

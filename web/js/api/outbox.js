@@ -28,10 +28,12 @@ class Outbox {
     return this.#sending.size === 0;
   }
 
-  /** @param {string} game @param {number} number The move, if any, that is being sent for it. */
-  moveFor(game, number) {
-    const theirs = [...this.#sending].filter((parcel) => parcel.game === game);
-    return theirs.map((parcel) => parcel.moves[number - parcel.number]).find(Boolean);
+  /** @param {string} game @param {number} number The moves being sent, from that position on. */
+  movesFrom(game, number) {
+    const parcel = [...this.#sending].find(
+      (each) => each.game === game && each.moves[number - each.number],
+    );
+    return parcel?.moves.slice(number - parcel.number) ?? [];
   }
 
   /**
@@ -50,7 +52,7 @@ class Outbox {
   resume() {
     for (const parcel of this.#stored.reload()) {
       const mine = parcel.player === session.me?.id;
-      if (mine && !this.moveFor(parcel.game, parcel.number)) void this.#deliver(parcel);
+      if (mine && !this.movesFrom(parcel.game, parcel.number).length) void this.#deliver(parcel);
     }
   }
 

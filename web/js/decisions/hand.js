@@ -24,7 +24,7 @@ const GISTS = {
  * @param {Decision} [decision]
  */
 export function handOf(scene, decision) {
-  const answer = decision?.turn.unsent ?? decision?.turn.tried.at(-1);
+  const answer = decision?.turn.unsent[0] ?? decision?.turn.tried.at(-1);
   return (scene.state.hand ?? []).map((held) => {
     const { tile, effect } = held;
     const move = decision?.moves("place").find((move) => move.tile === tile);

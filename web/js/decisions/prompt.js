@@ -92,9 +92,9 @@ function standing({ you, seats, organiser }, decision) {
 
 /** @param {Scene} scene @param {Decision | undefined} decision */
 function offlineWarning(scene, decision) {
-  const move = decision?.turn.unsent;
-  const words = move
-    ? ["Your move, to ", moveWords(move, scene), ", goes as soon as you are back."]
+  const moves = decision?.turn.unsent.map((move) => moveWords(move, scene));
+  const words = moves?.length
+    ? ["Your move, to ", listed(moves), ", goes as soon as you are back."]
     : "The game may have moved on.";
   return h("p.warning", h("b", "You are offline. "), words);
 }

@@ -47,12 +47,12 @@ export class Turn {
 
   /** Whether a move for the present position is on its way to the server, or has arrived. */
   get isSent() {
-    return this.#number < this.#sentUpTo || !!this.unsent;
+    return this.#number < this.#sentUpTo || this.unsent.length > 0;
   }
 
-  /** The move for the present position, until the server has answered it. */
+  /** The moves that are sent, and that the server has yet to answer. */
   get unsent() {
-    return outbox.moveFor(this.#live.game.id, this.#number);
+    return outbox.movesFrom(this.#live.game.id, this.#number);
   }
 
   /** @returns {Api.Game} The game as it would be after the moves on trial. */

@@ -8,7 +8,7 @@ import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { percent, titled } from "../ui/words.js";
-import { chancesChart } from "./chart.js";
+import { chancesChart, swatch } from "./chart.js";
 import { moveWords } from "./narration.js";
 
 const POLL_MS = 1500;
@@ -56,6 +56,11 @@ export class Analysis {
   /** @param {number} move */
   mistakeAt(move) {
     return this.mistakes.find(({ move_number }) => move_number === move);
+  }
+
+  /** @param {number} move */
+  mistakeAfter(move) {
+    return this.mistakes.find(({ move_number }) => move_number > move);
   }
 
   async #follow() {
@@ -121,6 +126,10 @@ export function analysisView(scene, { analysis, end }, show) {
       ? [
           h("p.hint", { role: "status" }, progress(report, mistakes.length, end)),
           chancesChart(report.moves, { at, end }),
+          h(
+            "div.row.legend",
+            scene.game.seats.map(({ seat }) => h("span.sitter", swatch(seat), scene.name(seat))),
+          ),
           h("div.mistakes", mistakes.map(entry)),
         ]
       : ask,

@@ -35,7 +35,7 @@ export function recap(turns, scene) {
       h("span.order", { "aria-hidden": true, "data-order": index + 1 }),
       h(
         "span",
-        [scene.name(seat), " ", tile ? h("b", tile) : "had no tile"],
+        [scene.name(seat), " ", tile ? ["placed ", h("b", tile)] : "had no tile"],
         events.map((event) => gist(event, scene)).map((words) => words && [", ", words]),
       ),
     ),

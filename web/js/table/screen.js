@@ -112,9 +112,12 @@ export function screen(live, signal) {
     const [at, end] = [scene.state.move_number, replay.end];
     const mistake = replay.analysis?.mistakeAt(at);
     const caption = mistake ? mistakeView(mistake, scene) : lastMove(live.events, scene);
+    const next = replay.analysis?.mistakeAfter(at);
+    const onward =
+      next && h("button.chip", { onclick: () => replay.go(next.move_number) }, "Next mistake");
     render(parts.market, market(scene));
     render(parts.board, boardGrid(squaresOf(scene, { recent: [], mistake })));
-    render(parts.caption, at < end && h("div.card.caption", caption));
+    render(parts.caption, at < end && h("div.card.caption", caption, onward));
     render(parts.panel, outcome(live, around, worthChart(replay.netWorth, { at, end })));
     render(parts.analysis, analysisView(scene, replay, showMove));
     render(parts.holdings, holdings(scene, around.online));
