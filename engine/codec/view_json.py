@@ -5,17 +5,19 @@ result equal to the `View`, and `docs/performance.md` has the gain.
 """
 
 from collections.abc import Callable
+from dataclasses import fields
 from itertools import starmap
 from typing import Any
 
 from engine.codec.output import fields_writer, to_json
 from engine.seat import view_parts
 from engine.seat.view import chains_seen, hand_seen, open_to_all, players_seen
-from engine.seat.view_types import View
+from engine.seat.view_types import ChainView, View
 from engine.state import State
 from engine.tiles import TileSet
 
-_write = fields_writer(View)
+_write, _write_chain = fields_writer(View), fields_writer(ChainView)
+_SLOW_TO_CHANGE = [field.name for field in fields(ChainView) if field.name != "available"]
 
 
 def _json_of(make: Callable[..., Any]) -> Callable[..., bytes]:
@@ -34,8 +36,9 @@ def _hand_json(*facts: Any) -> bytes:
 
 @view_parts.cached
 def _chain_start(name: str, squares: TileSet, price: int) -> bytes:
-    """Up to its last field, the shares in the bank, which changes more often than the rest."""
-    return to_json(view_parts.chain(name, squares, price, 0)).removesuffix(b"0}")
+    """Without the shares in the bank, which change more often than the rest."""
+    chain = view_parts.chain(name, squares, price, 0)
+    return _write_chain({field: getattr(chain, field) for field in _SLOW_TO_CHANGE})[:-1]
 
 
 class ViewJson:
@@ -43,7 +46,7 @@ class ViewJson:
         """`latest` is as for `past_view`."""
         self._state, self._latest = state, latest
         chains = [
-            b"%b%d}" % (_chain_start(name, squares, price), available)
+            b'%b,"available":%d}' % (_chain_start(name, squares, price), available)
             for name, squares, price, available in chains_seen(state)
         ]
         self._shared = b'%b,"chains":[%b]' % (_write(open_to_all(state))[:-1], b",".join(chains))

@@ -11,16 +11,16 @@ from operator import attrgetter
 
 from cachetools import FIFOCache
 
-from app.games.game import Game
+from app.games.game import Game, Setup
 from app.games.output import secret_filter
 from app.games.output.wire_fields import deadline_of, table_fields
-from app.runtime.json_cache import json_list, json_of
 from boardroom.wire.events import AnyEvent, By, Entry, Stamp
 from engine import to_json
 
 _CHANGED_BY_MOVES = ("seq", "changed_at", "state", "countdown")
 _table_of = attrgetter(*(f for f in Game._fields if f not in _CHANGED_BY_MOVES), "resigned")
-_tables = FIFOCache[str, tuple[object, bytes]](4096)
+_tables = FIFOCache[str, tuple[Setup, object, bytes]](4096)
+_json_of = lru_cache(maxsize=4096, typed=True)(to_json)
 
 
 class GameJson:
@@ -39,12 +39,12 @@ class GameJson:
         return self._spectators
 
     def _filled(self, seat: int | None) -> bytes:
-        return b'%b,"you":%b,"invite":%b,"state":%b,"legal_moves":%b,"previews":null}' % (
+        return b'%b,"you":%b,"invite":%b,"state":%b,"legal_moves":[%b],"previews":null}' % (
             self._shared,
-            json_of(seat),
-            json_of(secret_filter.invite_for(self._game, seat)),
+            _json_of(seat),
+            _json_of(secret_filter.invite_for(self._game, seat)),
             self._views.of(seat) if self._views else b"null",
-            json_list(secret_filter.legal_moves_for(self._game, seat)),
+            b",".join(map(_json_of, secret_filter.legal_moves_for(self._game, seat))),
         )
 
 
@@ -72,16 +72,17 @@ class EventsJson:
 
 def _table_json(game: Game) -> bytes:
     """The start of a Game: the fields of its table, which most moves leave as they are."""
-    table, (before, text) = _table_of(game), _tables.get(game.id, (None, b""))
-    if table != before:
+    table, (setup, before, text) = _table_of(game), _tables.get(game.id, (None, None, b""))
+    # A game that is loaded afresh has equal parts, but only the same objects compare quickly.
+    if setup is not game.setup or table != before:
         text = to_json(table_fields(game) | {"deck_hash": game.setup.deck_hash})[:-1]
-        _tables[game.id] = table, text
+        _tables[game.id] = game.setup, table, text
     return text
 
 
 def _entry_json(stamp: Stamp, event: AnyEvent) -> bytes:
     moment = _moment_json(stamp.at, stamp.move_number, stamp.by)
-    return b'{"seq":%d,%b,%b' % (stamp.seq, moment, json_of(event)[1:])
+    return b'{"seq":%d,%b,%b' % (stamp.seq, moment, to_json(event)[1:])
 
 
 @lru_cache(maxsize=256)

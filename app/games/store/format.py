@@ -19,7 +19,6 @@ from app.db.database import Row
 from app.games.game import Change, Countdown, Game, Seat, Setup, stamped
 from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
-from app.runtime.json_cache import json_list
 from boardroom.wire.events import AnyEvent, By, Entry
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_options, dump_snapshot, load_snapshot
@@ -86,7 +85,7 @@ def change_row(change: Change) -> ChangeRow:
         moves_played=game.state.move_number if game.state else None,
         seat=change.mover,
         move=_text(change.move) if change.move else None,
-        events=json_list(events).decode(),
+        events=f"[{','.join(map(_text, events))}]",
         snapshot=_text(snapshot),
     )
 
