@@ -2,8 +2,8 @@
 
 import asyncio
 
-_LONGEST_SECONDS = 0.02
-_BUSY = 3
+_LONGEST_SECONDS = 0.04
+BUSY = 3
 """Below this size, batches are not worth waiting for."""
 
 
@@ -25,7 +25,7 @@ class Pace:
 
     async def after(self, last_batch: int, waiting: int) -> None:
         self._expected = max(last_batch, (self._expected + last_batch) // 2)
-        if self._expected >= _BUSY and waiting < self._expected:
+        if self._expected >= BUSY and waiting < self._expected:
             self._gathered.clear()
             timer = asyncio.get_running_loop().call_later(_LONGEST_SECONDS, self._gathered.set)
             await self._gathered.wait()

@@ -31,7 +31,7 @@ from app.games.store.matches import MatchStore
 from app.games.store.past import Past
 from app.games.store.queries import GameStore
 from app.games.store.ratings import RatingStore
-from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN, Quotas
+from app.games.store.rows import GAME_CHANGED, LOBBY_CHANGED, SEAT_TAKEN, TURN_GOES_ON, Quotas
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
 from app.pictures.service import Pictures
@@ -135,6 +135,7 @@ class Replica:
         notices.subscribe(PLAYER_CHANGED, self._validity.player_changed)
         notices.subscribe(PLAYER_CHANGED, visitors.player_changed)
         notices.subscribe(GAME_CHANGED, lambda game_id, seq: hub.hear(game_id, int(seq)))
+        notices.subscribe(TURN_GOES_ON, lambda game_id, seq: hub.hear_soon(game_id, int(seq)))
         notices.subscribe(SEAT_TAKEN, visitors.seated)
         notices.subscribe(LOBBY_CHANGED, live_lobby.may_have_changed)
 

@@ -1,5 +1,6 @@
 """Passing each game's updates to its feeds in this process, wherever they were committed."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from app.runtime import metrics
 from app.runtime.tasks import Tasks
 
 log = logging.getLogger(__name__)
+
+_SECONDS_FOR_THE_REST_OF_A_TURN = 0.2
 
 
 @dataclass(slots=True)
@@ -89,6 +92,12 @@ class Hub:
         if audience.seq is not None and audience.seq < audience.heard and not audience.catching_up:
             audience.catching_up = True
             self._tasks.spawn(self._catch_up(game_id, audience))
+
+    def hear_soon(self, game_id: str, seq: int) -> None:
+        """For news that no player is waiting on. If the turn's next move comes first, one read and
+        one message to each viewer cover both."""
+        loop = asyncio.get_running_loop()
+        loop.call_later(_SECONDS_FOR_THE_REST_OF_A_TURN, self.hear, game_id, seq)
 
     async def recheck(self, ids: list[str], store: GameStore) -> None:
         """Compare games with their `seq` in the database, in case a notice was missed."""

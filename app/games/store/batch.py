@@ -11,8 +11,9 @@ from app.db.connector import Connection, Connector
 from app.db.database import Database
 from app.db.notices import CHANNEL
 from app.db.schema.games import changes, games
-from app.games.store.rows import GAME_CHANGED, TURN_STARTED, Commit
+from app.games.store.rows import GAME_CHANGED, TURN_GOES_ON, TURN_STARTED, Commit
 from app.jobs.store import publish
+from app.runtime.pace import BUSY
 
 # A row that another transaction holds is skipped. Waiting for it would hold up every game.
 _ON_POSTGRES = f"""
@@ -41,7 +42,10 @@ WITH locked AS MATERIALIZED (
     FROM subscriptions, advanced WHERE topic = '{TURN_STARTED}' AND turn_passes
 )
 SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 THEN pg_notify(
-    '{CHANNEL}', $14::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')
+    '{CHANNEL}', $14::text || string_agg(
+        CASE WHEN turn_passes OR cardinality($4::text[]) < {BUSY} THEN ' {GAME_CHANGED}:'
+        ELSE ' {TURN_GOES_ON}:' END || game_id || ':' || seq, ''
+    )
 ) END
 FROM advanced
 """

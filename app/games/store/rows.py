@@ -12,6 +12,8 @@ from app.players.ratings import Ratings
 # The kinds of notice about games.
 GAME_CHANGED = "game"
 """Its parts are a game's id and its new `seq`."""
+TURN_GOES_ON = "step"
+"""The same, from a busy replica, for a change that gave no one else the move."""
 SEAT_TAKEN = "seat"
 """Its parts are a game's id and a player's."""
 LOBBY_CHANGED = "lobby"

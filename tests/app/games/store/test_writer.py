@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from app.db.database import Database
 from app.db.migrate import prepare
+from app.db.notices import CHANNEL, from_payload
 from app.db.schema.games import changes, games
 from app.db.url import parse_address
 from app.games.store.batch import Batches
@@ -65,6 +66,20 @@ async def test_a_rush_is_split_into_batches_whose_notices_fit(database_url):
         assert all(
             await asyncio.gather(*(writer.commit(commit(n, 0)) for n in range(3 * MAX_BATCH)))
         )
+
+
+@pytest.mark.parametrize("kinds", [["game", "game"], ["game", "step", "step"]])
+async def test_only_a_busy_batch_lets_news_wait_and_never_that_of_a_turn(cluster, kinds):
+    async with opened(cluster.new_database()) as database:
+        await store_games(database, len(kinds))
+        listener, heard = await database.direct.open(), asyncio.Queue()
+        await listener.add_listener(CHANNEL, lambda *told: heard.put_nowait(told[-1]))
+        await database.batches.commit(
+            [commit(n, 0)._replace(turn_passes=n == 0) for n in range(len(kinds))]
+        )
+        notices = from_payload(await asyncio.wait_for(heard.get(), 30))
+        listener.terminate()
+    assert sorted(notices) == [(kind, id_of(n), "1") for n, kind in enumerate(kinds)]
 
 
 @pytest.mark.parametrize("stored", [60, 100_000])
