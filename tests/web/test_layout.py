@@ -38,6 +38,15 @@ async def test_the_most_crowded_decisions_fit_every_screen(visitor, browse, phas
         assert await tab.page.locator(".market li, .chain-choice").evaluate_all(cut) == [], size
 
 
+async def test_the_whole_board_stays_in_view_when_a_phone_is_turned(visitor, browse):
+    table = await Table.open(visitor)
+    tab = await (await browse(table.mover, **PHONE)).open(table.game)
+    await expect(tab.log).to_contain_text("The order of play")
+
+    await tab.page.set_viewport_size(SIDEWAYS["viewport"])
+    await tab.in_view(".market", ".board", ".prompt")
+
+
 async def test_a_phone_keeps_prices_sizes_and_unread_chat_in_sight(visitor, browse):
     table = await table_at(visitor, CROWDED["dispose"])
     me, other = table.mover, table.bystander

@@ -53,7 +53,7 @@ export function tableFacts(game) {
   const facts = [
     catalogue.ruleset(game.ruleset).name,
     clockWords(game.clock),
-    game.bank_seconds && `${duration(game.bank_seconds)} in reserve`,
+    game.bank_seconds && `${duration(game.bank_seconds)} in bank`,
     game.rated && "Rated",
     game.visibility === "private" && "Private",
     game.fixed_deck && "Fixed deck",

@@ -146,8 +146,10 @@ export function screen(live, signal) {
   every(CLOCK_TICK_MS, tick, signal);
   for (const type of ["pointerover", "focusin"]) element.addEventListener(type, pointOut);
   update();
+  const showTable = () => (decision ? offerFocus(parts) : live.game.state && reveal(parts.board));
+  matchMedia("(orientation: landscape)").addEventListener("change", showTable, { signal });
   // By then the router has put the page in the document.
-  setTimeout(() => (decision ? offerFocus(parts) : live.game.state && reveal(parts.board)));
+  setTimeout(showTable);
   return element;
 }
 
