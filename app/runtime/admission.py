@@ -38,6 +38,10 @@ class Ticket:
     async def __aexit__(self, *_: object) -> None:
         self.step_aside()
 
+    @property
+    def is_hopeless(self) -> bool:
+        return self._queue.is_hopeless(self.caller)
+
     async def take(self) -> None:
         if self._since is None:
             try:

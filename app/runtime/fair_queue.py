@@ -38,7 +38,7 @@ class FairQueue:
         """Take a slot, or raise `Busy`. Give what it returns to `leave`."""
         if self._held < self.slots and not self._waiting:
             self._held += 1
-        elif self._likely_wait(key) > self._foresee or not await self._wait(key):
+        elif self.is_hopeless(key) or not await self._wait(key):
             raise Busy
         return time.monotonic()
 
@@ -52,11 +52,12 @@ class FairQueue:
         self.slots = slots
         self._let_in()
 
-    def _likely_wait(self, key: str) -> float:
-        """Each of the key's own waiters stands behind one of every other key's, at most."""
+    def is_hopeless(self, key: str) -> bool:
+        """Whether one more of this key's would be refused at once."""
+        # Each of the key's own waiters stands behind one of every other key's, at most.
         rounds = len(self._queues.get(key, ())) + 1
         ahead = min(self._waiting, rounds * len(self._queues))
-        return ahead // self.slots * self._mean_hold
+        return ahead // self.slots * self._mean_hold > self._foresee
 
     async def _wait(self, key: str) -> bool:
         loop = asyncio.get_running_loop()

@@ -9,8 +9,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app.http.client_address import address_of
 from app.http.responses import refused
 from app.players.tokens import Tokens
-from app.runtime.admission import Admission, Lane, Ticket, request_ticket
+from app.runtime.admission import Admission, Lane, Overloaded, Ticket, request_ticket
 from app.runtime.limits import FREE_BYTES, Limits
+from app.server.shedding import REFUSED_TICKET
 from boardroom.wire.problems import Refusal
 
 _ALWAYS_LET_IN = ("/healthz", "/readyz", "/metrics")
@@ -32,6 +33,8 @@ class FrontDoor:
                 self._limits.reading.check(ticket.caller)
             await ticket.take()
         except Refusal as refusal:
+            if scope["method"] == "GET" and isinstance(refusal, Overloaded):
+                scope[REFUSED_TICKET] = ticket
             return await refused(refusal.problem)(scope, receive, send)
 
         async def answer(message: Message) -> None:

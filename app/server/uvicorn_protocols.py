@@ -1,4 +1,4 @@
-"""uvicorn's protocols, with deadlines for peers that stall, and a short way to write to a socket.
+"""uvicorn's protocols, with deadlines for peers that stall, and short ways to refuse and to write.
 
 This is the only module that knows uvicorn's insides, and the reason why its version is pinned.
 """
@@ -13,7 +13,9 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.protocol import State
 
+from app.runtime.admission import Ticket
 from app.runtime.limits import SECONDS_TO_SEND
+from app.server.shedding import REFUSED_TICKET, Shedder
 from app.socket.line import EXTENSION
 from boardroom.wire.problems import Refusal
 from engine import to_json
@@ -23,15 +25,30 @@ class HttpProtocol(H11Protocol):
     """h11 rather than httptools: it bounds a request's head, and it reads the body of a request
     that offers an upgrade to HTTP/2, as Java's client and `curl --http2` do."""
 
+    _shedder = Shedder()
     _head_deadline: asyncio.TimerHandle | None = None
+    _request = b""
+    """The first bytes of the request in hand, which are usually all of it."""
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self._watch_head()
 
     def data_received(self, data: bytes) -> None:
+        if self.conn.their_state is h11.IDLE and not self.conn.trailing_data[0]:
+            if not self.flow.write_paused and (answer := self._shedder.refusal(self._peer, data)):
+                self.transport.write(answer)
+                self._stop_watching()
+                return super().on_response_complete()
+            self._request = data
         super().data_received(data)
-        self._watch_head()
+        return self._watch_head()
+
+    def on_response_complete(self) -> None:
+        if isinstance(ticket := self.scope.get(REFUSED_TICKET), Ticket):
+            self._shedder.remember(self._peer, self._request, ticket)
+        self._request = b""
+        super().on_response_complete()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_watching()
@@ -55,6 +72,10 @@ class HttpProtocol(H11Protocol):
             b"content-length: %d\r\nconnection: close\r\n\r\n%s" % (len(body), body)
         )
         self.transport.close()
+
+    @property
+    def _peer(self) -> str:
+        return self.client[0] if self.client else ""
 
     def _watch_head(self) -> None:
         """uvicorn closes an idle connection, but not one that never finishes a request's head."""

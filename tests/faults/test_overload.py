@@ -27,6 +27,21 @@ async def test_reads_that_cannot_be_served_are_refused_and_moves_go_on(cluster, 
     assert (server.logged("the database is not answering"), server.errors) == ([], [])
 
 
+async def test_a_flood_that_goes_on_is_refused_unparsed_and_only_while_it_must_be(
+    cluster, serve, visit
+):
+    visitor = visit(serve(url := cluster.new_database(), pool_size=2))
+    table = await Table.open(visitor)
+    events, unparsed = f"/v1/games/{table.id}/events", []
+    async with holding(url, "LOCK chat"), asyncio.timeout(60):
+        while not unparsed:  # The lane must first learn how slow these reads are.
+            replies = await asyncio.gather(*(visitor.get(events) for _ in range(60)))
+            assert set(map(refusal, replies)) == {(503, "unavailable")}
+            unparsed = [reply for reply in replies if "x-request-id" not in reply.headers]
+    assert await visitor.events(table.game)
+    assert visitor.server.errors == []
+
+
 async def test_those_who_only_wait_keep_no_one_out(serve, visit):
     server = serve(pool_size=1)
     visitor = visit(server)
