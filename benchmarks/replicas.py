@@ -5,6 +5,8 @@ import json
 import time
 from statistics import median, quantiles
 
+import typer
+
 from benchmarks.rig import cpu_seconds, serving
 from benchmarks.tables import Table, four_seat_records, open_socket
 from tests.support.postgres import Cluster, scratch_cluster
@@ -37,20 +39,22 @@ async def moves_per_cpu_second(cluster: Cluster, *servers: Server) -> float:
     return sum(len(table.moves) for table in tables) / used
 
 
-def main() -> None:
+def main(rounds: int = 5) -> None:
+    ratios = []
     with scratch_cluster() as cluster:
-        url = cluster.new_database()
-        with serving(url) as one, serving(url) as other:
-            within, across = asyncio.run(waits(one, one)), asyncio.run(waits(one, other))
-            together = asyncio.run(moves_per_cpu_second(cluster, one))
-            apart = asyncio.run(moves_per_cpu_second(cluster, one, other))
-    for label, found in (("within a replica", within), ("across two", across)):
-        print(f"{label}: {median(found):.1f} ms (p99 {quantiles(found, n=100)[98]:.1f})")
-    print(f"{median(across) / median(within):.2f}x the wait")
-    print(
-        f"moves per CPU second: {together:.0f} within, {apart:.0f} across: {apart / together:.2f}x"
-    )
+        with serving(url := cluster.new_database()) as one, serving(url) as other:
+            for label, hearing in (("within a replica", one), ("across two", other)):
+                found = asyncio.run(waits(one, hearing))
+                print(f"{label}: {median(found):.1f} ms (p99 {quantiles(found, n=100)[98]:.1f})")
+        for _ in range(rounds):
+            with serving(cluster.new_database()) as alone:
+                together = asyncio.run(moves_per_cpu_second(cluster, alone))
+            with serving(url := cluster.new_database()) as one, serving(url) as other:
+                apart = asyncio.run(moves_per_cpu_second(cluster, one, other))
+            print(f"moves per CPU second: {together:.0f} within, {apart:.0f} across")
+            ratios.append(apart / together)
+    print(f"two replicas against one: {median(ratios):.2f}x")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
