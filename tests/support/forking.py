@@ -1,35 +1,38 @@
-"""Starting `boardroom` by forking a process that has imported its libraries already.
+"""Starting `boardroom` by forking a process that has imported its modules already.
 
-Importing them is most of what a server's start costs, and the tests start over a hundred servers.
+Importing them is most of what a start costs, and the tests run hundreds of servers and commands.
 Each is still a process of its own, in its own session, and reads its settings as usual.
 """
 
 import atexit
+import gc
 import json
 import os
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-_LIBRARIES = (
-    *("aiosqlite", "alembic.command", "argon2", "asyncpg", "fastapi_offline", "openskill.models"),
-    *("sqlalchemy.ext.asyncio", "typer", "uvicorn", "websockets.server"),
-    *("sqlalchemy.dialects.postgresql", "sqlalchemy.dialects.sqlite", "boardroom.wire.messages"),
+_MODULES = (
+    *("aiosqlite", "alembic.command", "uvloop", "websockets.server"),
+    *("app.server.uvicorn_server", "boardroom.cli.main"),
 )
 
 
 class Forked:
     """The parts of `subprocess.Popen` that the tests use."""
 
-    def __init__(self, arguments: Sequence[str], cwd: Path, env: Mapping[str, str], log: Path):
+    def __init__(
+        self, arguments: Sequence[str], cwd: Path, env: Mapping[str, str], out: Path, err: Path
+    ):
         self._reports, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        request = json.dumps([arguments, str(cwd), env, str(log)]).encode()
+        request = json.dumps([arguments, str(cwd), env, str(out), str(err)]).encode()
         with theirs:
             socket.send_fds(_template(), [request], [theirs.fileno()])
         self.pid = int(self._reports.recv(32))
@@ -53,6 +56,20 @@ class Forked:
 
     def terminate(self) -> None:
         self.send_signal(signal.SIGTERM)
+
+
+def run_forked(
+    arguments: Sequence[str], cwd: Path, env: Mapping[str, str], timeout: float
+) -> subprocess.CompletedProcess[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        out, err = Path(folder, "out"), Path(folder, "err")
+        process = Forked(arguments, cwd, env, out, err)
+        try:
+            status = process.wait(timeout)
+        except TimeoutError:
+            process.send_signal(signal.SIGKILL)
+            raise
+        return subprocess.CompletedProcess(arguments, status, out.read_text(), err.read_text())
 
 
 @cache
@@ -88,20 +105,21 @@ def _await_fork(requests: socket.socket) -> Any:
         return json.loads(request)
 
 
-def _run(arguments: list[str], cwd: str, env: dict[str, str], log: str) -> None:
+def _run(arguments: list[str], cwd: str, env: dict[str, str], out: str, err: str) -> None:
     from boardroom.cli.main import main
 
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
-    with Path(log).open("ab") as output:
-        for stream in (sys.stdout, sys.stderr):
+    for stream, path in ((sys.stdout, out), (sys.stderr, err)):
+        with Path(path).open("ab") as output:
             os.dup2(output.fileno(), stream.fileno())
     sys.argv = ["boardroom", *arguments]
     main()
 
 
 if __name__ == "__main__":
-    for library in _LIBRARIES:
-        import_module(library)
+    for module in _MODULES:
+        import_module(module)
+    gc.freeze()  # Or each fork's first collection would copy all of this one's memory.
     _run(*_await_fork(socket.socket(fileno=int(sys.argv[1]))))

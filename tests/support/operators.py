@@ -6,8 +6,7 @@ import uuid
 from app.players import keys
 from tests.support.callers import PASSWORD, ok
 from tests.support.databases import run_sql
-from tests.support.forking import Forked
-from tests.support.servers import environment
+from tests.support.servers import boardroom
 
 
 async def new_key(visitor):
@@ -45,11 +44,10 @@ async def log_in(player, **more):
 
 async def command(server, *arguments, status=0):
     """What `boardroom` prints on a server's database: its output and its errors together."""
-    output = server.folder / f"command-{uuid.uuid4().hex}.txt"
-    variables = environment(database_url=server.database_url)
-    ended = await asyncio.to_thread(Forked(arguments, server.folder, variables, output).wait, 120)
-    assert ended == status, output.read_text()
-    return output.read_text()
+    where = {"cwd": server.folder, "database_url": server.database_url}
+    ended = await asyncio.to_thread(boardroom, *arguments, timeout=120, **where)
+    assert ended.returncode == status, ended.stderr
+    return ended.stdout + ended.stderr
 
 
 async def every_item(caller, path, **query):

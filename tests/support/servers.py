@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import httpx
 
-from tests.support.forking import Forked
+from tests.support.forking import Forked, run_forked
 from tests.support.postgres import free_port
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +37,10 @@ def boardroom(
     timeout: float = 60,
     **settings: object,
 ) -> subprocess.CompletedProcess[Any]:
-    """Run a command to its end."""
+    """Run a command to its end. One on a database is forked, since it needs the whole server."""
+    if "database_url" in settings and feed is None and sys.platform == "linux":
+        words = list(map(str, arguments))
+        return run_forked(words, cwd or Path.cwd(), environment(**settings), timeout)
     return subprocess.run(
         [BOARDROOM, *map(str, arguments)],
         cwd=cwd,
@@ -72,7 +75,7 @@ class Server:
         variables = environment(database_url=self.database_url, port=self.port, **self.settings)
         self._log.touch()
         if self.program is None and sys.platform == "linux":
-            self.process = Forked(["serve"], self.folder, variables, self._log)
+            self.process = Forked(["serve"], self.folder, variables, self._log, self._log)
             return self
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(

@@ -10,7 +10,8 @@ from playwright.async_api import expect
 from tests.support.callers import PATIENCE
 from tests.support.servers import ROOT
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_LIGHTEST_FIRST = ("chromium-headless-shell", "chromium", "chromium-browser")
+CHROMIUM = next(filter(None, map(shutil.which, _LIGHTEST_FIRST)), None)
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
