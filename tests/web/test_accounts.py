@@ -172,11 +172,21 @@ async def test_a_new_password_needs_the_old_and_keeps_this_browsers_tabs_in(visi
     await tab.button("Change password").click()
     await tab.shows("That is not your password.")
     tab.excuse("status of 401")
+
+    async def answer_last(route):
+        """So that the other tabs hear of their token's end before this one has the new."""
+        answer = await route.fetch()
+        await elsewhere.shows("You were logged out")
+        gave_up.append(await sibling.get_by_text("You were logged out").count())
+        await route.fulfill(response=answer)
+
+    gave_up = []
+    await tab.page.route("**/v1/me", answer_last, times=1)
     await tab.field("Your password").fill(PASSWORD)
     await tab.button("Change password").click()
     await tab.shows("Your password is changed.")
 
-    await elsewhere.shows("You were logged out")
+    assert gave_up == [0]
     elsewhere.excuse("status of 401")
     await expect(sibling.get_by_text("No game is waiting for you.")).to_be_visible()
     assert await scopes(ada.with_token(await stored_token(tab))) == ["play"]

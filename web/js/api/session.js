@@ -9,6 +9,8 @@ import { catalogue } from "./catalogue.js";
 import { call, client, newClient } from "./client.js";
 import { server, token } from "./server.js";
 
+const PATIENCE_WITH_A_TAB_MS = 30_000;
+
 class Session {
   /** @type {Api.Me | null} */
   me = null;
@@ -19,16 +21,11 @@ class Session {
   /** Set from an expiry until someone logs in, or has read of it. */
   #expired = new Stored("localStorage", `expired:${server.href}`, false);
   #endingToken = false;
+  /** Until this time, the token's end may be the doing of another tab, which will replace it. */
+  #endExpected = new Stored("localStorage", `ending:${server.href}`, 0);
 
   constructor() {
-    client.on("ended", () => {
-      if (!token.value) return;
-      // Another tab may have logged in anew, and then its token is the one to keep.
-      if (token.value !== token.reload()) return location.reload();
-      const wasHere = this.me !== null;
-      this.#forget({ expired: true });
-      if (wasHere) this.expiries.tell();
-    });
+    client.on("ended", () => this.#expire());
     // Tabs share the token, so one that signs up, logs in or logs out takes the others with it.
     addEventListener("storage", ({ key }) => {
       const theirs = key === token.key && !this.#endingToken;
@@ -154,6 +151,7 @@ class Session {
   async #outliveToken(side, work) {
     client.close();
     this.#endingToken = true;
+    this.#endExpected.value = Date.now() + PATIENCE_WITH_A_TAB_MS;
     try {
       await work();
     } catch (error) {
@@ -162,6 +160,7 @@ class Session {
       throw error;
     } finally {
       this.#endingToken = false;
+      this.#endExpected.value = 0;
     }
   }
 
@@ -170,6 +169,20 @@ class Session {
     this.#expired.value = false;
     client.token = token.value = theirs;
     await this.resume();
+  }
+
+  #expire() {
+    const dead = token.value;
+    if (!dead) return;
+    // Another tab may have logged in anew, and then its token is the one to keep.
+    if (dead !== token.reload()) return location.reload();
+    if (Date.now() < this.#endExpected.reload()) {
+      setTimeout(() => token.value === dead && this.#expire(), 250);
+      return;
+    }
+    const wasHere = this.me !== null;
+    this.#forget({ expired: true });
+    if (wasHere) this.expiries.tell();
   }
 
   /** @param {{expired: boolean}} why */
