@@ -1,12 +1,13 @@
 """Each decision's control offers the legal moves, and says what they cost or bring."""
 
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
 from tests.web.positions import NAMES, awaiting, holding, mixed_disposal, table_at
-from tests.web.tabs import PHONE, dollars, in_browser
+from tests.web.tabs import PHONE, SIDEWAYS, dollars, in_browser
 
 pytestmark = in_browser
 
@@ -202,6 +203,7 @@ async def test_every_decision_of_a_turn_can_be_made_by_keyboard(facing):
                 return await keys.press("Enter")
         pytest.fail(f"Tab does not reach {text}")
 
+    await expect(focused).to_contain_text("Place a tile")
     await choose(tile, most_tabs=6)
     await expect(focused).to_contain_text("Found a chain")
     await keys.press("Enter")  # A key that repeats makes no second move.
@@ -211,3 +213,27 @@ async def test_every_decision_of_a_turn_can_be_made_by_keyboard(facing):
     await choose("Buy 1 share", most_tabs=2)
     await tab.reaches(table.number + 3)
     assert [move["type"] for move in tab.moves_sent] == ["place", "found", "buy"]
+
+
+async def test_the_focus_stays_when_the_past_arrives_late_or_the_screen_turns(visitor, browse):
+    table = await table_at(visitor, holding("merge"))
+    tab, has_tabbed = await browse(table.mover, **PHONE), asyncio.Event()
+
+    async def connect_late(socket):
+        await has_tabbed.wait()
+        socket.connect_to_server()
+
+    await tab.page.route_web_socket(re.compile("/v1/ws"), connect_late)
+    await tab.open(table.game)
+    await expect(tab.prompt.get_by_role("heading")).to_be_focused()
+    await tab.page.keyboard.press("Tab")
+    first_tile = tab.page.locator(".rack-tile").first
+    await expect(first_tile).to_be_focused()
+
+    has_tabbed.set()
+    await expect(tab.log).to_contain_text("placed")
+    await expect(first_tile).to_be_focused()
+
+    await tab.page.set_viewport_size(SIDEWAYS["viewport"])
+    await tab.in_view(".rack-tile")
+    await expect(first_tile).to_be_focused()

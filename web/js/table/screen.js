@@ -74,8 +74,9 @@ export function screen(live, signal) {
     }
     draw();
     const now = decision ?? replay;
+    if (now && now !== before) offerFocus(parts);
     // The past arrives after the game itself, and makes the prompt taller.
-    if ((now && now !== before) || (decision && !hasPast)) offerFocus(parts);
+    else if (decision && !hasPast) showControls(parts);
     hasPast = live.events.length > 0;
   }
 
@@ -146,21 +147,28 @@ export function screen(live, signal) {
   every(CLOCK_TICK_MS, tick, signal);
   for (const type of ["pointerover", "focusin"]) element.addEventListener(type, pointOut);
   update();
-  const showTable = () => (decision ? offerFocus(parts) : live.game.state && reveal(parts.board));
+  const showTable = () => (decision ? showControls(parts) : live.game.state && reveal(parts.board));
   matchMedia("(orientation: landscape)").addEventListener("change", showTable, { signal });
   // By then the router has put the page in the document.
-  setTimeout(showTable);
+  setTimeout(() => (decision ? offerFocus(parts) : showTable()));
   return element;
 }
 
+const isBusyElsewhere = () => !!document.activeElement?.closest("input, dialog, .talk");
+
 /**
- * Bring the board and the controls into view, unless the player is busy elsewhere. The focus goes
- * just before the controls, so that a key which is still down makes no second move.
+ * For a new question only, or a player who has begun to answer would lose their place. The focus
+ * goes just before the controls, so that a key which is still down makes no second move.
  * @param {{board: HTMLElement, panel: HTMLElement}} parts
  */
-function offerFocus({ board, panel }) {
-  if (document.activeElement?.closest("input, dialog, .talk")) return;
-  panel.querySelector("h2")?.focus({ preventScroll: true });
+function offerFocus(parts) {
+  if (!isBusyElsewhere()) parts.panel.querySelector("h2")?.focus({ preventScroll: true });
+  showControls(parts);
+}
+
+/** @param {{board: HTMLElement, panel: HTMLElement}} parts */
+function showControls({ board, panel }) {
+  if (isBusyElsewhere()) return;
   reveal(board);
   reveal(panel);
 }
