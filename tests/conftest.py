@@ -9,6 +9,7 @@ from hypothesis import settings
 from tests.support import postgres
 from tests.support.callers import Caller
 from tests.support.servers import Server, shared
+from tests.support.transport import http_client
 
 DATABASES = ["sqlite", "postgres"]
 
@@ -122,13 +123,11 @@ def replicas(shared_server):
 
 
 @pytest.fixture
-async def visit():
+async def visit(request):
     """Make a caller without a token, for any server."""
     limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
-    async with (
-        httpx.AsyncClient(trust_env=False, verify=False, timeout=60, limits=limits) as http,
-        AsyncExitStack() as exits,
-    ):
+    patient = not request.node.get_closest_marker("impatient")
+    async with http_client(limits, patient=patient) as http, AsyncExitStack() as exits:
         yield lambda server: Caller(http, exits, server)
 
 

@@ -3,9 +3,13 @@
 import asyncio
 import uuid
 
+import pytest
+
 from tests.support.callers import eventually, ok, refusal
 from tests.support.databases import holding
 from tests.support.tables import Table
+
+pytestmark = pytest.mark.impatient
 
 
 def complaints(*servers):

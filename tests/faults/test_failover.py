@@ -11,6 +11,8 @@ from tests.support.metrics import figure
 from tests.support.postgres import scratch_cluster
 from tests.support.tables import Table, types
 
+pytestmark = pytest.mark.impatient
+
 UNAVAILABLE = (503, "unavailable")
 
 

@@ -2,12 +2,15 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.callers import ok, refusal
 from tests.support.databases import holding, run_sql
 from tests.support.metrics import figure
 from tests.support.tables import Table
 
 
+@pytest.mark.impatient
 async def test_reads_that_cannot_be_served_are_refused_and_moves_go_on(cluster, serve, visit):
     server = serve(url := cluster.new_database(), pool_size=2)
     visitor = visit(server)
@@ -27,6 +30,7 @@ async def test_reads_that_cannot_be_served_are_refused_and_moves_go_on(cluster, 
     assert (server.logged("the database is not answering"), server.errors) == ([], [])
 
 
+@pytest.mark.impatient
 async def test_a_flood_that_goes_on_is_refused_unparsed_and_only_while_it_must_be(
     cluster, serve, visit
 ):
@@ -42,6 +46,7 @@ async def test_a_flood_that_goes_on_is_refused_unparsed_and_only_while_it_must_b
     assert visitor.server.errors == []
 
 
+@pytest.mark.impatient
 async def test_those_who_only_wait_keep_no_one_out(serve, visit):
     server = serve(pool_size=1)
     visitor = visit(server)

@@ -12,6 +12,8 @@ from tests.support.callers import ok, refusal, until_ready
 from tests.support.crowd import Crowd
 from tests.support.tables import Table
 
+pytestmark = pytest.mark.impatient
+
 UNAVAILABLE = (503, "unavailable")
 
 

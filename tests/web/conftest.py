@@ -9,6 +9,7 @@ import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from tests.support.callers import Caller
+from tests.support.transport import http_client
 from tests.web.network import Network
 from tests.web.tabs import CHROMIUM, DESKTOP, Tab
 
@@ -44,8 +45,7 @@ def server(server_on):
 async def visit():
     """As for other tests, but on the browser's event loop. No connection outlives a restart."""
     limits = httpx.Limits(max_keepalive_connections=0)
-    http = httpx.AsyncClient(trust_env=False, verify=False, timeout=60, limits=limits)
-    async with http, AsyncExitStack() as exits:
+    async with http_client(limits) as http, AsyncExitStack() as exits:
         yield lambda server: Caller(http, exits, server)
 
 
