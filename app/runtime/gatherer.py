@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
-from app.runtime.pace import Pace
+from app.runtime.batcher import Batcher
 from app.runtime.tasks import Tasks
 
 K = TypeVar("K")
@@ -19,36 +19,19 @@ class Gatherer(Generic[K, V]):
 
     def __init__(self, fetch: Callable[[list[K]], Awaitable[list[V]]], tasks: Tasks) -> None:
         """`fetch` gives an answer for each question, in order."""
-        self._fetch, self._tasks = fetch, tasks
-        self._waiting: list[tuple[K, asyncio.Future[V]]] = []
-        self._fetching = False
-        self._pace = Pace()
+        self._fetch = fetch
+        self._waiting = Batcher(self._answer, _MOST_AT_ONCE, tasks)
 
     def ask(self, question: K) -> asyncio.Future[V]:
         answer: asyncio.Future[V] = asyncio.get_running_loop().create_future()
-        self._waiting.append((question, answer))
-        self._pace.queued(len(self._waiting))
-        if not self._fetching:
-            self._fetching = True
-            self._tasks.spawn(self._work_through())
+        self._waiting.add((question, answer))
         return answer
-
-    async def _work_through(self) -> None:
-        try:
-            while batch := self._waiting[:_MOST_AT_ONCE]:
-                del self._waiting[:_MOST_AT_ONCE]
-                await self._answer(batch)
-                await self._pace.after(len(batch), len(self._waiting))
-        finally:
-            self._fetching = False
 
     async def _answer(self, batch: list[tuple[K, asyncio.Future[V]]]) -> None:
         try:
             found = await self._fetch([question for question, _ in batch])
         except Exception as error:
-            # Those who asked meanwhile have waited nearly as long, and would meet the same.
-            failed, self._waiting = batch + self._waiting, []
-            for _, answer in failed:
+            for _, answer in batch + self._waiting.take_waiting():
                 if not answer.done():
                     answer.set_exception(error)
             return

@@ -10,7 +10,7 @@ from app.games.store.batch import Batches
 from app.games.store.rows import Commit
 from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
-from app.runtime.pace import Pace
+from app.runtime.batcher import Batcher
 from app.runtime.tasks import Tasks
 from boardroom.wire.problems import Refusal
 
@@ -39,11 +39,9 @@ class Writer:
     """Callers must not have two commits for one game in flight."""
 
     def __init__(self, database: Database, tasks: Tasks) -> None:
-        self._database, self._tasks = database, tasks
+        self._database = database
         self._batches = Batches(database)
-        self._queue: list[_Queued] = []
-        self._writing = False
-        self._pace = Pace()
+        self._queue = Batcher(self._write, MAX_BATCH, tasks)
 
     async def commit(self, commit: Commit) -> bool:
         """True if the change is stored; False if another writer got to the game first.
@@ -64,41 +62,23 @@ class Writer:
 
     async def check(self) -> None:
         """Have a connection ready for the next move, or raise `Unavailable`."""
-        if not (self._writing or self._batches.is_connected):
-            self._writing = True
-            try:
+        if self._queue.is_idle and not self._batches.is_connected:
+            with self._queue.paused():
                 await self._batches.commit([])
-            finally:
-                self._tasks.spawn(self._drain())
 
     def close(self) -> None:
         self._batches.close()
 
     def _enqueue(self, commit: Commit) -> asyncio.Future[bool | None]:
         stored = asyncio.get_running_loop().create_future()
-        self._queue.append(_Queued(commit, stored))
-        self._pace.queued(len(self._queue))
-        if not self._writing:
-            self._writing = True
-            self._tasks.spawn(self._drain())
+        self._queue.add(_Queued(commit, stored))
         return stored
-
-    async def _drain(self) -> None:
-        try:
-            while self._queue:
-                batch, self._queue = self._queue[:MAX_BATCH], self._queue[MAX_BATCH:]
-                await self._write(batch)
-                await self._pace.after(len(batch), len(self._queue))
-        finally:
-            self._writing = False
 
     async def _write(self, batch: list[_Queued]) -> None:
         try:
             stored = await self._transact([queued.commit for queued in batch])
         except Refusal:
-            # Those still queued have waited as long, and their callers are about to give up.
-            waiting, self._queue = self._queue, []
-            for queued in batch + waiting:
+            for queued in batch + self._queue.take_waiting():
                 queued.settle(Unavailable())
         except Exception as error:
             if len(batch) == 1:

@@ -1,0 +1,26 @@
+"""A queue that is worked through in batches."""
+
+import asyncio
+
+from app.runtime.batcher import Batcher
+from app.runtime.tasks import Tasks
+
+
+async def test_what_queues_during_a_pause_comes_after_it_in_order_and_in_bounded_batches():
+    done = asyncio.Queue()
+    batcher = Batcher(done.put, 2, Tasks())
+    with batcher.paused():
+        for item in "abcde":
+            batcher.add(item)
+            await asyncio.sleep(0)
+        assert done.empty()
+    assert ["".join(await done.get()) for _ in range(3)] == ["ab", "cd", "e"]
+
+
+async def test_those_taken_out_are_not_worked_on():
+    done = asyncio.Queue()
+    batcher = Batcher(done.put, 2, Tasks())
+    batcher.add("a")
+    assert batcher.take_waiting() == ["a"]
+    batcher.add("b")
+    assert (await done.get(), batcher.is_idle) == (["b"], True)
