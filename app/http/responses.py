@@ -13,6 +13,10 @@ from engine import to_json
 
 _PREFIX = re.compile(r"(/[\w.~-]+)+", re.ASCII)
 _PERSONAL = {"Cache-Control": "private, no-cache", "Vary": "Authorization"}
+_BARE_REFUSAL = (
+    b"HTTP/1.1 %d %b\r\ncontent-type: application/problem+json\r\ncache-control: no-store\r\n"
+    b"x-content-type-options: nosniff\r\n%bcontent-length: %d\r\n\r\n%b"
+)
 
 
 def answer(value: object, status: int = 200, headers: Mapping[str, str] = _PERSONAL) -> Response:
@@ -58,6 +62,15 @@ def refused(problem: Problem, headers: Mapping[str, str] | None = None) -> Respo
     if problem.status == 401:
         extra["WWW-Authenticate"] = "Bearer"
     return Response(to_json(problem), problem.status, extra, "application/problem+json")
+
+
+def refused_as_bytes(problem: Problem, headers: bytes) -> bytes:
+    """The whole HTTP answer, to a request that was never parsed. Each header ends its own line."""
+    metrics.refusals.labels(problem.code).inc()
+    if problem.retry_after is not None:
+        headers += b"retry-after: %d\r\n" % problem.retry_after
+    body = to_json(problem)
+    return _BARE_REFUSAL % (problem.status, problem.title.encode(), headers, len(body), body)
 
 
 def download(parts: AsyncIterator[bytes], filename: str) -> Response:

@@ -8,9 +8,8 @@ import re
 
 from cachetools import TTLCache
 
-from app.runtime import metrics
+from app.http.responses import refused_as_bytes
 from app.runtime.admission import Overloaded, Ticket
-from engine import to_json
 
 REFUSED_TICKET = "boardroom.refused_ticket"
 """The key in an ASGI scope of the `Ticket` of a read that its lane had no room for."""
@@ -22,12 +21,7 @@ _ONE_PLAIN_READ = re.compile(
 _NAMES_A_CALLER = re.compile(rb"\r\n(?:authorization|x-forwarded-for):[^\r\n]*", re.IGNORECASE)
 
 # It tells nothing but that the server is busy, so a page on any origin may read it.
-_ANSWER = (
-    b"HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/problem+json\r\n"
-    b"cache-control: no-store\r\nx-content-type-options: nosniff\r\n"
-    b"access-control-allow-origin: *\r\naccess-control-expose-headers: Retry-After\r\n"
-    b"retry-after: %d\r\ncontent-length: %d\r\n\r\n%b"
-)
+_HEADERS = b"access-control-allow-origin: *\r\naccess-control-expose-headers: Retry-After\r\n"
 
 
 class Shedder:
@@ -47,10 +41,7 @@ class Shedder:
         ticket = self._tickets.get(_sender(peer, request))
         if ticket is None or not ticket.is_hopeless:
             return None
-        problem = Overloaded("reads").problem
-        metrics.refusals.labels(problem.code).inc()
-        body = to_json(problem)
-        return _ANSWER % (problem.retry_after, len(body), body)
+        return refused_as_bytes(Overloaded("reads").problem, _HEADERS)
 
 
 def _sender(peer: str, request: bytes) -> int:

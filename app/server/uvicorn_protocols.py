@@ -13,12 +13,12 @@ from uvicorn.protocols.http.h11_impl import H11Protocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.protocol import State
 
+from app.http.responses import refused_as_bytes
 from app.runtime.admission import Ticket
 from app.runtime.limits import SECONDS_TO_SEND
 from app.server.shedding import REFUSED_TICKET, Shedder
 from app.socket.line import EXTENSION
 from boardroom.wire.problems import Refusal
-from engine import to_json
 
 
 class HttpProtocol(H11Protocol):
@@ -66,11 +66,8 @@ class HttpProtocol(H11Protocol):
 
     def send_400_response(self, msg: str) -> None:
         detail = "the request is not well-formed HTTP, or its headers are too long"
-        body = to_json(Refusal("bad_request", detail).problem)
-        self.transport.write(
-            b"HTTP/1.1 400 Bad Request\r\ncontent-type: application/problem+json\r\n"
-            b"content-length: %d\r\nconnection: close\r\n\r\n%s" % (len(body), body)
-        )
+        problem = Refusal("bad_request", detail).problem
+        self.transport.write(refused_as_bytes(problem, b"connection: close\r\n"))
         self.transport.close()
 
     @property
