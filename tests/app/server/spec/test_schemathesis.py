@@ -6,6 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from tests.support.operators import new_key
 from tests.support.schemas import STRICT_OPENAPI
 from tests.support.tables import Table
 
@@ -28,9 +31,26 @@ wait = 0
 """
 
 
-async def test_schemathesis_finds_no_fault(visit, serve, cluster, tmp_path):
-    visitor = visit(serve(cluster.new_database()))  # Postgres is the stricter about what it stores.
+@pytest.fixture
+def visitor(visit, serve, cluster):
+    return visit(serve(cluster.new_database()))  # Postgres is the stricter about what it stores.
+
+
+async def test_a_player_finds_no_fault(visitor, tmp_path):
     table = await Table.open(visitor)
+    # These would end the token or the game for all the rest.
+    final = "--exclude-operation-id-regex=deleteMe|logOut|narrowToken|leaveGame"
+    await fuzz(table.players[0], table, tmp_path, "--exclude-path-regex=^/v1/admin/", final)
+
+
+async def test_an_operator_finds_no_fault(visitor, tmp_path):
+    table, key = await Table.open(visitor), await new_key(visitor)
+    # The first would end the player for all the rest, and the second would call made-up hosts.
+    unwanted = "--exclude-operation-id-regex=deletePlayer|createWebhook"
+    await fuzz(key, table, tmp_path, "--include-path-regex=^/v1/admin/", unwanted)
+
+
+async def fuzz(caller, table, tmp_path, *filters):
     config = CONFIG.format(game=table.id, player=table.players[1].id)
     (tmp_path / "schemathesis.toml").write_text(config)
     (tmp_path / "openapi.json").write_text(json.dumps(STRICT_OPENAPI))
@@ -38,11 +58,10 @@ async def test_schemathesis_finds_no_fault(visit, serve, cluster, tmp_path):
         Path(sys.executable).with_name("schemathesis"),
         "run",
         tmp_path / "openapi.json",
-        f"--url={visitor.server.url}",
-        f"--header=Authorization: Bearer {table.players[0].token}",
+        f"--url={caller.server.url}",
+        f"--header=Authorization: Bearer {caller.token}",
         f"--checks={','.join(CHECKS)}",
-        # These would end the token or the game for all the rest.
-        "--exclude-operation-id-regex=deleteMe|logOut|narrowToken|leaveGame",
+        *filters,
         "--phases=examples,coverage,fuzzing",
         "--max-examples=10",
         "--seed=1",
@@ -54,4 +73,4 @@ async def test_schemathesis_finds_no_fault(visit, serve, cluster, tmp_path):
         subprocess.run, command, cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert visitor.server.errors == []
+    assert caller.server.errors == []
