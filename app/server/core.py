@@ -9,6 +9,7 @@ from app.games.history import History
 from app.games.loader import GameLoader
 from app.games.lobby import Lobby
 from app.games.service import GameService
+from app.games.store.past import Past
 from app.players.profiles import Profiles
 from app.players.store import PlayerStore
 from app.players.tokens import Tokens
@@ -32,6 +33,7 @@ class Core:
     tokens: Tokens
     games: GameService
     loader: GameLoader
+    past: Past
     lobby: Lobby
     history: History
     search_pool: SearchPool

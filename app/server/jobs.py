@@ -34,7 +34,7 @@ class Jobs:
         workers: dict[str, Worker] = {
             **{kind: Unhurried(handler) for kind, handler in self.archiver.handlers.items()},
             ANALYSE: OneAtATime(Analyst(analyses, core.history, core.search_pool).analyse),
-            DELIVER: Courier(webhooks, core.loader, self._sender, self._attempts),
+            DELIVER: Courier(webhooks, core.loader, core.past, self._sender, self._attempts),
         }
         self._runner = Runner(self._store, workers, core.chores)
         self.services: tuple[object, ...] = (

@@ -120,6 +120,7 @@ class Replica:
             tokens,
             games,
             loader,
+            past,
             lobby,
             history,
             self._search_pool,

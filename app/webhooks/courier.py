@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from app.games.loader import GameLoader
+from app.games.store.past import Past
 from app.jobs.store import Claim, Outcome, Retry
 from app.jobs.workers import Work
 from app.runtime import clock, metrics
@@ -22,9 +23,10 @@ class Courier:
     """Most wait for a connection. On a busy replica, claiming takes as long as several requests."""
 
     def __init__(
-        self, store: WebhookStore, loader: GameLoader, sender: Sender, log: AttemptLog
+        self, store: WebhookStore, loader: GameLoader, past: Past, sender: Sender, log: AttemptLog
     ) -> None:
-        self._store, self._loader, self._sender, self._log = store, loader, sender, log
+        self._store, self._sender, self._log = store, sender, log
+        self._loader, self._past = loader, past
 
     async def prepare(self, claims: Sequence[Claim]) -> Iterable[Work]:
         receiver = await self._store.find(claims[0].kind.removeprefix(f"{DELIVER}:"))
@@ -32,7 +34,7 @@ class Courier:
             return [_drop() for _ in claims]
         told = {claim: Occurrence.load(claim.data) for claim in claims}
         if receiver.turn_delay:
-            told = await without_turns_taken(told, self._loader, self._store)
+            told = await without_turns_taken(told, self._loader, self._past)
         subjects = await self._store.subjects({o.addressee for o in told.values() if o.addressee})
         return [
             self._deliver(receiver, claim, occurrence, subjects.get(occurrence.addressee))

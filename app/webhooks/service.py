@@ -27,15 +27,15 @@ class WebhookService:
         events, delay = tuple(dict.fromkeys(request.events)), request.turn_delay_seconds or 0
         if delay and "turn.started" not in events:
             raise Refusal.invalid("turn_delay_seconds", "needs `turn.started` among the events")
-        if len(await self._store.all()) >= MOST_WEBHOOKS:
-            detail = f"a site may have {MOST_WEBHOOKS} webhooks; delete one first"
-            raise Refusal("too_many_webhooks", detail)
         new = Receiver(
             secrets.token_hex(8), request.url, new_secret(), events, millis(delay), now()
         )
-        await self._log.add(admin, "create_webhook", new.id)
-        await self._store.add(new)
-        return wire.WebhookWithSecret(**_fields(new), secret=new.secret)
+        if len(await self._store.all()) < MOST_WEBHOOKS:
+            await self._log.add(admin, "create_webhook", new.id)
+            if await self._store.add(new, MOST_WEBHOOKS):
+                return wire.WebhookWithSecret(**_fields(new), secret=new.secret)
+        detail = f"a site may have {MOST_WEBHOOKS} webhooks; delete one first"
+        raise Refusal("too_many_webhooks", detail)
 
     async def all(self) -> wire.Webhooks:
         return wire.Webhooks(tuple(wire.Webhook(**_fields(r)) for r in await self._store.all()))

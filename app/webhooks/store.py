@@ -8,7 +8,6 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
-from app.db.schema.games import changes
 from app.db.schema.players import players
 from app.db.schema.webhooks import deliveries, webhooks
 from app.jobs.store import JobStore, subscribe, unsubscribe
@@ -20,6 +19,8 @@ DELIVER = "webhook"
 ATTEMPTS_KEPT = 100
 
 _LANE = "jobs"
+_COUNT = sa.select(sa.func.count()).select_from(webhooks)
+_ONE_ADDER_AT_A_TIME = sa.select(sa.func.pg_advisory_xact_lock(int.from_bytes(b"webhook")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +60,21 @@ class WebhookStore:
         query = sa.select(webhooks).where(webhooks.c.id == webhook_id)
         return next(map(_receiver, await self._database.rows(query, _LANE)), None)
 
-    async def add(self, new: Receiver) -> None:
-        async def work(connection: AsyncConnection) -> None:
+    async def add(self, new: Receiver, most: int) -> bool:
+        """False if there are `most` already."""
+
+        async def work(connection: AsyncConnection) -> bool:
+            if self._database.is_postgres:  # SQLite has one writer anyway.
+                await connection.execute(_ONE_ADDER_AT_A_TIME)
+            if (await connection.execute(_COUNT)).scalar_one() >= most:
+                return False
             row = asdict(new) | {"events": " ".join(new.events)}
             await connection.execute(webhooks.insert(), row)
             delays: dict[str, Millis] = {topic: new.delay_of(topic) for topic in new.events}
             await subscribe(connection, f"{DELIVER}:{new.id}", delays)
+            return True
 
-        await self._database.transact(work)
+        return await self._database.transact(work)
 
     async def remove(self, webhook_id: str) -> None:
         """A job that slips through is dropped when it falls due."""
@@ -87,17 +95,6 @@ class WebhookStore:
         )
         rows = await self._database.rows(query, _LANE) if ids else ()
         return {row.id: row.subject for row in rows}
-
-    async def last_moves(self, game_ids: Collection[str]) -> dict[str, dict[int, int]]:
-        """For games in play, which are never archived: the number of each seat's last move."""
-        whose = changes.c.game_id, changes.c.seat
-        query = sa.select(*whose, sa.func.max(changes.c.moves_played) - 1).where(
-            self._database.among(changes.c.game_id, game_ids), changes.c.move.is_not(None)
-        )
-        found: dict[str, dict[int, int]] = {}
-        for game_id, seat, number in await self._database.rows(query.group_by(*whose), _LANE):
-            found.setdefault(game_id, {})[seat] = number
-        return found
 
     async def attempts(self, webhook_id: str) -> list[Attempt]:
         query = _latest(webhook_id, *(deliveries.c[name] for name in Attempt._fields))

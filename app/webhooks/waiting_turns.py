@@ -4,20 +4,18 @@ from collections.abc import Mapping
 
 from app.games.game import Game
 from app.games.loader import GameLoader
+from app.games.store.past import Past
 from app.jobs.store import Claim
 from app.webhooks.news import Occurrence
-from app.webhooks.store import WebhookStore
 
 
 async def without_turns_taken(
-    told: Mapping[Claim, Occurrence], loader: GameLoader, store: WebhookStore
+    told: Mapping[Claim, Occurrence], loader: GameLoader, past: Past
 ) -> dict[Claim, Occurrence]:
     turns = {claim: each for claim, each in told.items() if each.type == "turn.started"}
     games = await loader.load_all({turn.facts["game"] for turn in turns.values()})
-    by_id, made = (
-        {game.id: game for game in games},
-        await store.last_moves([game.id for game in games]),
-    )
+    by_id = {game.id: game for game in games}
+    made = await past.last_moves(by_id)
     kept = {claim: each for claim, each in told.items() if claim not in turns}
     for claim, turn in turns.items():
         game = by_id.get(turn.facts["game"])

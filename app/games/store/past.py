@@ -4,7 +4,7 @@ Archiving leaves just the last change in `changes`, without its move and events.
 transaction and for good, so whatever is missed in `changes` is then sure to be in the archive.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -99,6 +99,17 @@ class Past:
         rows = await self._rows(_MOVES, game=game_id, last=upto)
         rows = rows or await self._archived(game_id, lambda seq, _: seq <= upto)
         return [row for row in rows if row.move]
+
+    async def last_moves(self, game_ids: Collection[str]) -> dict[str, dict[int, int]]:
+        """For games in play, which are never archived: the number of each seat's last move."""
+        whose = changes.c.game_id, changes.c.seat
+        query = sa.select(*whose, sa.func.max(changes.c.moves_played) - 1).where(
+            self._database.among(changes.c.game_id, game_ids), changes.c.move.is_not(None)
+        )
+        found: dict[str, dict[int, int]] = {}
+        for game_id, seat, number in await self._database.rows(query.group_by(*whose), "jobs"):
+            found.setdefault(game_id, {})[seat] = number
+        return found
 
     async def _rows(self, query: sa.Executable, **values: Any) -> list[StoredChange]:
         return list(map(StoredChange._make, await self._database.rows(query, **values)))

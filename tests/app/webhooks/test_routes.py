@@ -1,5 +1,7 @@
 """Setting webhooks up. None here is ever sent anything."""
 
+import asyncio
+
 import pytest
 
 from app.webhooks.service import MOST_WEBHOOKS
@@ -77,11 +79,14 @@ async def test_a_webhook_is_listed_without_its_secrets_until_it_is_deleted(
     assert (secret in server.log, "hunter2" in server.log, server.errors) == (False, False, [])
 
 
-async def test_a_pointless_delay_and_one_webhook_too_many_are_refused(serve, visit, listen):
-    key = await new_key(visit(serve()))
+@pytest.mark.own_server
+async def test_a_pointless_delay_and_webhooks_beyond_the_cap_are_refused(visitor, listen):
+    key = await new_key(visitor)
     wanted = GOOD | {"url": (await listen()).url}
     reply = await key.post(WEBHOOKS, wanted | {"turn_delay_seconds": 5})
     assert (reply.status_code, reply.json()["field"]) == (422, "turn_delay_seconds")
-    for _ in range(MOST_WEBHOOKS):
+    for _ in range(MOST_WEBHOOKS - 1):
         ok(await key.post(WEBHOOKS, wanted), 201)
+    racing = await asyncio.gather(*(key.post(WEBHOOKS, wanted) for _ in range(8)))
+    assert sorted(reply.status_code for reply in racing) == [201] + [409] * 7
     assert refusal(await key.post(WEBHOOKS, wanted)) == (409, "too_many_webhooks")
