@@ -38,6 +38,18 @@ async def test_the_most_crowded_decisions_fit_every_screen(visitor, browse, phas
         assert await tab.page.locator(".market li, .chain-choice").evaluate_all(cut) == [], size
 
 
+async def test_a_replay_and_its_board_fit_every_screen(visitor, browse):
+    table = await Table.open(visitor)
+    await table.play()
+    tab = await (await browse(visitor, **PHONE)).open(table.game)
+
+    for size in (PHONE, SIDEWAYS, LAPTOP, DESKTOP):
+        await tab.page.set_viewport_size(size["viewport"])
+        await tab.page.reload()
+        await expect(tab.log).to_contain_text("The order of play")
+        await tab.in_view(".market", ".board", ".replay")
+
+
 async def test_the_whole_board_stays_in_view_when_a_phone_is_turned(visitor, browse):
     table = await Table.open(visitor)
     tab = await (await browse(table.mover, **PHONE)).open(table.game)
