@@ -12,6 +12,8 @@ from app.runtime.fair_queue import FairQueue
 
 WAIT_SECONDS = 1.5
 """For a free connection."""
+_WAIT_FOR_SQLITES_WRITER = 6
+"""All the writes that were let in queue for that one, and on a slow machine each takes 0.1 s."""
 
 _IDLE_SECONDS = 10
 _SECONDS_TO_REGROW = 30
@@ -23,7 +25,8 @@ class SqlitePool:
     def __init__(self, address: Sqlite, size: int) -> None:
         self.statements = sqlite_engine(address, size, transactions=False)
         self.transactions = sqlite_engine(address, 1, transactions=True)
-        self.readers, self.writers = FairQueue(size, WAIT_SECONDS), FairQueue(1, WAIT_SECONDS)
+        self.readers = FairQueue(size, WAIT_SECONDS)
+        self.writers = FairQueue(1, _WAIT_FOR_SQLITES_WRITER)
 
 
 class PostgresPool:
