@@ -8,6 +8,7 @@ import pytest
 
 import engine
 from tests.support.callers import ok
+from tests.support.records import RECORDS
 from tests.support.tables import Table, seqs, types
 
 
@@ -112,8 +113,10 @@ async def test_starting_leaving_and_joining_at_once_leave_a_sound_table(visit, s
 
 
 async def test_a_move_a_resignation_and_the_clock_never_make_one_move_twice(visit, servers):
+    record = next(record for record in RECORDS if record["players"] == 3)
+
     async def race(delay):
-        table = await Table.open(visit(servers[0]), players=3, clock={"move_seconds": 1})
+        table = await Table.open(visit(servers[0]), record, clock={"move_seconds": 1})
         mover, move = table.mover, await table.next_move()
         await asyncio.sleep(delay)
         moved, _ = await asyncio.gather(
@@ -126,8 +129,8 @@ async def test_a_move_a_resignation_and_the_clock_never_make_one_move_twice(visi
         events = await mover.events(table.game)
         (first,) = [e for e in events if e["type"] == "tile_placed" and e["move_number"] == 0]
         assert (first["by"] == "player") == moved.is_success
-        record = engine.load_record(ok(await mover.get(f"/v1/games/{table.id}/record")))
-        assert len(record.moves) == (await table.refresh())["state"]["move_number"]
+        played = engine.load_record(ok(await mover.get(f"/v1/games/{table.id}/record")))
+        assert len(played.moves) == (await table.refresh())["state"]["move_number"]
         return first["by"]
 
     deciders = await asyncio.gather(*(race(0.4 + step / 15) for step in range(18)))

@@ -2,8 +2,10 @@
 
 import asyncio
 import socket as sockets
+from contextlib import suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 
 from tests.support.callers import eventually, ok, until_ready
@@ -43,7 +45,8 @@ async def test_a_stalled_socket_and_a_dead_peer_are_let_go(serve, visit):
     visitor = visit(serve(ping_seconds=3))
     alive, dead = await visitor.socket(), await visitor.socket()
     dead.connection.transport.pause_reading()  # So it answers no ping.
-    await stalled_socket(await visitor.sign_up())
+    with suppress(ConnectionClosed):  # It may be let go before it has asked for everything.
+        await stalled_socket(await visitor.sign_up())
     await until_sockets_are(visitor, 1)
     assert await figure(visitor, "games_followed") == 0
     assert await alive.drain() == []

@@ -1,5 +1,6 @@
 """The JavaScript client as its users get it: packed, and installed in an empty folder."""
 
+import fcntl
 import shutil
 import signal
 import subprocess
@@ -23,7 +24,9 @@ def project(tmp_path_factory):
     if not (shutil.which("npm") and (ROOT / "node_modules/typescript").exists()):
         pytest.skip("TypeScript is not installed; scripts/check-web installs it")
     folder = tmp_path_factory.mktemp("project")
-    packed = npm("pack", "--silent", ROOT / "sdk/js", cwd=folder).strip()
+    with (ROOT / "sdk/js/build.mjs").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Every worker's build empties the same dist/.
+        packed = npm("pack", "--silent", ROOT / "sdk/js", cwd=folder).strip()
     npm("install", "--offline", "--no-audit", "--prefix", folder, f"./{packed}", cwd=folder)
     return folder
 

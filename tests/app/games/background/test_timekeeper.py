@@ -28,9 +28,9 @@ async def test_a_clock_runs_out_and_its_move_is_not_the_players_to_retry(visitor
 
 async def test_the_settings_say_when_idle_games_expire(serve, visit):
     visitor = visit(serve(waiting_expiry_seconds=1, abandoned_expiry_seconds=1))
-    abandoned = await Table.open(visitor)
-    waiting = await abandoned.players[0].create()
-    for game, reason in ((abandoned.game, "abandoned"), (waiting, "expired")):
+    ada = await visitor.sign_up()
+    abandoned, waiting = await ada.create(bots=["steady"]), await ada.create()
+    for game, reason in ((abandoned, "abandoned"), (waiting, "expired")):
         await visitor.wait_for(game, lambda game: game["status"] == "aborted")
         assert (await visitor.events(game))[-1]["reason"] == reason
 
