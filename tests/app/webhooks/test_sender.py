@@ -2,6 +2,8 @@
 
 import asyncio
 import socket
+import ssl
+import subprocess
 from base64 import b64encode
 
 import pytest
@@ -92,6 +94,32 @@ async def test_each_failure_names_its_cause(send, listen, raw):
         ("https", b"HTTP/1.1 400 No\r\n\r\n", "TLS failed"),
     ):
         assert cause in (await send(f"{scheme}://{await raw(data)}")).error
+
+
+async def test_a_name_that_is_not_found_is_named_as_the_cause(send, monkeypatch):
+    def no_such_name(*_, **__):
+        raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+
+    monkeypatch.setattr(socket, "getaddrinfo", no_such_name)
+    assert await send("http://localhost:1") == (None, "its host name could not be looked up")
+
+
+@pytest.fixture
+def self_signed(tmp_path):
+    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -keyout key -out cert"
+    subprocess.run(request.split(), cwd=tmp_path, capture_output=True, check=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "cert", tmp_path / "key")
+    return context
+
+
+async def test_nothing_is_sent_to_a_receiver_whose_certificate_is_not_trusted(send, self_signed):
+    callers = []
+    async with await asyncio.start_server(
+        lambda *streams: callers.append(streams), "127.0.0.1", 0, ssl=self_signed
+    ) as server:
+        reply = await send(f"https://127.0.0.1:{server.sockets[0].getsockname()[1]}")
+    assert ("certificate is not trusted" in reply.error, callers) == (True, [])
 
 
 async def test_an_answer_that_never_ends_counts_by_its_status(send, raw):
