@@ -114,6 +114,11 @@ class GameService:
         for game_id in taken + await self._store.holding_a_seat_for(player):
             await self._pipeline.settle(game_id, deadlines.unseat_the_departed)
 
+    async def decline_all_from(self, player: str, host: str) -> None:
+        for game in await self._loader.load_all(await self._store.holding_a_seat_for(player)):
+            if game.host == host:
+                await self._change(game.id, seating.decline_from, player, host)
+
     async def rematch(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
         """Each step can be repeated, so a request that dies half-way is finished by the next."""
         old, _ = await self._loader.load(game_id)

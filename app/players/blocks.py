@@ -1,5 +1,7 @@
 """A player's list of those whom they do not want at their tables. `app.games` enforces it."""
 
+from collections.abc import Awaitable, Callable
+
 from app.players.others import another_player
 from app.players.profiles import PLAYER_ID
 from app.players.store import PlayerStore
@@ -12,14 +14,21 @@ MAX_BLOCKS = 1000
 
 
 class Blocking:
-    def __init__(self, store: BlockStore, players: PlayerStore) -> None:
-        self._store, self._players = store, players
+    def __init__(
+        self,
+        store: BlockStore,
+        players: PlayerStore,
+        decline: Callable[[str, str], Awaitable[None]],
+    ) -> None:
+        """`decline` answers, for one player, every invitation from another."""
+        self._store, self._players, self._decline = store, players, decline
 
     async def block(self, caller: Caller, player_id: str) -> None:
         other = await another_player(self._players, caller, player_id, "block")
         if not await self._store.add(caller.id, other.id, MAX_BLOCKS):
             detail = f"you have blocked {MAX_BLOCKS:,} players; unblock one first"
             raise Refusal("too_many_blocks", detail)
+        await self._decline(caller.id, other.id)
 
     async def unblock(self, caller: Caller, player_id: str) -> None:
         if PLAYER_ID.fullmatch(player_id):

@@ -95,7 +95,10 @@ async def list_your_blocks(blocking: Service[Blocking], caller: Player) -> Respo
     problems=["player_not_found", "too_many_blocks", "invalid_request"],
 )
 async def block_a_player(player_id: str, blocking: Service[Blocking], caller: Player) -> Response:
-    """They can no longer invite the caller, or join a table that the caller hosts."""
+    """They can no longer invite the caller, or join a table that the caller hosts.
+
+    Their invitations that wait for the caller are declined.
+    """
     await blocking.block(caller, player_id)
     return Response(status_code=204)
 

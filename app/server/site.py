@@ -36,7 +36,7 @@ class Site:
         entry, passwords = Entry(core.settings, limits), Passwords(core.admission)
         self.auth = Auth(core.tokens, Keys(keys), entry, limits)
         accounts = Accounts(core.players, passwords, entry, limits, core.notices, core.games.unseat)
-        blocking = Blocking(BlockStore(database), core.players)
+        blocking = Blocking(BlockStore(database), core.players, core.games.decline_all_from)
 
         log = self.log = AdminLog(LogStore(database))
         directory = self.directory = Directory(core.players, people)

@@ -87,6 +87,13 @@ def leave_absent(game: Game, now: Millis, player: str) -> Change | None:
     return None if place is None else vacate(game, now, place, "clock")
 
 
+def decline_from(game: Game, now: Millis, player: str, host: str) -> Change | None:
+    """Decline a seat that this host holds for a player, unless it has been accepted meanwhile."""
+    place = game.place_of(player) if game.status == "waiting" and game.host == host else None
+    held = place is not None and game.seats[place].held
+    return leave(game, now, player) if held else None
+
+
 def vacate(game: Game, now: Millis, place: int, by: By, *, removed: bool = False) -> Change:
     """Take a player from a waiting table. A seat that they were invited to stays closed."""
     seat = game.seats[place]

@@ -91,6 +91,21 @@ async def test_a_blocked_player_can_neither_invite_the_blocker_nor_join_them(vis
     ok(await bob.do("join", hers))
 
 
+async def test_a_block_declines_what_that_player_has_asked_and_nothing_else(visitor):
+    ada, bob, eve = [await visitor.sign_up() for _ in range(3)]
+    played = ok(await ada.do("leave", (await Table.seat([ada, bob])).game))
+    rematch, invitation = ok(await bob.do("rematch", played)), await bob.create(invited=[ada.id])
+    accepted, from_eve = await bob.create(3, invited=[ada.id]), await eve.create(invited=[ada.id])
+    ok(await ada.do("join", accepted))
+
+    for _ in range(2):
+        ok(await ada.call("PUT", f"/v1/me/blocks/{bob.id}"))
+        assert await waiting_for(ada) == [from_eve["id"]]
+    assert (await bob.read(rematch))["held_seats"] == []
+    assert (await bob.events(invitation))[-1]["type"] == "invitation_declined"
+    assert (await ada.read(accepted))["you"] == 1
+
+
 async def test_a_player_who_is_deleted_gives_up_the_seats_that_are_held_for_them(visitor):
     ada, bob = await visitor.sign_up(), await visitor.sign_up()
     rematch = ok(
