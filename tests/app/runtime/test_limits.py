@@ -36,6 +36,7 @@ def sign_up_from(caller, address):
     return lambda: caller.post("/v1/players", {"name": "a"}, headers={"X-Forwarded-For": address})
 
 
+@pytest.mark.impatient
 async def test_thirty_people_behind_one_address_make_accounts_and_log_in_at_once(limited):
     async def arrive():
         player = await limited.new_account()

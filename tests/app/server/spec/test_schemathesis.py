@@ -40,7 +40,7 @@ async def test_a_player_finds_no_fault(visitor, tmp_path):
     table = await Table.open(visitor)
     # These would end the token or the game for all the rest.
     final = "--exclude-operation-id-regex=deleteMe|logOut|narrowToken|leaveGame"
-    await fuzz(table.players[0], table, tmp_path, "--exclude-path-regex=^/v1/admin/", final)
+    await fuzz(table.players[0], table, tmp_path, final)
 
 
 async def test_an_operator_finds_no_fault(visitor, tmp_path):
