@@ -25,25 +25,29 @@ class Way(StrEnum):
     SOCKETS = auto()
     TURNS = auto()
     POLLING = auto()
+    REPLICAS = auto()
 
 
-async def costs(sides: Sequence[tuple[Server, Cluster]], games: int, way: Way) -> list[float]:
+async def costs(sides: Sequence[tuple[list[Server], Cluster]], games: int, way: Way) -> list[float]:
     """Each side's CPU seconds, Postgres's included."""
 
     def used() -> list[float]:
-        return [cpu_seconds(server.process.pid, cluster.pid) for server, cluster in sides]
+        return [
+            cpu_seconds(cluster.pid, *(each.process.pid for each in servers))
+            for servers, cluster in sides
+        ]
 
     tables = [
-        (server, Table.seat(server, record))
+        (servers, Table.seat(servers[0], record))
         for record in four_seat_records(games)
-        for server, _ in sides
+        for servers, _ in sides
     ]
     plays: list[Awaitable[object]]
     if way is Way.POLLING:
-        plays = [polling.play(server, table) for server, table in tables]
+        plays = [polling.play(servers[0], table) for servers, table in tables]
     else:
         query = "?news=turns" if way is Way.TURNS else ""
-        plays = [(await table.connect([server], query)).play() for server, table in tables]
+        plays = [(await table.connect(servers, query)).play() for servers, table in tables]
     before = used()
     await asyncio.gather(*plays)
     spent = [now - then for now, then in zip(used(), before, strict=True)]
@@ -57,7 +61,10 @@ def main(other: list[str], games: int = 64, rounds: int = 3, way: Way = Way.SOCK
         sides = []
         for program in ([str(BOARDROOM)], other):
             cluster = stack.enter_context(scratch_cluster())
-            sides.append((stack.enter_context(serving(cluster.new_database(), program)), cluster))
+            url, count = cluster.new_database(), 2 if way is Way.REPLICAS else 1
+            sides.append(
+                ([stack.enter_context(serving(url, program)) for _ in range(count)], cluster)
+            )
         ratios = [
             theirs / ours
             for ours, theirs in (asyncio.run(costs(sides, games, way)) for _ in range(rounds))
