@@ -1,7 +1,7 @@
 """What happened, in enough detail to narrate and animate a game without looking at a view."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeGuard
 
 from engine.board import Effect
 from engine.results import Reason, Standing
@@ -223,8 +223,13 @@ Event: TypeAlias = (
 )
 
 
+def is_kept_from(event: object, seat: int | None) -> TypeGuard[TilesDrawn]:
+    """Whether an event holds a secret that this seat, or a spectator, may not see."""
+    return type(event) is TilesDrawn and event.seat != seat
+
+
 def event_view(event: Event, seat: int | None) -> Event:
     """An event as a seat, or a spectator, may see it. One without a secret comes back as it is."""
-    if type(event) is TilesDrawn and event.seat != seat:
+    if is_kept_from(event, seat):
         return TilesDrawn(event.seat, event.count, None, event.tiles_left)
     return event

@@ -11,6 +11,7 @@ from engine.codec.records import RECORD_FORMAT, dump_options
 from engine.codec.validation import Reader, explain, tidy
 from engine.codec.view_json import ViewJson
 from engine.errors import quoted
+from engine.events import is_kept_from
 from engine.rules.bonuses import bonuses_at, payouts
 from engine.rules.figures import (
     CHAIN_COUNT,
@@ -74,6 +75,7 @@ __all__ = [
     "dump_options",
     "dump_snapshot",
     "explain",
+    "is_kept_from",
     "load_snapshot",
     "moves_for",
     "past_view",

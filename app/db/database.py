@@ -16,6 +16,7 @@ from app.db.condition import Condition
 from app.db.connector import Connector
 from app.db.faults import Fault, fault_of
 from app.db.notices import CHANNEL, Notice, to_payload
+from app.db.own_connection import OwnConnection
 from app.db.pools import PostgresPool, SqlitePool
 from app.db.url import Address, Postgres
 from app.runtime.admission import Overloaded
@@ -50,11 +51,13 @@ class Database:
         """Marks this process's notices, so that it can ignore them."""
         self.direct: Connector | None = None
         """On Postgres, for connections that keep a session of their own."""
+        self.own: OwnConnection | None = None
         self._pool: PostgresPool | SqlitePool
         self._connectors: list[Connector] = []
         if isinstance(address, Postgres):
             self._pool = PostgresPool(address, 2 * pool_size)
             self.direct = Connector(address.direct) if address.direct else self._pool.connector
+            self.own = OwnConnection(self.direct)
             self._connectors = [self._pool.connector, self.direct]
         else:
             self._pool = SqlitePool(address, pool_size)
@@ -161,6 +164,8 @@ class Database:
 
     async def close(self) -> None:
         """Close the pools, without waiting long for a database that has frozen."""
+        if self.own:
+            self.own.close()
         pools = {engine.pool: engine for engine in (self._pool.transactions, self._pool.statements)}
         await asyncio.wait(
             [asyncio.create_task(each.dispose()) for each in pools.values()], timeout=1

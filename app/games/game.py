@@ -7,8 +7,8 @@ from hmac import compare_digest
 from typing import Any, NamedTuple
 
 from app.players.profiles import HOUSE, Person
-from app.runtime.clock import Millis, as_datetime, millis
-from boardroom.wire.events import AnyEvent, By, Entry, Stamp
+from app.runtime.clock import Millis, millis
+from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.games import Opponents, Status, Visibility
 from boardroom.wire.problems import Refusal
 from engine import Move, Rules, State, Tile
@@ -209,6 +209,25 @@ def no_such_game() -> Refusal:
     return Refusal("game_not_found", "no game has this id; a private one also needs its invite")
 
 
+class Stamped(NamedTuple):
+    """The events of one change, with their place in the game's stream."""
+
+    seq: int
+    """That of the last."""
+    at: Millis
+    move_number: int
+    by: By
+    events: tuple[AnyEvent, ...]
+
+    @property
+    def after(self) -> int:
+        """The `seq` of the last event before these."""
+        return self.seq - len(self.events)
+
+    def since(self, seq: int) -> "Stamped":
+        return self._replace(events=self.events[max(0, seq - self.after) :])
+
+
 class Change(NamedTuple):
     game: Game
     """The game afterwards."""
@@ -217,12 +236,11 @@ class Change(NamedTuple):
     move: Move | None = None
     mover: int | None = None
 
-    def entries(self) -> list[Entry]:
-        """Its events, each stamped with its place in the game's stream."""
+    def stamped(self) -> Stamped:
         game = self.game
         played = game.state.move_number if game.state else 0
         number = played - 1 if self.move else played
-        return stamped(self.events, game.seq, game.changed_at, number, self.by)
+        return Stamped(game.seq, game.changed_at, number, self.by, self.events)
 
     def then(self, following: "Change") -> "Change":
         """This change and one that follows from it, as one."""
@@ -232,10 +250,3 @@ class Change(NamedTuple):
 def changed(game: Game, now: Millis, events: Sequence[AnyEvent], by: By, **fields: Any) -> Change:
     after = game._replace(seq=game.seq + len(events), changed_at=now, **fields)
     return Change(after, tuple(events), by)
-
-
-def stamped(
-    events: tuple[AnyEvent, ...], last_seq: int, at: Millis, move_number: int, by: By
-) -> list[Entry]:
-    moment, first = as_datetime(at), last_seq - len(events) + 1
-    return [Entry(Stamp(seq, moment, move_number, by), e) for seq, e in enumerate(events, first)]

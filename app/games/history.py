@@ -7,7 +7,6 @@ from a position, such as its prices, legal moves and net worth, is worked out by
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import chain
 
 import engine
 from app.games.commands import play
@@ -17,12 +16,13 @@ from app.games.loader import PAGE_CHANGES, GameLoader
 from app.games.output.etags import GameTags
 from app.games.output.secret_filter import check_has_no_secrets
 from app.games.output.update import Update
-from app.games.store.format import Snapshot, load_entries, load_move
+from app.games.store.format import Snapshot, load_events, load_move
 from app.games.store.past import Past
 from app.games.store.rows import StoredChange
 from app.players.tokens import Caller, Tokens, id_of
 from app.presence.tracker import Tracker
 from app.runtime import admission
+from app.runtime.clock import as_datetime
 from app.runtime.limits import WHOLE_GAME_BYTES
 from boardroom.wire.games import NetWorth, TurnWorth
 from boardroom.wire.problems import Refusal
@@ -99,7 +99,7 @@ class History:
         try:
             game = await self._loader.load_visible(game_id, player, invite)
             if after < game.seq and (page := await self._loader.page(game, after, game.seq)):
-                return [Update(page.game, page.entries, game)], page.game.seq < game.seq
+                return [Update(page.game, page.changes, game)], page.game.seq < game.seq
             self._hub.open(feed, game, after)
             admission.step_aside()
             with suppress(TimeoutError):
@@ -109,7 +109,7 @@ class History:
                         woken.clear()
                         if feed.is_void:
                             break
-                        if updates := [update for update in feed.take() if update.entries]:
+                        if updates := [update for update in feed.take() if update.changes]:
                             return updates, False
             return [], False
         finally:
@@ -148,12 +148,12 @@ class History:
             return None
         rows = moves[-1:] or await self._past.changes(game.id, 0, game.seq, PAGE_CHANGES)
         while rows:
-            for entry in chain.from_iterable(map(load_entries, rows)):
-                if type(entry.event) is engine.events.GameEnded:
-                    return engine.to_json(entry.stamp.at).decode().strip('"')
+            for row in rows:
+                if engine.events.GameEnded in map(type, load_events(row).events):
+                    return engine.to_json(as_datetime(row.at)).decode().strip('"')
             rows = await self._past.changes(game.id, rows[-1].seq, game.seq, PAGE_CHANGES)
         return None
 
 
 def _starts_a_turn(row: StoredChange) -> bool:
-    return play.starts_a_turn(entry.event for entry in load_entries(row))
+    return play.starts_a_turn(load_events(row).events)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from app.db.database import Row
-from app.games.game import GAME_ID, Game, no_such_game
+from app.games.game import GAME_ID, Game, Stamped, no_such_game
 from app.games.output.update import Update
-from app.games.store.format import Snapshot, load_entries, load_setup
+from app.games.store.format import Snapshot, load_events, load_setup
 from app.games.store.past import Past
 from app.games.store.queries import GameStore
 from app.games.store.rows import StoredChange
@@ -18,7 +18,6 @@ from app.players.profiles import HOUSE, Profiles
 from app.runtime import metrics
 from app.runtime.gatherer import Gatherer
 from app.runtime.tasks import Tasks
-from boardroom.wire.events import Entry
 from boardroom.wire.games import MAX_COUNT
 
 PAGE_CHANGES = 400
@@ -114,28 +113,36 @@ class GameLoader:
             game, after, await self._past.changes(game.id, after, upto, PAGE_CHANGES)
         )
 
-    async def updates_after(
-        self, game_id: str, after: int, *, recent: bool = False
-    ) -> Update | None:
+    async def updates_after(self, game_id: str, after: int) -> Update | None:
         """Like `page`, for a game that has yet to be loaded. The newer position is cached."""
-        game, read_at = self.cached(game_id) or await self.load(game_id)
-        rows = await self._past.news(game_id, after) if recent else ()
-        if (
-            update := await self._page_of(game, after, rows) or await self.page(game, after)
-        ) is None:
-            return None
+        loaded = self.cached(game_id) or await self.load(game_id)
+        update = await self.page(loaded.game, after)
+        return update and self._keep(update, loaded)
+
+    async def news(self, after: Mapping[str, int]) -> dict[str, Update]:
+        """`updates_after` for many games in one query. Any that needs more reading is left out."""
+        found = {}
+        for game_id, rows in (await self._past.news(after)).items():
+            loaded = self.cached(game_id)
+            if loaded and (update := await self._page_of(loaded.game, after[game_id], rows)):
+                found[game_id] = self._keep(update, loaded)
+        return found
+
+    def _keep(self, update: Update, earlier: Loaded) -> Update:
+        """Cache an update's game. Its secrets go by whichever position is the newer."""
+        game, read_at = earlier
         self.put(Loaded(update.game, read_at))
-        return Update(update.game, update.entries, game) if update.game.seq < game.seq else update
+        return Update(update.game, update.changes, game) if update.game.seq < game.seq else update
 
     async def _page_of(self, game: Game, after: int, rows: Sequence[StoredChange]) -> Update | None:
-        entries: list[Entry] = []
+        changes: list[Stamped] = []
         size, last = 0, None
         for last in rows:
-            entries += load_entries(last)
+            changes.append(load_events(last))
             size += len(last.events) + 6 * len(last.text or "")  # an escape takes six bytes
             if size > PAGE_BYTES:
                 break
-        return Update(await self.as_of(game, last), entries).since(after) if last else None
+        return Update(await self.as_of(game, last), changes).since(after) if last else None
 
     async def with_current_names(self, games: Collection[Game]) -> list[Game]:
         """Those in which no one has been renamed, or has gone."""

@@ -75,7 +75,7 @@ class Matchmaking:
                 if refusal.code in _NOT_FOR_THEM:
                     continue
                 raise
-            if receipt and not update.entries:
+            if receipt and not update.changes:
                 await self._store.keep(receipt, game.id)
             return update
         names = (f"{pool}#{number}" if number else pool for number in count())

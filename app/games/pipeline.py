@@ -51,7 +51,7 @@ class Pipeline:
     def change(
         self, game_id: str, decide: Decide, instead: Instead | None = None, keys: Keys = NO_KEYS
     ) -> asyncio.Future[Update]:
-        """Make a change, which is done once it is committed. With no change, there are no entries.
+        """Make a change, which is done once it is committed. With no change, there are no events.
 
         The work runs in its own task. A caller who gives up ends only their own wait, so a change
         that is committed is always published too.
@@ -66,7 +66,7 @@ class Pipeline:
     async def settle(self, game_id: str, decide: Decide) -> Game:
         """Make changes until there are none to make, starting from the game in the database."""
         self._loader.drop(game_id)
-        while (update := await self.change(game_id, decide)).entries:
+        while (update := await self.change(game_id, decide)).changes:
             pass
         return update.game
 
@@ -131,7 +131,7 @@ class Pipeline:
             return None
 
         self._loader.put(Loaded(game, read_at))
-        update = Update(game, change.entries())
+        update = Update(game, [change.stamped()])
         self._hub.publish(update)
         if commit.effects:
             self._notices.deliver(commit.effects.notices)

@@ -13,7 +13,7 @@ from app.games.idempotency import check_is_the_same, receipt_for
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.pipeline import Pipeline
-from app.games.store.format import load_entries, load_move
+from app.games.store.format import load_events, load_move
 from app.games.store.past import Past
 from app.games.store.queries import GameStore
 from app.games.store.rows import Keys
@@ -168,7 +168,7 @@ class GameService:
                 game.seat_of(player),
                 move,
             )
-            return Update(game, load_entries(row)) if same else None
+            return Update(game, [load_events(row)]) if same else None
 
         return self._pipeline.change(game_id, decide, made_before)
 

@@ -1,7 +1,6 @@
 """Working through a queue in batches, one at a time."""
 
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
 from app.runtime.pace import Pace
@@ -30,15 +29,6 @@ class Batcher(Generic[T]):
         """For when a batch fails: these have waited nearly as long, and would meet the same."""
         waiting, self._queue = self._queue, []
         return waiting
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Start no batch meanwhile. It must be idle."""
-        self.is_idle = False
-        try:
-            yield
-        finally:
-            self._tasks.spawn(self._drain())
 
     async def _drain(self) -> None:
         try:

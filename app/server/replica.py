@@ -84,14 +84,14 @@ class Replica:
         # Games
         self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
         patience = _patience(settings, self._search_pool)
-        store, self._writer = GameStore(database), Writer(database, self._changes)
-        past = Past(database, self._changes)
+        store, writer = GameStore(database), Writer(database, self._changes)
+        past = Past(database)
         loader = GameLoader(
             store, past, profiles, self._validity, settings.cached_games, self._changes
         )
         hub = Hub(loader, self._chores)
         pipeline = self._pipeline = Pipeline(
-            loader, self._writer, hub, notices, self._changes, patience, _quotas(limits)
+            loader, writer, hub, notices, self._changes, patience, _quotas(limits)
         )
         outages = KnownOutages()
         games = GameService(pipeline, loader, store, past, profiles, limits, outages)
@@ -105,7 +105,7 @@ class Replica:
         visitors = self._visitors = Visitors(hub, store, tokens, self._chores)
         self._house = HouseBots(pipeline, self._search_pool, limits.house_moves, self._chores)
         self._timekeeper = Timekeeper(
-            TimerStore(database), self._writer, pipeline, self._house, patience, outages
+            TimerStore(database), writer, pipeline, self._house, patience, outages
         )
 
         core = Core(
@@ -190,7 +190,6 @@ class Replica:
         await self.jobs.stop()
         await self._attendance.stop()
         await self._changes.wait(1)
-        self._writer.close()
         await self.database.close()
 
     def _reconnected(self) -> None:

@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 import engine
 from app.games.commands import play
-from app.games.game import Change, Game
-from boardroom.wire.events import Entry
+from app.games.game import Change, Game, Stamped
 from boardroom.wire.problems import Refusal
 from engine.events import DefunctChosen
 
 
 def try_moves(
     game: Game, player: str, number: int, moves: Sequence[engine.Move], invite: str | None = None
-) -> tuple[Game, list[Entry]] | None:
+) -> tuple[Game, list[Stamped]] | None:
     """The game and events that the moves would give. None as soon as one would tell a secret."""
     play.seat_to_move(game, player, number, invite)
-    entries: list[Entry] = []
+    changes: list[Stamped] = []
     for made, move in enumerate(moves):
         try:
             change = play.players_move(game, game.changed_at, player, number + made, move)
@@ -23,11 +22,11 @@ def try_moves(
             raise Refusal(refusal.code, str(refusal), field=f"moves[{made}]") from None
         if _tells_a_secret(change):
             return None
-        entries += change.entries()
+        changes.append(change.stamped())
         game = change.game._replace(
             seats=game.seats, countdown=game.countdown
         )  # The clock runs on.
-    return game, entries
+    return game, changes
 
 
 def _tells_a_secret(change: Change) -> bool:

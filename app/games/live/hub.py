@@ -12,17 +12,20 @@ from app.games.output.update import Update
 from app.games.store.queries import GameStore
 from app.players.profiles import Person
 from app.runtime import metrics
-from app.runtime.tasks import Tasks
+from app.runtime.batcher import Batcher
+from app.runtime.tasks import Tasks, report
 
 log = logging.getLogger(__name__)
 
 _SECONDS_FOR_THE_REST_OF_A_TURN = 0.2
+_GAMES_IN_A_READ = 128
 
 
 @dataclass(slots=True)
 class _Audience:
     """The feeds of one game."""
 
+    game_id: str
     feeds: dict[Feed, None] = field(default_factory=dict)
     seq: int | None = None
     """The last event passed on; None until a first feed has loaded the game."""
@@ -43,6 +46,7 @@ class Hub:
     def __init__(self, loader: GameLoader, tasks: Tasks) -> None:
         self._loader, self._tasks = loader, tasks
         self._audiences: dict[str, _Audience] = {}
+        self._behind = Batcher(self._catch_up, _GAMES_IN_A_READ, tasks)
 
     @property
     def followed(self) -> Collection[str]:
@@ -51,7 +55,7 @@ class Hub:
     def follow(self, game_id: str, wake: Callable[[Feed], None]) -> Feed:
         """A feed, for the caller to `open` once it has loaded the game, and to `unfollow`."""
         feed = Feed(game_id, self._loader, self._tasks, wake)
-        self._audiences.setdefault(game_id, _Audience()).feeds[feed] = None
+        self._audiences.setdefault(game_id, _Audience(game_id)).feeds[feed] = None
         metrics.games_followed.set(len(self._audiences))
         return feed
 
@@ -91,7 +95,7 @@ class Hub:
         audience.heard = max(audience.heard, seq)
         if audience.seq is not None and audience.seq < audience.heard and not audience.catching_up:
             audience.catching_up = True
-            self._tasks.spawn(self._catch_up(game_id, audience))
+            self._behind.add(audience)
 
     def hear_soon(self, game_id: str, seq: int) -> None:
         """For news that no player is waiting on. If the turn's next move comes first, one read and
@@ -131,13 +135,27 @@ class Hub:
             for feed in audience.feeds:
                 feed.void()
 
-    async def _catch_up(self, game_id: str, audience: _Audience) -> None:
-        """One read serves the whole audience. If it fails, the next recheck starts another."""
+    async def _catch_up(self, audiences: list[_Audience]) -> None:
+        """One read serves them all, but for any that it leaves out, or if it fails."""
+        try:
+            news = await self._loader.news({each.game_id: each.seq or 0 for each in audiences})
+        except Exception as error:
+            report(error)
+            news = {}
+        for audience in audiences:
+            if update := news.get(audience.game_id):
+                audience.catching_up = False
+                self.publish(update)
+                self.hear(audience.game_id, update.game.seq)  # More may have been heard of since.
+            else:
+                self._tasks.spawn(self._catch_up_alone(audience))
+
+    async def _catch_up_alone(self, audience: _Audience) -> None:
+        """If it fails, the next recheck starts another."""
         try:
             while audience.feeds and audience.seq is not None and audience.seq < audience.heard:
-                if (
-                    update := await self._loader.updates_after(game_id, audience.seq, recent=True)
-                ) is None:
+                update = await self._loader.updates_after(audience.game_id, audience.seq)
+                if update is None:
                     return
                 self.publish(update)
         finally:

@@ -5,16 +5,16 @@ first. A test holds the result equal to the dataclasses, and `docs/performance.m
 """
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import lru_cache
 from operator import attrgetter
 
 from cachetools import FIFOCache
 
-from app.games.game import Game, Setup
+from app.games.game import Game, Setup, Stamped
 from app.games.output import secret_filter
 from app.games.output.wire_fields import deadline_of, table_fields
-from boardroom.wire.events import AnyEvent, By, Entry, Stamp
+from app.runtime.clock import Millis, as_datetime
+from boardroom.wire.events import AnyEvent
 from engine import to_json
 
 _CHANGED_BY_MOVES = ("seq", "changed_at", "state", "countdown")
@@ -49,24 +49,29 @@ class GameJson:
 
 
 class EventsJson:
-    """Events separated by commas. Each is stamped once, and again for a seat whose secret it is."""
+    """Events separated by commas. Each is encoded once, and again for a seat whose secret it is."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, changes: Sequence[Stamped]) -> None:
         self._public: list[bytes] = []
-        self._secrets: list[tuple[int, Entry]] = []
-        for place, entry in enumerate(entries):
-            if (seen := secret_filter.event_for(entry.event, None)) is not entry.event:
-                self._secrets.append((place, entry))
-            self._public.append(_entry_json(entry.stamp, seen))
+        self._secrets: list[tuple[int, bytes, AnyEvent]] = []
+        for change in changes:
+            at, number, by = _time_json(change.at), change.move_number, change.by.encode()
+            for seq, event in enumerate(change.events, change.after + 1):
+                stamp = b'{"seq":%d,"at":%b,"move_number":%d,"by":"%b",' % (seq, at, number, by)
+                seen = event
+                if secret_filter.keeps_a_secret(event, None):
+                    seen = secret_filter.without_its_secret(event)
+                    self._secrets.append((len(self._public), stamp, event))
+                self._public.append(stamp + to_json(seen)[1:])
         self._spectators = b",".join(self._public)
 
     def of(self, seat: int | None) -> bytes:
         if not self._secrets or seat is None:
             return self._spectators
         told = self._public.copy()
-        for place, entry in self._secrets:
-            if secret_filter.event_for(entry.event, seat) is entry.event:
-                told[place] = _entry_json(entry.stamp, entry.event)
+        for place, stamp, event in self._secrets:
+            if not secret_filter.keeps_a_secret(event, seat):
+                told[place] = stamp + to_json(event)[1:]
         return b",".join(told)
 
 
@@ -80,12 +85,11 @@ def _table_json(game: Game) -> bytes:
     return text
 
 
-def _entry_json(stamp: Stamp, event: AnyEvent) -> bytes:
-    moment = _moment_json(stamp.at, stamp.move_number, stamp.by)
-    return b'{"seq":%d,%b,%b' % (stamp.seq, moment, to_json(event)[1:])
+def _time_json(at: Millis) -> bytes:
+    second, part = divmod(at, 1000)
+    return b'%b.%03d000Z"' % (_second_json(second), part) if part else _second_json(second) + b'Z"'
 
 
-@lru_cache(maxsize=256)
-def _moment_json(at: datetime, move_number: int, by: By) -> bytes:
-    """The part of a stamp that the events of one change share."""
-    return to_json({"at": at, "move_number": move_number, "by": by})[1:-1]
+@lru_cache(maxsize=16)
+def _second_json(second: int) -> bytes:
+    return to_json(as_datetime(1000 * second)).removesuffix(b'Z"')

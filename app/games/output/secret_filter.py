@@ -12,7 +12,7 @@ from app.games.game import Game
 from boardroom.wire.events import AnyEvent
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import Chat, TableEvent
-from engine.internal import ViewJson, moves_for, past_view
+from engine.internal import ViewJson, is_kept_from, moves_for, past_view
 
 
 def view_for(game: Game, seat: int | None, latest: Game) -> engine.View | None:
@@ -40,11 +40,15 @@ def invite_for(game: Game, seat: int | None, *, organiser: bool = False) -> str 
     return game.setup.invite if seat is not None or organiser else None
 
 
-def event_for(event: AnyEvent, seat: int | None) -> AnyEvent:
-    """An event that keeps no secret from this viewer comes back as the same object."""
+def keeps_a_secret(event: AnyEvent, seat: int | None) -> bool:
+    """Whether this viewer must be given the event `without_its_secret`."""
+    return seat is None if type(event) is Chat else is_kept_from(event, seat)
+
+
+def without_its_secret(event: AnyEvent) -> AnyEvent:
     if not isinstance(event, TableEvent):
-        return engine.event_view(event, seat)
-    return replace(event, text=None) if type(event) is Chat and seat is None else event
+        return engine.event_view(event, None)
+    return replace(event, text=None) if type(event) is Chat else event
 
 
 def check_has_no_secrets(game: Game) -> None:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from app.games.game import Game
+from app.games.game import Game, Stamped
 from app.games.output import wire_fields
 from app.games.output.fast_json import EventsJson, GameJson
 from boardroom.wire import games as wire
-from boardroom.wire.events import Entry
 from engine import to_json
 
 _MESSAGE = b'{"type":"game","game":%b,"events":[%b]}'
@@ -15,10 +14,10 @@ _MESSAGE = b'{"type":"game","game":%b,"events":[%b]}'
 class Update:
     """`player` is the viewer's id, or None for someone without a token."""
 
-    def __init__(self, game: Game, entries: Sequence[Entry] = (), latest: Game | None = None):
+    def __init__(self, game: Game, changes: Sequence[Stamped] = (), latest: Game | None = None):
         """`latest` is the game as it stands now, if `game` is an earlier position of it."""
-        self.game, self.entries = game, entries
-        self.after = game.seq - len(entries)
+        self.game, self.changes = game, changes
+        self.after = changes[0].after if changes else game.seq
         """The `seq` of the last event before these."""
         self._latest = latest or game
         self._game_json: GameJson | None = None
@@ -28,7 +27,8 @@ class Update:
         """Without the events up to `seq`."""
         if seq == self.after:
             return self
-        return Update(self.game, self.entries[seq - self.after :], self._latest)
+        later = [each.since(seq) for each in self.changes if each.seq > seq]
+        return Update(self.game, later, self._latest)
 
     def shown_to(self, player: str | None, *, previews: bool = False) -> wire.Game:
         return wire_fields.game_for(self.game, player, self._latest, previews=previews)
@@ -45,7 +45,7 @@ class Update:
 
     def events_json(self, player: str | None) -> bytes:
         """The events, separated by commas. Their secrets go by who has which seat now."""
-        self._events_json = self._events_json or EventsJson(self.entries)
+        self._events_json = self._events_json or EventsJson(self.changes)
         return self._events_json.of(self._latest.seat_of(player))
 
     def message(self, player: str | None, earlier: Sequence["Update"] = ()) -> bytes:

@@ -7,7 +7,6 @@ from operator import attrgetter
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.connector import Connection, Connector
 from app.db.database import Database
 from app.db.notices import CHANNEL
 from app.db.schema.games import changes, games
@@ -50,9 +49,6 @@ SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 
 FROM advanced
 """
 
-# The statement is planned once, and must stay right as an empty table grows to millions.
-_ONE_PLAN = {"plan_cache_mode": "force_generic_plan", "enable_seqscan": "off"}
-
 _due = sa.bindparam("due", type_=sa.BigInteger)
 _ADVANCE = (
     games.update()
@@ -69,47 +65,17 @@ _VALUES = attrgetter(
 """A commit's values, in the order of the parameters of `_ON_POSTGRES`."""
 
 
-class Batches:
-    """On Postgres it keeps its own connection, since the pool costs more than the statement."""
+async def commit_batch(database: Database, batch: Sequence[Commit]) -> dict[str, bool]:
+    """By game: True if its change was stored, and False if it changed since being read.
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._idle: Connection = None
-
-    async def commit(self, batch: Sequence[Commit]) -> dict[str, bool]:
-        """By game: True if its change was stored, and False if it changed since being read.
-
-        A game that is locked elsewhere is left out.
-        """
-        if connector := self._database.direct:
-            return await self._database.attempt(partial(self._on_postgres, connector, batch))
-        return await self._database.transact(partial(_on_sqlite, batch), "moves")
-
-    @property
-    def is_connected(self) -> bool:
-        connector = self._database.direct
-        return not connector or bool(self._idle and connector.is_usable(self._idle))
-
-    def close(self) -> None:
-        if self._idle:
-            self._idle.terminate()
-        self._idle = None
-
-    async def _on_postgres(self, connector: Connector, batch: Sequence[Commit]) -> dict[str, bool]:
-        """One statement, so one round trip."""
-        if self.is_connected:
-            connection, self._idle = self._idle, None
-        else:
-            self.close()
-            connection = await connector.open(**_ONE_PLAN)
-        columns = list(zip(*map(_VALUES, batch), strict=True)) or [()] * 13
-        try:
-            row = await connection.fetchrow(_ON_POSTGRES, *columns, self._database.origin)
-        except BaseException:
-            connection.terminate()
-            raise
-        self._idle = connection
-        return dict.fromkeys(row[1], False) | dict.fromkeys(row[0] or (), True)
+    A game that is locked elsewhere is left out. On Postgres it is one statement.
+    """
+    if database.own is None:
+        return await database.transact(partial(_on_sqlite, batch), "moves")
+    columns = list(zip(*map(_VALUES, batch), strict=True)) or [()] * 13
+    work = partial(database.own.fetch, _ON_POSTGRES, *columns, database.origin)
+    [(stored, locked, _)] = await database.attempt(work)
+    return dict.fromkeys(locked, False) | dict.fromkeys(stored or (), True)
 
 
 async def _on_sqlite(batch: Sequence[Commit], connection: AsyncConnection) -> dict[str, bool]:

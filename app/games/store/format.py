@@ -16,10 +16,10 @@ from pydantic_core import from_json
 
 import engine
 from app.db.database import Row
-from app.games.game import Change, Countdown, Game, Seat, Setup, stamped
+from app.games.game import Change, Countdown, Game, Seat, Setup, Stamped
 from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
-from boardroom.wire.events import AnyEvent, By, Entry
+from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_options, dump_snapshot, load_snapshot
 
@@ -32,7 +32,8 @@ SNAPSHOT_UPGRADES: Upgrades = (list,)
 archive, a time bank, shuffled seats, an organiser or an invitation. All else stays in format 1."""
 
 _EVENTS = TypeAdapter(
-    list[Annotated[AnyEvent, Field(discriminator="type")]], config=ConfigDict(defer_build=True)
+    tuple[Annotated[AnyEvent, Field(discriminator="type")], ...],
+    config=ConfigDict(defer_build=True),
 )
 _tile = cache(engine.Tile)
 _SETUP_FIELDS = tuple(field.name for field in fields(Setup))
@@ -132,11 +133,12 @@ class Snapshot:
         )
 
 
-def load_entries(row: StoredChange) -> list[Entry]:
+def load_events(row: StoredChange) -> Stamped:
     events = _EVENTS.validate_json(row.events)
-    told = tuple(replace(e, text=row.text) if type(e) is Chat else e for e in events)
+    if row.text is not None:
+        events = tuple(replace(e, text=row.text) if type(e) is Chat else e for e in events)
     number = (row.moves_played or 0) - bool(row.move)
-    return stamped(told, row.seq, row.at, number, cast(By, row.decided_by))
+    return Stamped(row.seq, row.at, number, cast(By, row.decided_by), events)
 
 
 def load_move(row: StoredChange) -> engine.Move:

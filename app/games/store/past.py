@@ -4,21 +4,22 @@ Archiving leaves just the last change in `changes`, without its move and events.
 transaction and for good, so whatever is missed in `changes` is then sure to be in the archive.
 """
 
-from collections.abc import Collection, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from itertools import starmap
+from typing import Any
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import ARRAY
 
 from app.db.database import Database
 from app.db.schema.games import archives, changes, chat
 from app.games.store.packing import Wanted, unpack
-from app.games.store.rows import StoredChange
-from app.runtime.gatherer import Gatherer
-from app.runtime.tasks import Tasks
+from app.games.store.rows import ChangeRow, StoredChange
 
 NO_EVENTS = "[]"
 """Marks the change that archiving leaves. Every other has events."""
+
+_CHAT_EVENT = '"type":"chat"'
 
 _FEW = 16
 """Changes of one game that a shared query reads."""
@@ -40,31 +41,17 @@ _POSITION = _OF_GAME.where(changes.c.moves_played == _number).order_by(_in_order
 _ARCHIVE = sa.select(archives.c.data).where(archives.c.game_id == _game)
 _CHAT = sa.select(chat.c.seq, chat.c.text).where(chat.c.game_id == _game)
 
-# Behind a subquery, the arrays' lengths are hidden from Postgres, which would otherwise plan each
-# run afresh. Both are of text, the one kind of array that a new connection need not look up.
-_games, _afters = (
-    sa.select(sa.bindparam(name, type_=ARRAY(sa.Text))).scalar_subquery()
-    for name in ("games", "afters")
-)
-_asked = (
-    sa.func.unnest(_games, sa.cast(_afters, ARRAY(sa.Integer)))
-    .table_valued("game", "after", with_ordinality="place")
-    .render_derived()
-)
-_news = _WITH_CHAT.where(changes.c.game_id == _asked.c.game, changes.c.seq > _asked.c.after)
-_each = _news.order_by(_in_order).limit(_FEW).lateral()
-_NEWS_ON_POSTGRES = sa.select(_asked.c.place, _each).join_from(_asked, _each, sa.true())
-
-
-class _After(NamedTuple):
-    game_id: str
-    seq: int
+_NEWS_ON_POSTGRES = f"""
+SELECT news.* FROM unnest($1::text[], $2::int[]) AS asked (game, after), LATERAL (
+    SELECT {", ".join(ChangeRow._fields)} FROM changes
+    WHERE game_id = asked.game AND seq > asked.after ORDER BY seq LIMIT {_FEW}
+) AS news
+"""
 
 
 class Past:
-    def __init__(self, database: Database, tasks: Tasks) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._news = Gatherer(self._news_of, tasks)
 
     async def changes(
         self, game_id: str, after: int, upto: int, most: int
@@ -74,15 +61,26 @@ class Past:
         if rows and rows[0].events != NO_EVENTS:
             return rows
         found = await self._archived(game_id, lambda seq, _: after < seq <= upto)
-        if any('"type":"chat"' in row.events for row in found):
+        if any(_CHAT_EVENT in row.events for row in found):
             said = {line.seq: line.text for line in await self._database.rows(_CHAT, game=game_id)}
             found = [row._replace(text=said.get(row.seq)) for row in found]
         return (found + rows[1:])[:most]
 
-    async def news(self, game_id: str, after: int) -> Sequence[StoredChange]:
-        """The next few changes, or none if `changes` must be asked. Callers share a query."""
-        rows = await self._news.ask(_After(game_id, after)) if self._database.is_postgres else []
-        return rows if rows and rows[0].events != NO_EVENTS else []
+    async def news(self, after: Mapping[str, int]) -> dict[str, list[StoredChange]]:
+        """For many games in one query, the next few changes after a `seq`.
+
+        A game is left out if `changes` must be asked: for chat, for an archive, or on SQLite.
+        """
+        if (own := self._database.own) is None:
+            return {}
+        work = partial(own.fetch, _NEWS_ON_POSTGRES, list(after), list(after.values()))
+        found: dict[str, list[StoredChange]] = {}
+        incomplete = set()
+        for row in sorted(starmap(StoredChange, await self._database.attempt(work))):
+            found.setdefault(row.game_id, []).append(row)
+            if row.events == NO_EVENTS or _CHAT_EVENT in row.events:
+                incomplete.add(row.game_id)
+        return {game_id: rows for game_id, rows in found.items() if game_id not in incomplete}
 
     async def move(self, game_id: str, number: int) -> StoredChange | None:
         rows = await self._rows(_MOVE, game=game_id, number=number)
@@ -118,10 +116,3 @@ class Past:
         archive = await self._database.row(_ARCHIVE, game=game_id)
         rows = unpack(game_id, archive.data, wanted) if archive else ()
         return [StoredChange(*row) for row in rows]
-
-    async def _news_of(self, asked: list[_After]) -> list[list[StoredChange]]:
-        games, afters = [each.game_id for each in asked], [str(each.seq) for each in asked]
-        found: list[list[StoredChange]] = [[] for _ in asked]
-        for place, *row in await self._database.rows(_NEWS_ON_POSTGRES, games=games, afters=afters):
-            found[place - 1].append(StoredChange._make(row))
-        return [sorted(rows) for rows in found]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from app.db.database import Database, Unavailable
 from app.db.faults import Fault
-from app.games.store.batch import Batches
+from app.games.store.batch import commit_batch
 from app.games.store.rows import Commit
 from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
@@ -40,7 +40,6 @@ class Writer:
 
     def __init__(self, database: Database, tasks: Tasks) -> None:
         self._database = database
-        self._batches = Batches(database)
         self._queue = Batcher(self._write, MAX_BATCH, tasks)
 
     async def commit(self, commit: Commit) -> bool:
@@ -62,12 +61,8 @@ class Writer:
 
     async def check(self) -> None:
         """Have a connection ready for the next move, or raise `Unavailable`."""
-        if self._queue.is_idle and not self._batches.is_connected:
-            with self._queue.paused():
-                await self._batches.commit([])
-
-    def close(self) -> None:
-        self._batches.close()
+        if self._queue.is_idle and self._database.own and not self._database.own.is_open:
+            await commit_batch(self._database, [])
 
     def _enqueue(self, commit: Commit) -> asyncio.Future[bool | None]:
         stored = asyncio.get_running_loop().create_future()
@@ -93,4 +88,4 @@ class Writer:
     async def _transact(self, batch: list[Commit]) -> dict[str, bool]:
         metrics.batch_size.observe(len(batch))
         with metrics.commit_seconds.time():
-            return await self._batches.commit(batch)
+            return await commit_batch(self._database, batch)

@@ -6,15 +6,19 @@ from app.runtime.batcher import Batcher
 from app.runtime.tasks import Tasks
 
 
-async def test_what_queues_during_a_pause_comes_after_it_in_order_and_in_bounded_batches():
-    done = asyncio.Queue()
-    batcher = Batcher(done.put, 2, Tasks())
-    with batcher.paused():
-        for item in "abcde":
-            batcher.add(item)
-            await asyncio.sleep(0)
-        assert done.empty()
-    assert ["".join(await done.get()) for _ in range(3)] == ["ab", "cd", "e"]
+async def test_what_queues_during_a_batch_comes_after_it_in_order_and_in_bounded_batches():
+    done, may_end = asyncio.Queue(), asyncio.Event()
+
+    async def work(batch):
+        await may_end.wait()
+        await done.put(batch)
+
+    batcher = Batcher(work, 2, Tasks())
+    for item in "abcdef":
+        batcher.add(item)
+        await asyncio.sleep(0)
+    may_end.set()
+    assert ["".join(await done.get()) for _ in range(4)] == ["a", "bc", "de", "f"]
 
 
 async def test_those_taken_out_are_not_worked_on():

@@ -76,11 +76,11 @@ def test_two_games_that_differ_only_in_secrets_give_the_same_answer(ruleset):
 def test_a_trial_gives_what_the_moves_then_give_and_leaves_the_clock_running():
     game = table(2, BOB, clock=60)
     place = engine.legal_moves(game.state)[0]
-    tried, entries = try_moves(game, "ada", 0, [place])
+    tried, changes = try_moves(game, "ada", 0, [place])
     made = play.players_move(game, 0, "ada", 0, place)
-    assert (tried.state, entries, tried.countdown) == (
+    assert (tried.state, changes, tried.countdown) == (
         made.game.state,
-        made.entries(),
+        [made.stamped()],
         game.countdown,
     )
     assert try_moves(game, "ada", 0, []) == (game, [])

@@ -1,57 +1,121 @@
-"""News from another replica that no player is waiting on."""
+"""News from another replica."""
 
 import asyncio
 from types import SimpleNamespace
 
+import pytest
+
+from app.db.database import Unavailable
+from app.games.game import Stamped
 from app.games.live import hub
 from app.games.output.update import Update
 from app.runtime.tasks import Tasks
 
 
-def game_at(seq):
-    return SimpleNamespace(id="game", seq=seq, is_open=True, people={})
+def game_at(game_id, seq):
+    return SimpleNamespace(id=game_id, seq=seq, is_open=True, people={})
 
 
 class Stored:
-    """Stands for the loader, with a game that has reached `seq`."""
+    """Stands for the loader, with games that have all reached `seq`. An event is its own `seq`."""
 
     def __init__(self):
-        self.seq, self.reads = 1, 0
+        self.seq, self.reads = 1, []
+        self.during_a_shared_read = lambda news: None
 
-    async def updates_after(self, _game_id, after, **_):
-        self.reads += 1
-        return Update(game_at(self.seq), range(after + 1, self.seq + 1))
+    async def news(self, after):
+        self.reads.append(sorted(after))
+        news = {game_id: self._update(game_id, seq) for game_id, seq in after.items()}
+        self.during_a_shared_read(news)
+        return news
+
+    async def updates_after(self, game_id, after):
+        self.reads.append(game_id)
+        return self._update(game_id, after)
+
+    def _update(self, game_id, after):
+        change = Stamped(self.seq, 0, 0, "player", tuple(range(after + 1, self.seq + 1)))
+        return Update(game_at(game_id, self.seq), [change])
 
 
-def following(stored):
-    """A hub, and a way to wait for the next events that it gives a viewer."""
-    here, woken = hub.Hub(stored, Tasks()), asyncio.Event()
-    feed = here.follow("game", lambda _: woken.set())
-    here.open(feed, game_at(1), 1)
+def follow(here, game_id):
+    """A way to wait for a game's next events, up to a `seq`."""
+    woken = asyncio.Event()
+    feed = here.follow(game_id, lambda _: woken.set())
+    here.open(feed, game_at(game_id, 1), 1)
     feed.take()
 
-    async def news():
-        woken.clear()
-        await asyncio.wait_for(woken.wait(), 30)
-        return [list(update.entries) for update in feed.take()]
+    async def news(upto):
+        found = []
+        while feed.seq < upto:
+            await asyncio.wait_for(woken.wait(), 30)
+            woken.clear()
+            found += [change.events for update in feed.take() for change in update.changes]
+        return found
 
-    return here, news
+    return news
 
 
-async def test_one_read_covers_a_move_and_the_next_that_ends_the_turn(monkeypatch):
+@pytest.fixture
+def stored():
+    return Stored()
+
+
+@pytest.fixture
+def here(stored):
+    return hub.Hub(stored, Tasks())
+
+
+async def test_one_read_covers_a_move_and_the_next_that_ends_the_turn(here, stored, monkeypatch):
     monkeypatch.setattr(hub, "_SECONDS_FOR_THE_REST_OF_A_TURN", 3600)
-    here, news = following(stored := Stored())
-    stored.seq = 2
-    here.hear_soon("game", 2)
+    news, stored.seq = follow(here, "a"), 2
+    here.hear_soon("a", 2)
     await asyncio.sleep(0)
     stored.seq = 4
-    here.hear("game", 4)
-    assert (await news(), stored.reads) == ([[2, 3, 4]], 1)
+    here.hear("a", 4)
+    assert (await news(4), stored.reads) == ([(2, 3, 4)], [["a"]])
 
 
-async def test_it_comes_by_itself_if_the_player_stops_to_think(monkeypatch):
+async def test_it_comes_by_itself_if_the_player_stops_to_think(here, stored, monkeypatch):
     monkeypatch.setattr(hub, "_SECONDS_FOR_THE_REST_OF_A_TURN", 0)
-    here, news = following(stored := Stored())
-    stored.seq = 2
-    here.hear_soon("game", 2)
-    assert await news() == [[2]]
+    news, stored.seq = follow(here, "a"), 2
+    here.hear_soon("a", 2)
+    assert await news(2) == [(2,)]
+
+
+def refuse(_):
+    raise Unavailable
+
+
+def fail(_):
+    raise ValueError("a game is stored in a later format")
+
+
+@pytest.mark.parametrize(
+    ("mishap", "read_alone"),
+    [
+        (lambda _: None, []),
+        (lambda news: news.pop("b"), ["b"]),
+        (refuse, ["a", "b"]),
+        (fail, ["a", "b"]),
+    ],
+)
+async def test_games_share_a_read_and_any_that_it_misses_is_read_alone(
+    here, stored, mishap, read_alone
+):
+    viewers = [follow(here, game_id) for game_id in "aab"]
+    stored.seq, stored.during_a_shared_read = 3, mishap
+    for game_id in "ab":
+        here.hear(game_id, 3)
+    assert [await news(3) for news in viewers] == [[(2, 3)]] * 3
+    assert stored.reads == [["a", "b"], *read_alone]
+
+
+async def test_what_is_heard_of_during_a_read_comes_in_the_next(here, stored):
+    def move_again(_):
+        stored.seq = 3
+        here.hear("a", 3)
+
+    news, stored.seq, stored.during_a_shared_read = follow(here, "a"), 2, move_again
+    here.hear("a", 2)
+    assert (await news(3), stored.reads) == ([(2,), (3,)], [["a"], ["a"]])

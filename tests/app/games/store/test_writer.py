@@ -12,7 +12,7 @@ from app.db.migrate import prepare
 from app.db.notices import CHANNEL, from_payload
 from app.db.schema.games import changes, games
 from app.db.url import parse_address
-from app.games.store.batch import Batches
+from app.games.store.batch import commit_batch
 from app.games.store.rows import ChangeRow, Commit
 from app.games.store.writer import MAX_BATCH, Writer
 from app.runtime.tasks import Tasks
@@ -22,10 +22,8 @@ from app.runtime.tasks import Tasks
 async def opened(url):
     await prepare(parse_address(url), migrate=True)
     database = Database(parse_address(url))
-    database.writer, database.batches = Writer(database, Tasks()), Batches(database)
+    database.writer = Writer(database, Tasks())
     yield database
-    database.writer.close()
-    database.batches.close()
     await database.close()
 
 
@@ -74,8 +72,8 @@ async def test_only_a_busy_batch_lets_news_wait_and_never_that_of_a_turn(cluster
         await store_games(database, len(kinds))
         listener, heard = await database.direct.open(), asyncio.Queue()
         await listener.add_listener(CHANNEL, lambda *told: heard.put_nowait(told[-1]))
-        await database.batches.commit(
-            [commit(n, 0)._replace(turn_passes=n == 0) for n in range(len(kinds))]
+        await commit_batch(
+            database, [commit(n, 0)._replace(turn_passes=n == 0) for n in range(len(kinds))]
         )
         notices = from_payload(await asyncio.wait_for(heard.get(), 30))
         listener.terminate()
@@ -97,7 +95,7 @@ async def test_overlapping_batches_of_two_replicas_never_deadlock(cluster, store
         for seen in range(100):
             batches = [[commit(game, seen) for game in chance.sample(busy, 60)] for _ in range(2)]
             won = await asyncio.gather(
-                one.batches.commit(batches[0]), other.batches.commit(batches[1])
+                commit_batch(one, batches[0]), commit_batch(other, batches[1])
             )
             winners = [game for each in won for game, stored in each.items() if stored]
             assert sorted(winners) == sorted(map(id_of, busy))
