@@ -7,6 +7,7 @@ from collections.abc import Callable
 from app.games.live.feed import Feed
 from app.games.live.subscriptions import Subscriptions
 from app.socket.line import Line
+from app.socket.sender import Sender
 
 MAX_UNANSWERED = 100
 """Requests whose answers have not been sent. With so many, no more of the socket is read."""
@@ -23,8 +24,8 @@ class SendQueue:
 
     subscriptions: Subscriptions
 
-    def __init__(self, line: Line, failed: Callable[[Exception], None]) -> None:
-        self._line, self._failed = line, failed
+    def __init__(self, line: Line, sender: Sender, failed: Callable[[Exception], None]) -> None:
+        self._line, self._sender, self._failed = line, sender, failed
         self._loop = asyncio.get_running_loop()
         self._items = deque[bytes | Source]()
         self._queued: set[Source] = set()
@@ -76,14 +77,19 @@ class SendQueue:
         self._queued.clear()
         self._report_progress()
 
-    def _send_soon(self) -> None:
-        """A move's ack is ready a turn of the loop after its news, and should share its write."""
-        if not self._due:
-            self._due = True
-            self._loop.call_soon(self._loop.call_soon, self._send)
-
-    def _send(self) -> None:
+    def encode(self) -> list[bytes]:
+        """The next messages, which must be given to `write` before anything else is sent."""
         try:
+            return self._next_messages() if not self.closed and self._line.has_room() else []
+        except Exception as error:
+            self._failed(error)
+            return []
+
+    def write(self, messages: list[bytes]) -> None:
+        """Send these, and any more that there is room for."""
+        try:
+            if messages:
+                self._line.write(messages)
             while self._items and not self.closed and self._line.has_room():
                 self._line.write(self._next_messages())
             if self._line.disconnected:
@@ -92,6 +98,11 @@ class SendQueue:
             self._failed(error)
         self._due = False
         self._report_progress()
+
+    def _send_soon(self) -> None:
+        if not self._due:
+            self._due = True
+            self._sender.send_soon(self)
 
     def _next_messages(self) -> list[bytes]:
         messages, size = [], 0

@@ -3,7 +3,7 @@
 from asyncio import Future
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -28,6 +28,7 @@ from app.socket.attendee import AttendanceServices, Attendee
 from app.socket.frames import error_message, read_message
 from app.socket.line import Line
 from app.socket.send_queue import SendQueue
+from app.socket.sender import Sender
 from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
 from engine import to_json
@@ -49,6 +50,7 @@ class SocketServices:
     subscribe: Callable[[str | None, Callable[[Feed], None], bool], Subscriptions]
     admission: Admission
     attendance: AttendanceServices
+    sender: Sender = field(default_factory=Sender)
 
 
 class Wishes(NamedTuple):
@@ -70,7 +72,7 @@ class Session:
         wishes: Wishes,
     ) -> None:
         self._services, self._address, self._send, self._tasks = services, address, send, tasks
-        self.send_queue = SendQueue(line, self._end)
+        self.send_queue = SendQueue(line, services.sender, self._end)
         player, announce = id_of(caller), self.send_queue.announce
         self._subscriptions = services.subscribe(player, announce, wishes.only_turns)
         self._attendee = Attendee(services.attendance, player, announce, services.limits.watches)
