@@ -143,8 +143,10 @@ class Game(NamedTuple):
 
     def seat_of(self, player: str | None) -> int | None:
         """The seat that a player has taken."""
-        place = self.place_of(player)
-        return None if place is None or self.seats[place].held else place
+        for number, seat in enumerate(self.seats):
+            if seat.player == player and not seat.held:
+                return number
+        return None
 
     def declined_by(self, player: str | None) -> int | None:
         return next(

@@ -7,17 +7,25 @@ result equal to the `View`, and `docs/performance.md` has the gain.
 from collections.abc import Callable
 from dataclasses import fields
 from itertools import starmap
+from operator import lshift
 from typing import Any
 
 from engine.codec.output import fields_writer, to_json
+from engine.rules.figures import CHAIN_COUNT
 from engine.seat import view_parts
-from engine.seat.view import chains_seen, hand_seen, open_to_all, players_seen
+from engine.seat.view import chains_seen, open_to_all, players_seen
 from engine.seat.view_types import ChainView, View
 from engine.state import State
-from engine.tiles import TileSet
+from engine.tiles import EVERY_TILE, TileSet, touching
 
 _write, _write_chain = fields_writer(View), fields_writer(ChainView)
 _SLOW_TO_CHANGE = [field.name for field in fields(ChainView) if field.name != "available"]
+
+# A board as one number: a layer of bits for the loose tiles, and one for each chain.
+_LAYERS = [layer * EVERY_TILE.bit_length() for layer in range(1 + CHAIN_COUNT)]
+_IN_EACH_LAYER = sum(1 << layer for layer in _LAYERS)
+_MOST_HANDS = 4096
+_hands: dict[tuple[object, ...], bytes] = {}
 
 
 def _json_of(make: Callable[..., Any]) -> Callable[..., bytes]:
@@ -27,11 +35,6 @@ def _json_of(make: Callable[..., Any]) -> Callable[..., bytes]:
 
 _player_json = _json_of(view_parts.player)
 _hand_tile_json = _json_of(view_parts.hand_tile)
-
-
-@view_parts.cached
-def _hand_json(*facts: Any) -> bytes:
-    return b"[%b]" % b",".join(starmap(_hand_tile_json, view_parts.tiles_of_hand(*facts)))
 
 
 @view_parts.cached
@@ -49,9 +52,22 @@ class ViewJson:
             b'%b,"available":%d}' % (_chain_start(name, squares, price), available)
             for name, squares, price, available in chains_seen(state)
         ]
+        self._layers = sum(map(lshift, (state.loose, *state.board.chains), _LAYERS))
         self._shared = b'%b,"chains":[%b]' % (_write(open_to_all(state))[:-1], b",".join(chains))
 
     def of(self, seat: int | None) -> bytes:
         players = b",".join(starmap(_player_json, players_seen(self._state, seat, self._latest)))
-        hand = b"null" if seat is None else _hand_json(*hand_seen(self._state, seat))
+        hand = b"null" if seat is None else self._hand_json(self._state.hands[seat])
         return b'%b,"players":[%b],"hand":%b}' % (self._shared, players, hand)
+
+    def _hand_json(self, held: TileSet) -> bytes:
+        """What its tiles would do depends only on the squares beside them, which seldom change."""
+        names, board = self._state.rules.chains, self._state.board
+        beside = self._layers & touching(held) * _IN_EACH_LAYER
+        facts = names, held, beside, held & board.dead, 0 in board.sizes
+        if (text := _hands.get(facts)) is None:
+            if len(_hands) >= _MOST_HANDS:
+                _hands.clear()
+            tiles = view_parts.tiles_of_hand(names, held, self._state.loose, board)
+            text = _hands[facts] = b"[%b]" % b",".join(starmap(_hand_tile_json, tiles))
+        return text

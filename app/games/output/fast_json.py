@@ -15,12 +15,16 @@ from app.games.output import secret_filter
 from app.games.output.wire_fields import deadline_of, table_fields
 from app.runtime.clock import Millis, as_datetime
 from boardroom.wire.events import AnyEvent
-from engine import to_json
+from engine import Move, to_json
 
 _CHANGED_BY_MOVES = ("seq", "changed_at", "state", "countdown")
 _table_of = attrgetter(*(f for f in Game._fields if f not in _CHANGED_BY_MOVES), "resigned")
 _tables = FIFOCache[str, tuple[Setup, object, bytes]](4096)
 _json_of = lru_cache(maxsize=4096, typed=True)(to_json)
+_MOST_MOVES = 8192
+_json_by_id: dict[int, bytes] = {}
+_moves_by_id: dict[int, Move] = {}
+"""Keeps them alive, so that no other object gets one of their ids."""
 
 
 class GameJson:
@@ -44,7 +48,7 @@ class GameJson:
             _json_of(seat),
             _json_of(secret_filter.invite_for(self._game, seat)),
             self._views.of(seat) if self._views else b"null",
-            b",".join(map(_json_of, secret_filter.legal_moves_for(self._game, seat))),
+            _moves_json(secret_filter.legal_moves_for(self._game, seat)),
         )
 
 
@@ -83,6 +87,19 @@ def _table_json(game: Game) -> bytes:
         text = to_json(table_fields(game) | {"deck_hash": game.setup.deck_hash})[:-1]
         _tables[game.id] = game.setup, table, text
     return text
+
+
+def _moves_json(moves: Sequence[Move]) -> bytes:
+    """The engine makes each legal move once, and an `id` is far quicker to hash than a move is."""
+    try:
+        return b",".join(map(_json_by_id.__getitem__, map(id, moves)))
+    except KeyError:
+        if len(_moves_by_id) >= _MOST_MOVES:
+            _moves_by_id.clear()
+            _json_by_id.clear()
+        for move in moves:
+            _moves_by_id[id(move)], _json_by_id[id(move)] = move, _json_of(move)
+        return _moves_json(moves)
 
 
 def _time_json(at: Millis) -> bytes:
