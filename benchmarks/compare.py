@@ -7,10 +7,12 @@ machine slows them alike, and a difference of 3% stands out from the noise.
 """
 
 import asyncio
+import shutil
 import statistics
 from collections.abc import Awaitable, Sequence
 from contextlib import ExitStack
 from enum import StrEnum, auto
+from pathlib import Path
 
 import typer
 
@@ -57,9 +59,11 @@ async def costs(sides: Sequence[tuple[list[Server], Cluster]], games: int, way: 
 
 def main(other: list[str], games: int = 64, rounds: int = 3, way: Way = Way.SOCKETS) -> None:
     """OTHER is the command that stands for `boardroom` in the other version."""
+    if not (found := shutil.which(other[0])):
+        raise typer.BadParameter(f"{other[0]} is not a program")
     with ExitStack() as stack:
         sides = []
-        for program in ([str(BOARDROOM)], other):
+        for program in ([str(BOARDROOM)], [str(Path(found).absolute()), *other[1:]]):
             cluster = stack.enter_context(scratch_cluster())
             url, count = cluster.new_database(), 2 if way is Way.REPLICAS else 1
             sides.append(
