@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 import sqlalchemy as sa
@@ -34,6 +34,7 @@ _LEAST_SECONDS = 1.5
 """An attempt always gets this long, so that waiting for its turn cannot pass for an outage."""
 _PAUSE_SECONDS = 0.02
 _TEXTS = postgresql.ARRAY(sa.Text)
+_NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, sa.bindparam("payload", type_=sa.Text)))
 
 
 class Unavailable(Refusal):
@@ -83,11 +84,11 @@ class Database:
         self.condition.wrote()
         return answer
 
-    async def write(self, statement: sa.Executable, lane: str) -> Sequence[Row]:
+    async def write(self, statement: sa.Executable, lane: str, **values: object) -> Sequence[Row]:
         """Commit one statement. On Postgres it holds no lock while this process might freeze."""
         if self.is_postgres:
-            return await self.rows(statement, lane)
-        return await self.transact(partial(_rows, statement, {}), lane)
+            return await self.rows(statement, lane, **values)
+        return await self.transact(partial(_rows, statement, values), lane)
 
     async def attempt(
         self,
@@ -125,9 +126,7 @@ class Database:
     async def notify(self, connection: AsyncConnection, *notices: Notice) -> None:
         """Tell the other replicas, when the transaction commits."""
         if self.is_postgres:
-            await connection.execute(
-                sa.select(sa.func.pg_notify(CHANNEL, to_payload(self.origin, notices)))
-            )
+            await connection.execute(_NOTIFY, {"payload": to_payload(self.origin, notices)})
 
     def among(
         self, column: sa.ColumnElement[str], ids: Collection[str] | str
@@ -146,8 +145,7 @@ class Database:
 
     def insert_if_new(self, table: sa.Table) -> sa.Insert:
         """An insert that does nothing if it would break a unique index."""
-        insert = postgresql.insert(table) if self.is_postgres else sqlite.insert(table)
-        return insert.on_conflict_do_nothing()
+        return _insert_if_new(table, self.is_postgres)
 
     def upsert(self, table: sa.Table) -> sa.Insert:
         """An insert that replaces the row with the same primary key."""
@@ -187,6 +185,12 @@ class Database:
                     timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS + 0.1, cut)
                     exits.callback(timer.cancel)
                 return await work(connection)
+
+
+@cache
+def _insert_if_new(table: sa.Table, on_postgres: bool) -> sa.Insert:
+    insert = postgresql.insert(table) if on_postgres else sqlite.insert(table)
+    return insert.on_conflict_do_nothing()
 
 
 async def _rows(

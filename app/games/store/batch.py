@@ -33,12 +33,14 @@ WITH locked AS MATERIALIZED (
 ), appended AS (
     INSERT INTO changes (game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot)
     SELECT game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot FROM advanced
+), subscribed AS MATERIALIZED (
+    SELECT * FROM subscriptions WHERE topic = '{TURN_STARTED}'
 ), published AS (  -- as `Commit.turn_started` and `publish` do
     INSERT INTO jobs (kind, key, due_at, tries, data)
     SELECT kind, topic || ':' || game_id || ':' || moves_played, at + delay, 0, json_build_object(
         'type', topic, 'at', at, 'game', game_id, 'player', to_act, 'move_number', moves_played
     )::text
-    FROM subscriptions, advanced WHERE topic = '{TURN_STARTED}' AND turn_passes
+    FROM subscribed, advanced WHERE turn_passes
 )
 SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 THEN pg_notify(
     '{CHANNEL}', $14::text || string_agg(

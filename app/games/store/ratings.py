@@ -10,6 +10,8 @@ from app.db.schema.players import players, rating_changes
 from app.games.store.rows import ChangeRow, Outcome
 from app.players.ratings import NEW_RATING, Rating
 
+_SET_FIGURES = players.update().where(players.c.id == sa.bindparam("player"))
+
 
 async def write_outcome(
     connection: AsyncConnection, change: ChangeRow, outcome: Outcome, locked: Mapping[str, Row]
@@ -38,9 +40,7 @@ async def write_outcome(
                 history.append({"player_id": player, "number": number, **game, **points})
         figures.append({"player": player, **values})
     if figures:
-        await connection.execute(
-            players.update().where(players.c.id == sa.bindparam("player")), figures
-        )
+        await connection.execute(_SET_FIGURES, figures)
     if history:
         await connection.execute(rating_changes.insert(), history)
 

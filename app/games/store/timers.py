@@ -25,6 +25,20 @@ _SQLITE_NOW = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"
 _FREE_ROW = (
     sa.select(heartbeat.c.id).order_by(heartbeat.c.id).limit(1).with_for_update(skip_locked=True)
 )
+_BEAT = heartbeat.update().where(heartbeat.c.id == sa.bindparam("row"))
+
+
+def _set_due(which: sa.Select[str]) -> sa.Executable:
+    found = which.with_for_update(key_share=True, skip_locked=True).cte("found")
+    update = games.update().where(games.c.id.in_(sa.select(found.c.id)))
+    return update.values(due_at=sa.bindparam("due")).returning(games.c.id)
+
+
+_DUE = (
+    sa.select(games.c.id).where(games.c.due_at <= sa.bindparam("now")).limit(sa.bindparam("most"))
+)
+_CLAIM_OLDEST = _set_due(_DUE.order_by(games.c.due_at))
+_CLAIM_NEWEST = _set_due(_DUE.order_by(games.c.due_at.desc()))
 
 
 class Beat(NamedTuple):
@@ -51,9 +65,9 @@ class TimerStore:
 
     async def claim(self, now: Millis, most: int, *, newest: bool = False) -> list[str]:
         """Lease some of the games that are due, so that no other replica takes them for a while."""
-        order = games.c.due_at.desc() if newest else games.c.due_at
-        due = sa.select(games.c.id).where(games.c.due_at <= now).order_by(order).limit(most)
-        return await self._set_due(due, now + LEASE)
+        claim = _CLAIM_NEWEST if newest else _CLAIM_OLDEST
+        rows = await self._database.write(claim, _LANE, now=now, most=most, due=now + LEASE)
+        return [row.id for row in rows]
 
     async def put_off(self, game_id: str, seq: int, due_at: Millis | None) -> None:
         """Set a game's timer exactly, unless the game has changed since `seq`, or is changing.
@@ -61,7 +75,9 @@ class TimerStore:
         A time of 0 is a wake-up that has come since the game was claimed, and it stands.
         """
         unchanged = (games.c.id == game_id, games.c.seq == seq, games.c.due_at.is_distinct_from(0))
-        await self._set_due(sa.select(games.c.id).where(*unchanged), due_at)
+        await self._database.write(
+            _set_due(sa.select(games.c.id).where(*unchanged)), _LANE, due=due_at
+        )
 
     async def outages(self) -> list[Outage]:
         rows = await self._database.rows(sa.select(outages.c.started_at, outages.c.ended_at), _LANE)
@@ -80,9 +96,7 @@ class TimerStore:
     async def _beat(self, connection: AsyncConnection) -> Beat:
         now, last, free_row = (await connection.execute(self._last_beat)).one()
         if free_row is not None:
-            await connection.execute(
-                heartbeat.update().where(heartbeat.c.id == free_row), {"at": now}
-            )
+            await connection.execute(_BEAT, {"row": free_row, "at": now})
         else:
             await connection.execute(heartbeat.insert(), {"id": 2 + randbelow(2**30), "at": now})
         if was_away := last is not None and now - last > OUTAGE:
@@ -90,8 +104,3 @@ class TimerStore:
                 self._database.insert_if_new(outages), {"started_at": last, "ended_at": now}
             )
         return Beat(now, was_away)
-
-    async def _set_due(self, which: sa.Select[str], due_at: Millis | None) -> list[str]:
-        found = which.with_for_update(key_share=True, skip_locked=True).cte("found")
-        update = games.update().where(games.c.id.in_(sa.select(found.c.id))).values(due_at=due_at)
-        return [row.id for row in await self._database.write(update.returning(games.c.id), _LANE)]

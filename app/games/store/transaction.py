@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
-from app.db.schema.games import LABEL, OPEN, changes, chat, games, seats
+from app.db.schema.games import LABEL, changes, chat, games, seats
 from app.db.schema.players import players
 from app.games.store import arrivals, matches
 from app.games.store.invitations import write_invitations
@@ -18,13 +18,31 @@ from app.games.store.rows import Commit, Effects
 from app.jobs.store import add_jobs, publish
 from boardroom.wire.problems import Refusal
 
+# Building a statement costs more than running it, so those that end every game are built once.
+_LOCK_PLAYERS = (
+    sa.select(players)
+    .where(players.c.id.in_(sa.bindparam("ids", expanding=True)))
+    .order_by(players.c.id)
+    .with_for_update(key_share=True)
+)
+# A timer is never put later here: it may be a wake-up that this change knew nothing of.
+_due = sa.bindparam("due", type_=sa.BigInteger)
+_ADVANCE = (
+    games.update()
+    .where(games.c.id == sa.bindparam("game"), games.c.seq == sa.bindparam("seen"))
+    .values(due_at=sa.case((games.c.due_at < _due, games.c.due_at), else_=_due))
+    .returning(games.c.id)
+)
+_APPEND, _SEAT = changes.insert(), seats.insert()
+_UNSEAT = seats.delete().where(seats.c.game_id == sa.bindparam("game"))
+
 
 async def commit_with_effects(
     database: Database, connection: AsyncConnection, commit: Commit, effects: Effects
 ) -> bool:
     """Says whether the change was stored. A refusal undoes all of it."""
     change, actor = commit.change, _actor(effects)
-    locked = await _lock_players(database, connection, _concerned(effects))
+    locked = await _lock_players(connection, _concerned(effects))
     active = {id for id, row in locked.items() if row.standing == "active"}
     if actor and actor not in active:
         raise Refusal("unauthenticated", "this player has been deleted or banned")
@@ -41,7 +59,7 @@ async def commit_with_effects(
             database, connection, change, effects.invitations, effects.quotas, active
         )
 
-    await connection.execute(changes.insert(), change._asdict())
+    await connection.execute(_APPEND, change._asdict())
     if effects.label and effects.label[0] in active:
         await _write_line(connection, change.game_id, LABEL, *effects.label)
     if effects.chat:
@@ -76,13 +94,9 @@ def _concerned(effects: Effects) -> set[str]:
     }
 
 
-async def _lock_players(
-    database: Database, connection: AsyncConnection, ids: set[str]
-) -> Mapping[str, Row]:
-    if not ids:
-        return {}
-    query = sa.select(players).where(database.among(players.c.id, ids)).order_by(players.c.id)
-    return {row.id: row for row in await connection.execute(query.with_for_update(key_share=True))}
+async def _lock_players(connection: AsyncConnection, ids: set[str]) -> Mapping[str, Row]:
+    rows = await connection.execute(_LOCK_PLAYERS, {"ids": list(ids)}) if ids else ()
+    return {row.id: row for row in rows}
 
 
 async def _write_game(
@@ -100,14 +114,8 @@ async def _write_game(
         statement = database.insert_if_new(games).returning(games.c.id)
         values = {"id": game_id, "due_at": due_at, **effects.opening._asdict(), **values}
     else:
-        # A timer is never put later here: it may be a wake-up that this change knew nothing of.
-        due = sa.literal(due_at, sa.BigInteger)
-        earlier = sa.case((games.c.due_at < due, games.c.due_at), else_=due)
-        current = sa.and_(games.c.id == game_id, games.c.seq == commit.seen)
-        update = (
-            games.update().where(current).values(due_at=earlier if effects.status in OPEN else None)
-        )
-        statement = update.returning(games.c.id)
+        statement = _ADVANCE
+        values = {"game": game_id, "seen": commit.seen, "due": due_at, **values}
     return (await connection.execute(statement, values)).first() is not None
 
 
@@ -120,10 +128,10 @@ async def _write_line(
 
 async def _write_seats(connection: AsyncConnection, game_id: str, effects: Effects) -> None:
     if not effects.opening:
-        await connection.execute(seats.delete().where(seats.c.game_id == game_id))
+        await connection.execute(_UNSEAT, {"game": game_id})
     rows = [
         {"game_id": game_id, "player_id": player, "status": effects.status, **member._asdict()}
         for player, member in effects.members.items()
     ]
     if rows:
-        await connection.execute(seats.insert(), rows)
+        await connection.execute(_SEAT, rows)
