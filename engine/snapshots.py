@@ -6,6 +6,7 @@ A reader ignores items that a later release has added at the end of a list of fi
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from engine.board import board_of
@@ -18,6 +19,8 @@ from engine.tiles import Tile
 
 FORMAT = 1
 
+_board_of = lru_cache(maxsize=1024)(board_of)
+"""Most moves leave the chains as they were."""
 _MERGER_FIELDS = ("chains", "survivor", "settled", "defunct", "holdings", "bonuses", "to_dispose")
 
 
@@ -31,7 +34,7 @@ def dump_snapshot(state: State) -> list[Any]:
         FORMAT,
         [state.move_number, state.turn, state.to_act, state.phase, state.drawn, state.idle_turns],
         state.turn_order,
-        list(map("{:x}".format, tile_sets)),  # too wide for a JSON number
+        ("%x " * len(tile_sets) % tile_sets).split(),  # too wide for a JSON number
         state.last_tile,
         state.cash,
         state.shares,
@@ -60,7 +63,7 @@ def load_snapshot(snapshot: Sequence[Any], rules: Rules, deck: tuple[Tile, ...])
         phase=phase,
         drawn=drawn,
         hands=tuple(chains_and_hands[len(rules.chains) :]),
-        board=board_of(tuple(chains_and_hands[: len(rules.chains)])),
+        board=_board_of(tuple(chains_and_hands[: len(rules.chains)])),
         loose=loose,
         discarded=discarded,
         last_tile=last_tile and Tile(last_tile),

@@ -13,7 +13,7 @@ from typing import Any
 from engine.codec.output import fields_writer, to_json
 from engine.rules.figures import CHAIN_COUNT
 from engine.seat import view_parts
-from engine.seat.view import chains_seen, open_to_all, players_seen
+from engine.seat.view import open_to_all, player_seen, players_seen
 from engine.seat.view_types import ChainView, View
 from engine.state import State
 from engine.tiles import EVERY_TILE, TileSet, touching
@@ -38,27 +38,37 @@ _hand_tile_json = _json_of(view_parts.hand_tile)
 
 
 @view_parts.cached
-def _chain_start(name: str, squares: TileSet, price: int) -> bytes:
-    """Without the shares in the bank, which change more often than the rest."""
+def _chain_json(name: str, squares: TileSet, price: int) -> bytes:
+    """With `%d` for the shares in the bank, which change more often than the rest."""
     chain = view_parts.chain(name, squares, price, 0)
-    return _write_chain({field: getattr(chain, field) for field in _SLOW_TO_CHANGE})[:-1]
+    start = _write_chain({field: getattr(chain, field) for field in _SLOW_TO_CHANGE})[:-1]
+    return start.replace(b"%", b"%%") + b',"available":%d}'
+
+
+@view_parts.cached
+def _chains_json(
+    names: view_parts.Names, chains: tuple[TileSet, ...], prices: tuple[int, ...]
+) -> bytes:
+    return b",".join(map(_chain_json, names, chains, prices))
 
 
 class ViewJson:
     def __init__(self, state: State, latest: State) -> None:
         """`latest` is as for `past_view`."""
         self._state, self._latest = state, latest
-        chains = [
-            b'%b,"available":%d}' % (_chain_start(name, squares, price), available)
-            for name, squares, price, available in chains_seen(state)
-        ]
+        chains = (
+            _chains_json(state.rules.chains, state.board.chains, state.board.prices) % state.bank
+        )
+        self._players = list(starmap(_player_json, players_seen(state, None, latest)))
         self._layers = sum(map(lshift, (state.loose, *state.board.chains), _LAYERS))
-        self._shared = b'%b,"chains":[%b]' % (_write(open_to_all(state))[:-1], b",".join(chains))
+        self._shared = b'%b,"chains":[%b]' % (_write(open_to_all(state))[:-1], chains)
 
     def of(self, seat: int | None) -> bytes:
-        players = b",".join(starmap(_player_json, players_seen(self._state, seat, self._latest)))
-        hand = b"null" if seat is None else self._hand_json(self._state.hands[seat])
-        return b'%b,"players":[%b],"hand":%b}' % (self._shared, players, hand)
+        players, hand = self._players.copy(), b"null"
+        if seat is not None:
+            players[seat] = _player_json(*player_seen(self._state, seat, self._latest))
+            hand = self._hand_json(self._state.hands[seat])
+        return b'%b,"players":[%b],"hand":%b}' % (self._shared, b",".join(players), hand)
 
     def _hand_json(self, held: TileSet) -> bytes:
         """What its tiles would do depends only on the squares beside them, which seldom change."""

@@ -1,6 +1,5 @@
 """Who may see what of a state."""
 
-from collections.abc import Iterable
 from itertools import starmap
 from typing import Any
 
@@ -23,11 +22,12 @@ def past_view(state: State, seat: int | None, latest: State) -> View:
     """
     if seat is not None:
         check_seat(seat, state.players)
+    names, board = state.rules.chains, state.board
     return View(
         **open_to_all(state),
-        chains=tuple(starmap(view_parts.chain, chains_seen(state))),
+        chains=tuple(map(view_parts.chain, names, board.chains, board.prices, state.bank)),
         players=tuple(starmap(view_parts.player, players_seen(state, seat, latest))),
-        hand=None if seat is None else view_parts.hand(*hand_seen(state, seat)),
+        hand=None if seat is None else view_parts.hand(*_hand_seen(state, seat)),
     )
 
 
@@ -49,32 +49,28 @@ def open_to_all(state: State) -> dict[str, Any]:
     }
 
 
-def chains_seen(state: State) -> Iterable[view_parts.ChainFacts]:
-    return zip(state.rules.chains, state.board.chains, state.board.prices, state.bank, strict=True)
-
-
-def hand_seen(state: State, seat: int) -> view_parts.HandFacts:
+def _hand_seen(state: State, seat: int) -> view_parts.HandFacts:
     held = state.hands[seat]
     return state.rules.chains, held, state.loose & touching(held), state.board.around(held)
 
 
 def players_seen(state: State, viewer: int | None, latest: State) -> list[view_parts.PlayerFacts]:
     """By seat, with None for what the viewer may not see."""
-    over, names = latest.result is not None, state.rules.chains
-    all_holdings = over or state.rules.options.holdings == "open"
+    names = state.rules.chains
+    all_holdings = latest.result is not None or state.rules.options.holdings == "open"
     return [
-        (
-            names,
-            seat,
-            hand.bit_count(),
-            state.cash[seat],
-            state.shares[seat],
-            hand if over else None,
-        )
+        player_seen(state, seat, latest)
         if all_holdings or seat == viewer
         else (names, seat, hand.bit_count(), None, None, None)
         for seat, hand in enumerate(state.hands)
     ]
+
+
+def player_seen(state: State, seat: int, latest: State) -> view_parts.PlayerFacts:
+    """As that seat sees itself. It is the only one that it sees more of than a spectator does."""
+    hand = state.hands[seat]
+    shown = None if latest.result is None else hand
+    return state.rules.chains, seat, hand.bit_count(), state.cash[seat], state.shares[seat], shown
 
 
 def _merger(state: State) -> MergerView | None:

@@ -17,8 +17,7 @@ from engine.tiles import Tile, TileSet, tiles_in
 
 Names: TypeAlias = tuple[str, ...]
 
-# The arguments of `chain`, `player` and `hand`.
-ChainFacts: TypeAlias = tuple[str, TileSet, int, int]
+# The arguments of `player` and `hand`.
 PlayerFacts: TypeAlias = tuple[Names, int, int, int | None, tuple[int, ...] | None, TileSet | None]
 HandFacts: TypeAlias = tuple[Names, TileSet, TileSet, Board]
 

@@ -14,11 +14,11 @@ class TurnFilter:
         self.lets_through(game)
 
     def lets_through(self, game: Game) -> bool:
-        seat = game.seat_of(self._player)
-        resigned = seat in game.resigned
-        standing = (game.status, seat is None, resigned)
-        must_move = game.state and seat is not None and game.to_act == seat and not resigned
-        turn = (game.state.move_number, game.countdown) if game.state and must_move else None
+        seat, state, status = game.seat_of(self._player), game.state, game.status
+        resigned = state is not None and seat in state.resigned
+        standing, turn = (status, seat is None, resigned), None
+        if state and status == "playing" and state.to_act == seat and not resigned:
+            turn = (state.move_number, game.countdown)
         timeouts = 0 if seat is None else game.seats[seat].timeouts
         # A player's own move ends their run of timeouts.
         moved_for = timeouts > self._timeouts or bool(timeouts and self._turn and not turn)

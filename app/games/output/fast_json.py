@@ -67,11 +67,11 @@ class EventsJson:
                     seen = secret_filter.without_its_secret(event)
                     self._secrets.append((len(self._public), stamp, event))
                 self._public.append(stamp + to_json(seen)[1:])
-        self._spectators = b",".join(self._public)
+        self.public, self.has_secrets = b",".join(self._public), bool(self._secrets)
 
     def of(self, seat: int | None) -> bytes:
-        if not self._secrets or seat is None:
-            return self._spectators
+        if seat is None:
+            return self.public
         told = self._public.copy()
         for place, stamp, event in self._secrets:
             if not secret_filter.keeps_a_secret(event, seat):
@@ -90,7 +90,7 @@ def _table_json(game: Game) -> bytes:
 
 
 def _moves_json(moves: Sequence[Move]) -> bytes:
-    """The engine makes each legal move once, and an `id` is far quicker to hash than a move is."""
+    """Nearly every legal move is made just once, and its `id` is far quicker to hash than it is."""
     try:
         return b",".join(map(_json_by_id.__getitem__, map(id, moves)))
     except KeyError:
@@ -99,7 +99,7 @@ def _moves_json(moves: Sequence[Move]) -> bytes:
             _json_by_id.clear()
         for move in moves:
             _moves_by_id[id(move)], _json_by_id[id(move)] = move, _json_of(move)
-        return _moves_json(moves)
+        return b",".join(map(_json_of, moves))
 
 
 def _time_json(at: Millis) -> bytes:

@@ -38,19 +38,20 @@ class Update:
 
     def game_json(self, player: str | None) -> bytes:
         """The JSON of `shown_to`."""
-        if self.game.is_organiser(player):  # A spectator, but for the invite.
+        seat = self.game.seat_of(player)
+        if seat is None and self.game.is_organiser(player):  # A spectator, but for the invite.
             return to_json(self.shown_to(player))
         self._game_json = self._game_json or GameJson(self.game, self._latest)
-        return self._game_json.of(self.game.seat_of(player))
+        return self._game_json.of(seat)
 
     def events_json(self, player: str | None) -> bytes:
         """The events, separated by commas. Their secrets go by who has which seat now."""
-        self._events_json = self._events_json or EventsJson(self.changes)
-        return self._events_json.of(self._latest.seat_of(player))
+        events = self._events_json = self._events_json or EventsJson(self.changes)
+        return events.of(self._latest.seat_of(player)) if events.has_secrets else events.public
 
     def message(self, player: str | None, earlier: Sequence["Update"] = ()) -> bytes:
         """A socket's `game` message, which may also cover the updates that came just before."""
         events = self.events_json(player)
         if earlier:
-            events = b",".join([*(update.events_json(player) for update in earlier), events])
+            events = b",".join([*[update.events_json(player) for update in earlier], events])
         return _MESSAGE % (self.game_json(player), events)

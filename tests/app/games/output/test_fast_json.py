@@ -6,6 +6,7 @@ import pytest
 
 import engine
 from app.games.commands import create, play, seating
+from app.games.output import fast_json
 from app.games.output.update import Update
 from app.players.tokens import Caller
 from app.runtime.clock import as_datetime
@@ -14,6 +15,7 @@ from boardroom.wire.game_requests import NewGame
 from boardroom.wire.games import Clock
 from boardroom.wire.messages import GameMessage
 from boardroom.wire.players import Player
+from engine.codec import view_json
 from tests.support.records import RECORDS
 
 NAMES = ["100%", "%b", "%(you)b %d", '"you":null', "%%", "\\"]
@@ -50,7 +52,10 @@ def entries_of(change, seat):
 
 
 @pytest.mark.parametrize("number", range(0, len(RECORDS), 3))
-def test_the_quick_json_is_that_of_the_dataclasses(number):
+def test_the_quick_json_is_that_of_the_dataclasses(number, monkeypatch):
+    if number % 9 == 0:  # The caches overflow, and moves that they let go leave their ids free.
+        monkeypatch.setattr(fast_json, "_MOST_MOVES", 3)
+        monkeypatch.setattr(view_json, "_MOST_HANDS", 3)
     settings = {"visibility": "private", "clock": Clock(60)} if number % 2 else {}
     changes = list(changes_of(engine.load_record(RECORDS[number]), **settings))
     assert changes[-1].game.status == "finished"
