@@ -27,7 +27,7 @@ async def new_moderator(visitor):
 
 
 async def unlock(tab):
-    await tab.field("Your password").fill(PASSWORD)
+    await tab.field("Your password", tab.region("Locked")).fill(PASSWORD)
     await tab.button("Unlock").click()
     await expect(tab.region("Open reports")).to_be_visible()
 

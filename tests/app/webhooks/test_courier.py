@@ -113,9 +113,10 @@ async def test_a_receiver_that_hangs_holds_up_nothing_and_can_be_deleted(serve, 
         count(server.database_url, f"deliveries WHERE webhook_id = '{well.webhook['id']}'") == 100
     )
 
+    await stuck.is_asked(50)
     ok(await key.call("DELETE", stuck.path))
     await until_no_jobs(server.database_url)
-    assert (len(stuck.requests) >= 50, stuck.accepted, server.errors) == (True, [], [])
+    assert (stuck.accepted, server.errors) == ([], [])
 
 
 async def test_a_server_that_is_stopped_mid_delivery_exits_cleanly_and_keeps_it(
