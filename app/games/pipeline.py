@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import TypeAlias
+from contextlib import suppress
+from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
 from app.db.notices import Notices
@@ -15,9 +16,11 @@ from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
 from app.games.store.plan_commit import commit_for
 from app.games.store.rows import NO_KEYS, Keys, Quotas
-from app.games.store.writer import Writer
+from app.games.store.writer import MAX_BATCH, Writer
 from app.runtime import clock, metrics
-from app.runtime.tasks import Tasks, report
+from app.runtime.batcher import Batcher
+from app.runtime.tasks import Tasks, report, resolve
+from app.runtime.timeouts import Timeouts
 from boardroom.wire.problems import Refusal
 
 Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
@@ -26,9 +29,21 @@ Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
 Instead: TypeAlias = Callable[[Game, Refusal], Awaitable[Update | None]]
 """Looks for an answer to give in place of a refusal."""
 
-_Request: TypeAlias = tuple[Decide, Instead | None, Keys, asyncio.Future[Update]]
-
 DEADLINE_SECONDS = 4
+
+
+class _Request(NamedTuple):
+    decide: Decide
+    instead: Instead | None
+    keys: Keys
+    answer: asyncio.Future[Update]
+
+
+class _Move(NamedTuple):
+    request: _Request
+    loaded: Loaded
+    arrived: clock.Millis
+    """The wait for its round is not charged to the player's clock."""
 
 
 class Pipeline:
@@ -45,7 +60,9 @@ class Pipeline:
         self._loader, self._writer, self._hub, self._tasks = loader, writer, hub, tasks
         self._notices, self._patience, self._quotas = notices, patience, quotas
         self._queues: dict[str, deque[_Request]] = {}
-        """For each game that a task is working on, the changes that wait their turn."""
+        """For each game that is being changed, the requests that wait their turn."""
+        self._rounds = Batcher(self._round, MAX_BATCH, tasks)
+        self._timeouts = Timeouts(DEADLINE_SECONDS, Unavailable)
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
 
     def change(
@@ -56,12 +73,24 @@ class Pipeline:
         The work runs in its own task. A caller who gives up ends only their own wait, so a change
         that is committed is always published too.
         """
-        answer = _with_deadline()
-        if (queue := self._queues.get(game_id)) is None:
-            queue = self._queues[game_id] = deque()
-            self._tasks.spawn(self._work_through(game_id, queue))
-        queue.append((decide, instead, keys, answer))
-        return answer
+        request = self._request(decide, instead, keys)
+        if game_id in self._queues:
+            self._queues[game_id].append(request)
+        else:
+            self._queues[game_id] = deque([request])
+            self._tasks.spawn(self._work_through(game_id))
+        return request.answer
+
+    def move(
+        self, game_id: str, decide: Decide, instead: Instead | None = None
+    ) -> asyncio.Future[Update]:
+        """`change`, for a move. Nearly all can be made in a round with other games' moves."""
+        if game_id in self._queues or not (loaded := self._loader.cached(game_id)):
+            return self.change(game_id, decide, instead)
+        request = self._request(decide, instead, NO_KEYS)
+        self._queues[game_id] = deque([request])
+        self._rounds.add(_Move(request, loaded, clock.now()))
+        return request.answer
 
     async def settle(self, game_id: str, decide: Decide) -> Game:
         """Make changes until there are none to make, starting from the game in the database."""
@@ -75,20 +104,60 @@ class Pipeline:
         committing = self._commit(None, change, time.monotonic(), keys)
         return await asyncio.shield(self._tasks.spawn(committing))
 
-    async def _work_through(self, game_id: str, queue: deque[_Request]) -> None:
+    def _request(self, decide: Decide, instead: Instead | None, keys: Keys) -> _Request:
+        answer: asyncio.Future[Update] = asyncio.get_running_loop().create_future()
+        self._timeouts.add(answer)
+        return _Request(decide, instead, keys, answer)
+
+    async def _round(self, moves: list[_Move]) -> None:
+        """A move that it does not make stays in its game's queue, and gets a task after all."""
+        try:
+            await self._make_together(moves)
+        except Refusal:
+            moves += self._rounds.take_waiting()
+            for move in moves:
+                self._loader.drop(move.loaded.game.id)  # It may have been stored all the same.
+                resolve(move.request.answer, Unavailable())
+        except Exception as error:
+            report(error)
+        for move in moves:
+            if self._queues[game_id := move.loaded.game.id]:
+                self._tasks.spawn(self._work_through(game_id))
+            else:
+                del self._queues[game_id]
+
+    async def _make_together(self, moves: list[_Move]) -> None:
+        """Each step is taken for every game before the next, which keeps the processor's caches
+        warm. `docs/performance.md` has the gain."""
+        decided = []
+        for request, loaded, arrived in moves:
+            with suppress(Refusal):
+                if not request.answer.done() and (change := request.decide(loaded.game, arrived)):
+                    decided.append((loaded, change))
+        commits = [
+            commit_for(loaded.game, change, self._patience, self._quotas)
+            for loaded, change in decided
+        ]
+        plain = [commit for commit in commits if not commit.effects]
+        stored = await self._writer.commit_together(plain) if plain else {}
+        for (game, read_at), change in decided:
+            if stored.get(game.id):
+                update = self._publish(game, change, read_at)
+                resolve(self._queues[game.id].popleft().answer, update)
+            elif game.id in stored:
+                self._loader.drop(game.id)
+
+    async def _work_through(self, game_id: str) -> None:
+        queue = self._queues[game_id]
         try:
             while queue:
                 decide, instead, keys, answer = queue.popleft()
                 try:
                     while not answer.done():
-                        update = await self._attempt(game_id, decide, instead, keys)
-                        if update and not answer.done():
-                            answer.set_result(update)
+                        if update := await self._attempt(game_id, decide, instead, keys):
+                            resolve(answer, update)
                 except Exception as error:
-                    if answer.done():
-                        report(error)
-                    else:
-                        answer.set_exception(error)
+                    resolve(answer, error)
         finally:
             del self._queues[game_id]
 
@@ -129,30 +198,20 @@ class Pipeline:
                 self._loader.drop(game.id)
         if not stored:
             return None
+        update = self._publish(before, change, read_at)
+        if commit.effects:
+            self._notices.deliver(commit.effects.notices)
+        return update
 
+    def _publish(self, before: Game | None, change: Change, read_at: float) -> Update:
+        game = change.game
         self._loader.put(Loaded(game, read_at))
         update = Update(game, [change.stamped()])
         self._hub.publish(update)
-        if commit.effects:
-            self._notices.deliver(commit.effects.notices)
         if game.bot_to_act and (before is None or before.state is not game.state):
             self.on_bots_turn(game)
         _count(before, change)
         return update
-
-
-def _with_deadline() -> asyncio.Future[Update]:
-    """A future that fails with `Unavailable` unless it is settled in time."""
-    loop = asyncio.get_running_loop()
-    answer: asyncio.Future[Update] = loop.create_future()
-
-    def expire() -> None:
-        if not answer.done():
-            answer.set_exception(Unavailable())
-
-    timer = loop.call_later(DEADLINE_SECONDS, expire)
-    answer.add_done_callback(lambda _: timer.cancel())
-    return answer
 
 
 def _count(before: Game | None, change: Change) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
 from app.runtime.batcher import Batcher
-from app.runtime.tasks import Tasks
+from app.runtime.tasks import Tasks, resolve
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -32,9 +32,7 @@ class Gatherer(Generic[K, V]):
             found = await self._fetch([question for question, _ in batch])
         except Exception as error:
             for _, answer in batch + self._waiting.take_waiting():
-                if not answer.done():
-                    answer.set_exception(error)
+                resolve(answer, error)
             return
         for (_, answer), value in zip(batch, found, strict=True):
-            if not answer.done():
-                answer.set_result(value)
+            resolve(answer, value)

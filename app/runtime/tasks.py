@@ -55,6 +55,17 @@ class Tasks:
             report(error)
 
 
+def resolve(future: asyncio.Future[T], outcome: T | Exception) -> None:
+    """If no one waits for it any longer, a fault is logged instead."""
+    if not isinstance(outcome, Exception):
+        if not future.done():
+            future.set_result(outcome)
+    elif future.done():
+        report(outcome)
+    else:
+        future.set_exception(outcome)
+
+
 def report(error: BaseException) -> None:
     # A refusal is no fault: the database is away, or the game has moved on. Timers try again.
     if not isinstance(error, Refusal):

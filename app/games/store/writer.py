@@ -1,6 +1,7 @@
 """The writer, which commits in one transaction all that queued while the last one ran."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from app.games.store.rows import Commit
 from app.games.store.transaction import commit_with_effects
 from app.runtime import metrics
 from app.runtime.batcher import Batcher
-from app.runtime.tasks import Tasks
+from app.runtime.tasks import Tasks, resolve
 from boardroom.wire.problems import Refusal
 
 MAX_BATCH = 128
@@ -25,14 +26,6 @@ class _Queued(NamedTuple):
     commit: Commit
     stored: asyncio.Future[bool | None]
     """None if its game was locked."""
-
-    def settle(self, outcome: bool | Exception | None) -> None:
-        if self.stored.done():
-            return
-        if isinstance(outcome, Exception):
-            self.stored.set_exception(outcome)
-        else:
-            self.stored.set_result(outcome)
 
 
 class Writer:
@@ -59,6 +52,12 @@ class Writer:
         self._database.condition.failed(Fault.CONTENDED)
         raise Unavailable("this game is held by another server; try again shortly")
 
+    async def commit_together(self, batch: Sequence[Commit]) -> dict[str, bool]:
+        """One try at commits that have no effects. It gives what `commit_batch` does."""
+        metrics.batch_size.observe(len(batch))
+        with metrics.commit_seconds.time():
+            return await commit_batch(self._database, batch)
+
     async def check(self) -> None:
         """Have a connection ready for the next move, or raise `Unavailable`."""
         if self._queue.is_idle and self._database.own and not self._database.own.is_open:
@@ -71,21 +70,16 @@ class Writer:
 
     async def _write(self, batch: list[_Queued]) -> None:
         try:
-            stored = await self._transact([queued.commit for queued in batch])
+            found = await self.commit_together([commit for commit, _ in batch])
         except Refusal:
-            for queued in batch + self._queue.take_waiting():
-                queued.settle(Unavailable())
+            for _, stored in batch + self._queue.take_waiting():
+                resolve(stored, Unavailable())
         except Exception as error:
             if len(batch) == 1:
-                batch[0].settle(error)
+                resolve(batch[0].stored, error)
                 return
             for queued in batch:  # One bad change must not fail its neighbours.
                 await self._write([queued])
         else:
-            for queued in batch:
-                queued.settle(stored.get(queued.commit.change.game_id))
-
-    async def _transact(self, batch: list[Commit]) -> dict[str, bool]:
-        metrics.batch_size.observe(len(batch))
-        with metrics.commit_seconds.time():
-            return await commit_batch(self._database, batch)
+            for commit, stored in batch:
+                resolve(stored, found.get(commit.change.game_id))

@@ -1,0 +1,178 @@
+"""Rounds of moves, against a real database. Moves asked for with no `await` between share one."""
+
+import asyncio
+
+import pytest
+
+import engine
+from app.db.database import Database, Unavailable
+from app.db.migrate import prepare
+from app.db.notices import Notices
+from app.db.schema.players import players
+from app.db.url import parse_address
+from app.games.commands import create, play, seating
+from app.games.commands.deadlines import Patience
+from app.games.live.hub import Hub
+from app.games.loader import GameLoader
+from app.games.pipeline import Pipeline
+from app.games.store.past import Past
+from app.games.store.queries import GameStore
+from app.games.store.rows import NO_KEYS, Quotas
+from app.games.store.writer import Writer
+from app.players.cache_validity import CacheValidity
+from app.players.profiles import Profiles
+from app.players.store import PlayerStore
+from app.runtime import clock
+from app.runtime.tasks import Tasks
+from boardroom.wire.game_requests import NewGame
+from boardroom.wire.problems import Refusal
+from tests.app.games.tables import ADA, BOB
+from tests.support.databases import holding
+
+
+class Parts:
+    """As much of a replica as changes a game."""
+
+    def __init__(self, database):
+        tasks, self.database = Tasks(), database
+        profiles = Profiles(PlayerStore(database))
+        self.loader = GameLoader(
+            GameStore(database), Past(database), profiles, CacheValidity(), 100, tasks
+        )
+        self.writer, hub = Writer(database, tasks), Hub(self.loader, tasks)
+        self.pipeline = Pipeline(
+            self.loader, self.writer, hub, Notices(), tasks, Patience(0, 0, 0, 0), Quotas()
+        )
+
+    async def start_games(self, count):
+        ids = []
+        for _ in range(count):
+            opened = await self.pipeline.open(create.new_game(NewGame(2), ADA, 0, []), NO_KEYS)
+            await self.pipeline.change(
+                opened.game.id, lambda g, now: seating.join(g, now, BOB, None)
+            )
+            ids.append(opened.game.id)
+        return ids
+
+    def move_in_each(self, ids, decisions):
+        return asyncio.gather(*map(self.pipeline.move, ids, decisions), return_exceptions=True)
+
+    async def moves_stored(self, ids):
+        return [(await self.loader.load(each)).game.state.move_number for each in ids]
+
+
+@pytest.fixture
+async def parts(database_url):
+    await prepare(parse_address(database_url), migrate=True)
+    database = Database(parse_address(database_url))
+    counts = dict.fromkeys(["created_at", "rated_games", "games_played", "games_won"], 0)
+    blank = {"kind": "human", "standing": "active", **counts}
+    rows = [{"id": each.id, "name": each.id, **blank} for each in (ADA, BOB)]
+    await database.transact(lambda connection: connection.execute(players.insert(), rows))
+    yield Parts(database)
+    await database.close()
+
+
+def move(number):
+    def decide(game, now):
+        player, first = game.seats[game.to_act].player, engine.legal_moves(game.state)[0]
+        return play.players_move(game, now, player, number, first)
+
+    return decide
+
+
+def outcome(answer):
+    if isinstance(answer, Exception):
+        return answer.code if isinstance(answer, Refusal) else type(answer)
+    return answer.game.state.move_number if answer.game.is_open else answer.game.status
+
+
+async def test_a_round_is_one_commit_and_each_move_is_timed_from_its_arrival(parts, monkeypatch):
+    ids, sizes, commit = await parts.start_games(3), [], parts.writer.commit_together
+    parts.writer.commit_together = lambda batch: sizes.append(len(batch)) or commit(batch)
+    monkeypatch.setattr(clock, "now", lambda: 1000)
+    answers = parts.move_in_each(ids, [move(0)] * 3)
+    monkeypatch.setattr(clock, "now", lambda: 2000)
+    assert [each.game.changed_at for each in await answers] == [1000] * 3
+    assert (sizes, await parts.moves_stored(ids)) == ([3], [1, 1, 1])
+
+
+def ending(game, now):
+    return play.resign(game, now, 0, "player")
+
+
+def faulty(game, now):
+    raise ZeroDivisionError
+
+
+@pytest.mark.parametrize(
+    ("odd", "expected"),
+    [
+        (move(7), "stale_move"),
+        (lambda game, now: None, 0),
+        (ending, "finished"),
+        (faulty, ZeroDivisionError),
+    ],
+)
+async def test_what_a_round_cannot_make_is_answered_and_fails_no_neighbour(parts, odd, expected):
+    ids = await parts.start_games(3)
+    answers = await parts.move_in_each(ids, [move(0), odd, move(0)])
+    assert list(map(outcome, answers)) == [1, expected, 1]
+    assert await parts.moves_stored(ids) == [1, 0, 1]
+
+
+async def test_a_change_that_the_database_rejects_fails_no_neighbour(parts):
+    ids = await parts.start_games(3)
+    first, bad, last = await parts.move_in_each(
+        ids, [move(0), lambda game, now: move(0)(game, now)._replace(by=None), move(0)]
+    )
+    assert (outcome(first), "decided_by" in str(bad), outcome(last)) == (1, True, 1)
+    assert await parts.moves_stored(ids) == [1, 0, 1]
+
+
+async def test_a_move_is_decided_again_if_another_replica_got_there_first(parts):
+    ids = await parts.start_games(3)
+    await Parts(parts.database).move_in_each(ids[:2], [move(0)] * 2)
+    answers = await parts.move_in_each(ids, [move(0), move(1), move(0)])
+    assert list(map(outcome, answers)) == ["stale_move", 2, 1]
+    assert await parts.moves_stored(ids) == [1, 2, 1]
+
+
+async def test_what_waits_behind_a_move_keeps_its_order(parts):
+    [game], pipeline = await parts.start_games(1), parts.pipeline
+    answers = [pipeline.move(game, move(0)), pipeline.change(game, move(1))]
+    answers.append(pipeline.move(game, move(2)))
+    assert list(map(outcome, await asyncio.gather(*answers))) == [1, 2, 3]
+    assert outcome(await pipeline.move(game, move(3))) == 4
+
+
+async def test_a_move_given_up_before_its_round_is_not_made(parts):
+    ids = await parts.start_games(2)
+    parts.pipeline.move(ids[0], move(0)).cancel()
+    await parts.pipeline.move(ids[1], move(0))
+    assert await parts.moves_stored(ids) == [0, 1]
+    assert outcome(await parts.pipeline.move(ids[0], move(0))) == 1
+
+
+@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+async def test_a_locked_game_has_its_move_once_it_is_free(parts, database_url):
+    ids = await parts.start_games(2)
+    async with holding(database_url, f"SELECT FROM games WHERE id = '{ids[0]}' FOR UPDATE"):
+        locked, free = (parts.pipeline.move(each, move(0)) for each in ids)
+        assert (outcome(await free), locked.done()) == (1, False)
+    assert outcome(await locked) == 1
+
+
+async def test_a_commit_in_doubt_fails_those_waiting_too_and_is_read_again(parts):
+    ids, commit, waiting = await parts.start_games(2), parts.writer.commit_together, []
+
+    async def lose_the_answer(batch):
+        parts.writer.commit_together = commit
+        waiting.append(parts.move_in_each(ids[1:], [move(0)]))
+        await commit(batch)
+        raise Unavailable
+
+    parts.writer.commit_together = lose_the_answer
+    answers = await parts.move_in_each(ids[:1], [move(0)]) + await waiting[0]
+    assert (list(map(outcome, answers)), parts.loader.cached(ids[0])) == (["unavailable"] * 2, None)
+    assert list(map(outcome, await parts.move_in_each(ids, [move(1), move(0)]))) == [2, 1]
