@@ -7,6 +7,8 @@ from collections import OrderedDict, deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from app.runtime.tasks import resolve
+
 _LONGEST_HOLD_COUNTED = 1.0
 """A slot that was stuck for a while says little about how long the next will be held."""
 
@@ -81,8 +83,7 @@ class FairQueue:
             self._waiting -= 1
             if not queue:
                 del self._queues[key]
-        if not waiter.done():
-            waiter.set_result(False)
+        resolve(waiter, False)
 
     def _let_in(self) -> None:
         while self._waiting and self._held < self.slots:
