@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.callers import ok
-from tests.support.postgres import free_port, wait_for_port
+from tests.support.ports import own_port, wait_for_port
 from tests.support.records import RECORDS
 from tests.support.servers import boardroom
 from tests.support.tables import Table
@@ -23,7 +23,7 @@ def urls(cluster):
     """A new database: directly, and through a pooler in each mode."""
     if PGBOUNCER is None:
         pytest.skip("PgBouncer is not installed")
-    direct, port = cluster.new_database(), free_port()
+    direct, port = cluster.new_database(), own_port()
     target = f"host=127.0.0.1 port={cluster.port} user=postgres dbname={direct.rpartition('/')[2]}"
     with tempfile.TemporaryDirectory() as folder:
         Path(folder).chmod(0o755)

@@ -13,7 +13,7 @@ import yaml
 from boardroom.client import Client, Refused
 from tests.support.callers import ok, refusal
 from tests.support.metrics import figure
-from tests.support.postgres import free_port, wait_for_port
+from tests.support.ports import own_port, wait_for_port
 from tests.support.servers import ROOT, boardroom
 from tests.support.tables import Table
 
@@ -38,7 +38,7 @@ def proxy(replicas, folder, request):
     """Docker's DNS would give the replicas' addresses. Here an `upstream` block does."""
     if NGINX is None:
         pytest.skip("nginx is not installed")
-    port, mounted = free_port(), SERVICES["proxy"]["volumes"][0].partition(":")[0]
+    port, mounted = own_port(), SERVICES["proxy"]["volumes"][0].partition(":")[0]
     upstream = "".join(f"server 127.0.0.1:{replica.port};" for replica in replicas)
     scratch = "".join(
         f"{kind}_temp_path {folder}/{kind};"

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from tests.support.callers import eventually
-from tests.support.postgres import free_port
+from tests.support.ports import own_port
 from tests.support.servers import ROOT, environment
 
 
@@ -67,7 +67,7 @@ def user_of(image):
 async def test_the_image_builds_starts_reports_its_health_and_stops(source, folder, visit):
     image = await asyncio.to_thread(build, source, folder)
     user, volume = user_of(image), Path(image.said["VOLUME"])
-    port = image.env["PORT"] = str(free_port())
+    port = image.env["PORT"] = str(own_port())
 
     async def start(instruction):
         command = json.loads(image.said[instruction].rpartition("CMD")[2])

@@ -4,15 +4,15 @@ import atexit
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import tempfile
-import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+
+from tests.support.ports import own_port
 
 
 def programs() -> Path | None:
@@ -36,24 +36,9 @@ def client(program: str, *arguments: str | Path, feed: str | None = None) -> str
     return done.stdout
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
-
-
-def wait_for_port(port: int) -> None:
-    give_up = time.monotonic() + 30
-    while True:
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
-        assert time.monotonic() < give_up, f"nothing listens on port {port}"
-        time.sleep(0.03)
-
-
 class Cluster:
     def __init__(self, folder: Path) -> None:
-        self.folder, self.port = folder, free_port()
+        self.folder, self.port = folder, own_port()
 
     def run(self, program: str, *arguments: str) -> None:
         user = "postgres" if os.geteuid() == 0 else None  # Postgres will not run as root.

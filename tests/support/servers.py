@@ -14,7 +14,7 @@ from typing import Any, Self
 import httpx
 
 from tests.support.forking import Forked, run_forked
-from tests.support.postgres import free_port
+from tests.support.ports import own_port
 
 ROOT = Path(__file__).parents[2]
 BOARDROOM = Path(sys.executable).with_name("boardroom")
@@ -64,7 +64,7 @@ class Server:
         program: Sequence[str | Path] | None = None,
         **settings: object,
     ) -> None:
-        self.folder, self.database_url, self.port = folder, database_url, free_port()
+        self.folder, self.database_url, self.port = folder, database_url, own_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.socket_url = f"ws://127.0.0.1:{self.port}/v1/ws"
         self.settings = {"rate_limits": "off", **settings}

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from tests.support.postgres import free_port, wait_for_port
+from tests.support.ports import own_port, wait_for_port
 from tests.support.servers import ROOT
 
 GUIDE = (ROOT / "docs/frontends.md").read_text()
@@ -20,7 +20,7 @@ def guide_blocks(language):
 def static_host(folder):
     """Serve the `web` in a folder, and give its address."""
     (command,) = guide_blocks("sh")
-    port = free_port()
+    port = own_port()
     _, *arguments = shlex.split(command.replace("8080", str(port)))
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, *arguments], cwd=folder, **quiet) as host:

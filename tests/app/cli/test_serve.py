@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.support.postgres import free_port
+from tests.support.ports import own_port
 from tests.support.servers import boardroom
 
 
@@ -23,11 +23,12 @@ def complaint(done):
         (["--database-url=mysql://ada:hunter2@db/games"], "URL is not understood"),
         (["--database-url=postgres://ada:hunter2/games"], "host or port is not understood"),
         (["--database-url=sqlite:///no/such/folder.db"], "no such file or directory"),
-        ([f"--database-url=postgres://ada:hunter2@127.0.0.1:{free_port()}/x"], "refused"),
+        (["--database-url=postgres://ada:hunter2@127.0.0.1:{closed}/x"], "refused"),
     ],
     ids=["flag", "workers", "mysql", "no host", "no folder", "unreachable"],
 )
 def test_a_refusal_to_start_is_one_line_with_no_password(tmp_path, flags, cause):
+    flags = [flag.format(closed=own_port()) for flag in flags]
     line = complaint(boardroom("serve", *flags, cwd=tmp_path, port=0))
     assert cause in line
     assert "hunter2" not in line

@@ -9,7 +9,7 @@ import pytest
 from boardroom.client import BadAnswer, ClientError, Disconnected, backoff
 from tests.boardroom.client.players import against_the_house, own_turn
 from tests.boardroom.client.proxies import cut, first, page
-from tests.support.postgres import free_port
+from tests.support.ports import own_port
 
 
 async def test_a_move_whose_answer_is_lost_is_made_once(proxy, guest):
@@ -101,7 +101,7 @@ async def test_a_problems_words_stay_text(proxy, client_of):
 
 
 async def test_a_closed_port_is_named(client_of):
-    url = f"http://127.0.0.1:{free_port()}"
+    url = f"http://127.0.0.1:{own_port()}"
     with pytest.raises(Disconnected, match=f"no answer from {url}: connection refused"):
         await client_of(url).sign_up("ada")
 

@@ -9,7 +9,7 @@ from boardroom.client.runner import sign_in
 from boardroom.client.runner.sign_in import token_for
 from boardroom.client.runner.token_file import own_token_file, read_token, save_token
 from tests.boardroom.client.proxies import first, page
-from tests.support.postgres import free_port
+from tests.support.ports import own_port
 
 HERE, THERE = "http://localhost:8000", "https://example.com"
 CLEAN = f"{THERE} br_there\n{HERE} br_Here-1\n"
@@ -127,5 +127,5 @@ async def test_a_proxys_page_is_never_taken_for_a_forgotten_token(proxy, file):
 async def test_a_server_that_has_never_answered_is_given_up_on(file, monkeypatch):
     monkeypatch.setattr(sign_in, "SECONDS_TO_APPEAR", 0.05)
     with pytest.raises(Disconnected, match="connection refused"):
-        await token_for(f"http://127.0.0.1:{free_port()}", "ada", file, renew=True)
+        await token_for(f"http://127.0.0.1:{own_port()}", "ada", file, renew=True)
     assert not file.exists()
