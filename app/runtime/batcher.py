@@ -16,13 +16,13 @@ class Batcher(Generic[T]):
         self._work, self._most, self._tasks = work, most, tasks
         self._queue: list[T] = []
         self._pace = Pace()
-        self.is_idle = True
+        self._is_idle = True
 
     def add(self, item: T) -> None:
         self._queue.append(item)
         self._pace.queued(len(self._queue))
-        if self.is_idle:
-            self.is_idle = False
+        if self._is_idle:
+            self._is_idle = False
             self._tasks.spawn(self._drain())
 
     def take_waiting(self) -> list[T]:
@@ -37,4 +37,4 @@ class Batcher(Generic[T]):
                 await self._work(batch)
                 await self._pace.after(len(batch), len(self._queue))
         finally:
-            self.is_idle = True
+            self._is_idle = True

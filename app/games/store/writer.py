@@ -60,7 +60,7 @@ class Writer:
 
     async def check(self) -> None:
         """Have a connection ready for the next move, or raise `Unavailable`."""
-        if self._queue.is_idle and self._database.own and not self._database.own.is_open:
+        if self._database.own and not self._database.own.is_open:
             await commit_batch(self._database, [])
 
     def _enqueue(self, commit: Commit) -> asyncio.Future[bool | None]:

@@ -27,4 +27,4 @@ async def test_those_taken_out_are_not_worked_on():
     batcher.add("a")
     assert batcher.take_waiting() == ["a"]
     batcher.add("b")
-    assert (await done.get(), batcher.is_idle) == (["b"], True)
+    assert await done.get() == ["b"]

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 import sqlalchemy as sa
 
-from app.db.database import Database
+from app.db.database import Database, Unavailable
 from app.db.migrate import prepare
 from app.db.notices import CHANNEL, from_payload
 from app.db.schema.games import changes, games
@@ -64,6 +64,22 @@ async def test_a_rush_is_split_into_batches_whose_notices_fit(database_url):
         assert all(
             await asyncio.gather(*(writer.commit(commit(n, 0)) for n in range(3 * MAX_BATCH)))
         )
+
+
+async def test_the_check_fails_while_no_move_can_be_stored_though_some_are_trying(cluster):
+    url = cluster.new_database()
+    async with opened(url) as database:
+        await store_games(database, 1)
+        admit = f"ALTER DATABASE {url.rpartition('/')[2]} ALLOW_CONNECTIONS"
+        cluster.sql(cluster.url("postgres"), f"{admit} false")
+        writer = database.writer
+        tried = await asyncio.gather(
+            writer.commit(commit(0, 0)), writer.check(), return_exceptions=True
+        )
+        assert list(map(type, tried)) == [Unavailable, Unavailable]
+
+        cluster.sql(cluster.url("postgres"), f"{admit} true")
+        assert await asyncio.gather(writer.commit(commit(0, 0)), writer.check()) == [True, None]
 
 
 @pytest.mark.parametrize("kinds", [["game", "game"], ["game", "step", "step"]])
