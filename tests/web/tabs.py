@@ -34,7 +34,7 @@ class Tab:
 
     def __init__(self, page, home):
         self.page, self.home = page, home
-        self.complaints, self.sent, self._moves = [], [], []
+        self.complaints, self.sent, self._moves, self._tolerated = [], [], [], []
         page.set_default_timeout(1000 * PATIENCE)
         page.on("console", self._hear)
         page.on("pageerror", lambda error: self.complaints.append(error.stack or error.message))
@@ -42,7 +42,8 @@ class Tab:
         page.on("websocket", lambda socket: socket.on("framesent", self._note))
 
     def _hear(self, message):
-        if message.type in ("error", "warning"):
+        is_tolerated = any(re.search(pattern, message.text) for pattern in self._tolerated)
+        if message.type in ("error", "warning") and not is_tolerated:
             self.complaints.append(message.text)
 
     def _note(self, frame):
@@ -55,6 +56,11 @@ class Tab:
     def excuse(self, pattern):
         """Forget the complaints that a test has provoked. Chromium logs every failed request."""
         self.complaints[:] = [line for line in self.complaints if not re.search(pattern, line)]
+
+    def tolerate(self, pattern):
+        """Excuse these from now on too, since requests that are under way may still fail."""
+        self._tolerated.append(pattern)
+        self.excuse(pattern)
 
     @property
     def moves_sent(self):

@@ -88,12 +88,11 @@ async def test_a_browser_that_was_closed_says_that_a_new_password_logged_it_out(
 
     await tab.go("games")
     await tab.shows("You were logged out. Log in to see your games.")
-    tab.excuse("status of 401")
     assert await tab.faults() == []
     await tab.go(f"games/{game['id']}")
     await tab.page.reload()
     await expect(tab.page.get_by_role("heading", level=1)).to_have_text("You were logged out")
-    tab.excuse("status of 404")
+    tab.excuse("status of 40[14]")
 
     await link(tab, "Log in again").click()
     await log_in(tab, ada, "a newer password")
@@ -187,7 +186,7 @@ async def test_a_new_password_needs_the_old_and_keeps_this_browsers_tabs_in(visi
     await tab.shows("Your password is changed.")
 
     assert gave_up == [0]
-    elsewhere.excuse("status of 401")
+    elsewhere.tolerate("status of 401")
     await expect(sibling.get_by_text("No game is waiting for you.")).to_be_visible()
     assert await scopes(ada.with_token(await stored_token(tab))) == ["play"]
 
@@ -205,7 +204,7 @@ async def test_sessions_data_and_deletion_each_use_a_full_token_and_end_it(visit
     await tab.button("End", tab.region("Sessions")).click()
     await give_password(tab, "End session")
     await phone.shows("You were logged out")
-    phone.excuse("status of 401")
+    phone.tolerate("status of 401")
     await expect(tab.region("Sessions").get_by_role("listitem")).to_have_count(1)
     kept = ada.with_token(await stored_token(tab))
     assert await scopes(kept) == ["play"]

@@ -45,7 +45,7 @@ async def test_a_waiting_move_goes_when_the_network_is_back_and_not_after_a_paus
     await tab.page.context.set_offline(False)
 
     assert await placed_by(table) == [(move["tile"], "player")]
-    tab.excuse(FAILED_REQUESTS)
+    tab.tolerate(FAILED_REQUESTS)
 
 
 async def test_a_waiting_move_outlives_the_help_and_the_tab(visitor, browse, network):
@@ -63,7 +63,7 @@ async def test_a_waiting_move_outlives_the_help_and_the_tab(visitor, browse, net
     await tab.go("help")
 
     assert await placed_by(table) == [(move["tile"], "player")]
-    tab.excuse(FAILED_REQUESTS)
+    tab.tolerate(FAILED_REQUESTS)
 
 
 async def test_a_move_that_comes_too_late_is_said_to_have(visitor, browse, network):
@@ -78,7 +78,7 @@ async def test_a_move_that_comes_too_late_is_said_to_have(visitor, browse, netwo
 
     await tab.shows("Your move was not made")
     await expect(tab.log).to_contain_text(f"placed {other['tile']}")
-    tab.excuse(f"{FAILED_REQUESTS}|status of 409")
+    tab.tolerate(f"{FAILED_REQUESTS}|status of 409")
 
 
 async def test_a_silent_socket_is_noticed_and_its_news_is_not_taken_for_true(
@@ -97,4 +97,4 @@ async def test_a_silent_socket_is_noticed_and_its_news_is_not_taken_for_true(
 
     await expect(tab.prompt).to_contain_text("Your move Place a tile")
     await expect(tab.prompt).not_to_contain_text("offline")
-    tab.excuse(FAILED_REQUESTS)
+    tab.tolerate(FAILED_REQUESTS)

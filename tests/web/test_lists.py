@@ -48,7 +48,7 @@ async def test_my_games_follows_a_table_that_fills_while_the_network_is_cut(
     await table.play(until=lambda game: game["state"]["to_act"] == 1)
     await expect(rows(tab, "Others to move")).to_contain_text("Ada and Bo")
     await expect(tab.page.get_by_role("listitem")).to_have_count(1)
-    tab.excuse("net::ERR_|WebSocket")
+    tab.tolerate("net::ERR_|WebSocket")
 
 
 async def test_a_game_against_bots_that_is_resigned_is_listed_as_called_off(visitor, browse):

@@ -146,7 +146,7 @@ async def test_a_move_made_without_a_connection_is_sent_when_it_is_back(serve, v
     server.start()
     await expect(tab.log).to_contain_text(f"placed {move['tile']}")
     assert (await table.refresh())["state"]["move_number"] == 1
-    tab.excuse("net::ERR_")
+    tab.tolerate("net::ERR_")
 
 
 async def test_the_holdings_show_who_is_connected(visitors, browse):
