@@ -38,7 +38,8 @@ class Tab:
         page.set_default_timeout(1000 * PATIENCE)
         page.on("console", self._hear)
         page.on("pageerror", lambda error: self.complaints.append(error.stack or error.message))
-        page.on("request", self._note_move)
+        # Not before, since hearing of each of the page's own hundred files is slow.
+        page.once("domcontentloaded", lambda _: page.on("request", self._note_move))
         page.on("websocket", lambda socket: socket.on("framesent", self._note))
 
     def _hear(self, message):
