@@ -62,4 +62,4 @@ async def restart(tab, tabs, server):
     server.start()
     for each in tabs:
         await expect(each.page.get_by_text("Connection lost")).to_be_hidden()
-        each.tolerate("net::ERR_")
+        each.excuse("net::ERR_")

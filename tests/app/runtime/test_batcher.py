@@ -28,3 +28,11 @@ async def test_those_taken_out_are_not_worked_on():
     assert batcher.take_waiting() == ["a"]
     batcher.add("b")
     assert await done.get() == ["b"]
+
+
+async def test_work_starts_again_after_the_queue_has_run_dry():
+    done = asyncio.Queue()
+    batcher = Batcher(done.put, 2, Tasks())
+    for item in "ab":
+        batcher.add(item)
+        assert await asyncio.wait_for(done.get(), 30) == [item]
