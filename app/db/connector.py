@@ -9,6 +9,7 @@ import asyncpg
 
 from app.db.faults import CannotConnect
 from app.db.url import Host, Postgres
+from app.runtime import clock
 
 Connection: TypeAlias = Any
 """asyncpg's, which has no types."""
@@ -23,6 +24,16 @@ LIMITS = {
 }
 _SESSION = {**LIMITS, "default_transaction_isolation": "read committed", "jit": "off"}
 
+_DURABLE = (
+    "set_config('synchronous_commit', CASE current_setting('synchronous_commit')"
+    " WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, {local}),"
+    # A warning is Postgres's only sign that a commit has stopped waiting for a standby.
+    " set_config('client_min_messages', 'warning', {local})"
+)
+"""Makes a commit wait for the disk and any synchronous standby, whatever the role's default."""
+
+POSTGRES_NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+
 
 class Connector:
     def __init__(self, address: Postgres, *, pooled: bool = False) -> None:
@@ -34,6 +45,8 @@ class Connector:
         self._retired_at = 0.0
         self.primary_only = False
         """A server must not read from a standby, which may lack a move. A command may."""
+        self.unconfirmed_commits = 0
+        """Commits that Postgres reported as done, after their wait for a standby was cancelled."""
 
     async def open(self, name: str = "boardroom", **settings: str) -> Connection:
         hosts, first, errors = self._address.hosts, self._first, []
@@ -85,14 +98,27 @@ class Connector:
             statement_cache_size=0 if self._pooled else 100,
         )
         try:
-            if not self._pooled:
-                await connection.execute(set_all(_SESSION | settings), timeout=CONNECT_SECONDS)
+            await self._set_up(connection, settings)
         except BaseException:
             connection.terminate()
             raise
         return connection
 
+    async def _set_up(self, connection: Connection, settings: dict[str, str]) -> None:
+        connection.add_log_listener(self._on_warning)
+        if not self._pooled:
+            await connection.execute(set_all(_SESSION | settings), timeout=CONNECT_SECONDS)
+        asked_at = time.monotonic()
+        now = await connection.fetchval(f"SELECT {POSTGRES_NOW}", timeout=CONNECT_SECONDS)
+        clock.follow(now, asked_at)
+
+    def _on_warning(self, _: Connection, warning: Any) -> None:
+        if warning.server_source_function == "SyncRepWaitForLSN":  # Its text may be translated.
+            self.unconfirmed_commits += 1
+
 
 def set_all(settings: dict[str, str], *, local: bool = False) -> str:
-    """One statement that makes these settings, for the session or, if `local`, the transaction."""
-    return "SELECT " + ", ".join(f"set_config('{k}', '{v}', {local})" for k, v in settings.items())
+    """One statement that makes these settings, and makes commits durable. It holds for the session
+    or, if `local`, the transaction."""
+    given = [f"set_config('{name}', '{value}', {local})" for name, value in settings.items()]
+    return "SELECT " + ", ".join([*given, _DURABLE.format(local=local)])

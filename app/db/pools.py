@@ -19,6 +19,12 @@ _IDLE_SECONDS = 10
 _SECONDS_TO_REGROW = 30
 # Callers wait in a `FairQueue`, so an engine never has to make one wait.
 _POOL = {"max_overflow": -1, "pool_use_lifo": True, "hide_parameters": True}
+_PRAGMAS = (
+    "synchronous = FULL",
+    "fullfsync = ON",  # On macOS, a plain fsync leaves the data in the drive's cache.
+    "foreign_keys = ON",
+    "secure_delete = ON",
+)
 
 
 class SqlitePool:
@@ -106,7 +112,7 @@ def sqlite_engine(address: Sqlite, size: int, *, transactions: bool) -> AsyncEng
 
     @sa.event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
+        for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     if transactions:

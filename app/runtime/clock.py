@@ -1,4 +1,8 @@
-"""Time, which the server keeps as whole milliseconds since 1970."""
+"""Time, as whole milliseconds since 1970, on the database's clock.
+
+Deadlines are set on one replica and judged on another, so all of them follow that one clock. Each
+new connection and each heartbeat reads it. Between readings, the process counts the time itself.
+"""
 
 import time
 from datetime import UTC, datetime
@@ -6,9 +10,28 @@ from typing import TypeAlias
 
 Millis: TypeAlias = int
 
+_offset = time.time() - time.monotonic()
+"""Seconds to add to `time.monotonic()`. It is this machine's own until the first reading."""
+
 
 def now() -> Millis:
-    return time.time_ns() // 1_000_000
+    return int(1000 * (time.monotonic() + _offset))
+
+
+def microseconds() -> int:
+    """For ids that sort by age."""
+    return int(1_000_000 * (time.monotonic() + _offset))
+
+
+def follow(reading: Millis, asked_at: float) -> None:
+    """Take in the database's time, which was asked for at this `time.monotonic()`.
+
+    The database read it at some moment since then. Our clock moves only as far as it must to agree
+    with that, so a slow answer does not make it jump.
+    """
+    global _offset
+    least, most = (reading - 1) / 1000 - time.monotonic(), (reading + 1) / 1000 - asked_at
+    _offset = min(max(_offset, least), most)
 
 
 def millis(seconds: float) -> Millis:
