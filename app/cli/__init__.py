@@ -2,14 +2,14 @@
 
 import typer
 
-from app.cli import games, keys, players, reports, storage
+from app.cli import databases, games, keys, players, reports, storage
 from app.cli.serve import serve
 
 
 def add_commands(cli: typer.Typer) -> None:
     """`boardroom` finds this by the entry point in `pyproject.toml`."""
     cli.command()(serve)
-    for command in (storage.migrate, storage.archive, storage.prune, storage.copy_database):
+    for command in (databases.migrate, storage.archive, storage.prune, databases.copy_database):
         cli.command()(command)
     cli.add_typer(games.commands, name="games")
     cli.add_typer(players.commands, name="players")

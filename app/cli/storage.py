@@ -1,8 +1,7 @@
-"""Operators' commands for the database's size and place."""
+"""`boardroom archive` and `boardroom prune`."""
 
 from __future__ import annotations
 
-import asyncio
 import re
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +13,6 @@ from app.cli.services import on_a_replica
 from app.runtime import clock
 from boardroom.cli.progress import progress_bar
 from boardroom.errors import CannotRun
-from boardroom.safe_text import printable
 
 if TYPE_CHECKING:
     from app.server.replica import Replica
@@ -66,42 +64,9 @@ def prune(
     print(f"games {done}: {deleted['games']:,}\nguests {done}: {deleted['guests']:,}")
 
 
-def copy_database(
-    source_url: Annotated[str, typer.Argument(help="sqlite:///PATH, with its server stopped.")],
-    target_url: Annotated[str, typer.Argument(help="postgresql://..., an empty database.")],
-) -> None:
-    """Copy a site from SQLite to Postgres, and check the copy."""
-    from app.db import copy
-    from app.db.url import Postgres, Sqlite, parse_address
-
-    source, target = parse_address(source_url), parse_address(target_url)
-    if not (isinstance(source, Sqlite) and isinstance(target, Postgres)):
-        raise CannotRun("give a sqlite:/// URL and then a postgresql:// one")
-    for warning in target.warnings:
-        typer.echo(warning, err=True)
-    with progress_bar() as bar:
-        task = bar.add_task("rows")
-        rows = asyncio.run(
-            copy.copy_database(
-                source, target, lambda done, total: bar.update(task, completed=done, total=total)
-            )
-        )
-    print(printable(f"copied {rows:,} rows to {target.label}, and checked them"))
-
-
 def seconds_in(age: str) -> float:
     """A bare `m` is refused: it could be minutes or months, and this deletes."""
     for names, seconds in _UNITS.items():
         if given := re.fullmatch(rf"(\d{{1,6}}(?:\.\d+)?)\s*(?:{names})", age.strip(), re.I):
             return float(given[1]) * seconds
     raise CannotRun("--older-than takes a number and a unit: s, min, h, d, w or y, as in 90d")
-
-
-def migrate(database_url: DatabaseUrl = None) -> None:
-    """Bring the database to this version's schema."""
-    from app.cli.configuration import configure
-    from app.db.migrate import prepare
-
-    _, address = configure(database_url=database_url)
-    revision = asyncio.run(prepare(address, migrate=True))
-    print(printable(f"{address.label} is at revision {revision}"))
