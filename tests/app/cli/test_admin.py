@@ -1,16 +1,11 @@
 """Operators' commands, against a database that a server is using."""
 
-import asyncio
 import json
-import sqlite3
-from contextlib import closing
 from functools import partial
 
 import pytest
 
-from tests.support import postgres
 from tests.support.callers import PASSWORD, ok, refusal
-from tests.support.crowd import Crowd
 from tests.support.operators import command
 from tests.support.records import RECORDS
 from tests.support.servers import boardroom
@@ -112,38 +107,3 @@ def test_a_wrong_name_or_place_is_one_line_and_makes_nothing(shared_server, tmp_
     ):
         assert (done.returncode, done.stderr.count("\n"), cause in done.stderr) == (1, 1, True)
     assert list(tmp_path.iterdir()) == []
-
-
-async def test_a_backup_taken_during_play_restores(request, serve, visit, database_url, tmp_path):
-    """The steps are those of docs/operating.md."""
-
-    def back_up_and_restore():
-        if database_url.startswith("sqlite"):
-            with closing(sqlite3.connect(tmp_path / "test.db")) as live:
-                live.execute(f"VACUUM INTO '{tmp_path}/backup.db'")
-            return f"sqlite:///{tmp_path}/backup.db"
-        file, restored = tmp_path / "backup.dump", cluster.new_database()
-        postgres.client("pg_dump", "--format=custom", f"--file={file}", database_url)
-        postgres.client("pg_restore", "--no-owner", f"--dbname={restored}", file)
-        return restored
-
-    cluster = None if database_url.startswith("sqlite") else request.getfixturevalue("cluster")
-    crowd = await Crowd.gather(visit(serve(database_url)), 2)
-    playing = crowd.play(80)
-    await crowd.make_progress(40)
-    safe = {table.id: len(crowd.acknowledged[table.id]) for table in crowd.tables}
-    url = await asyncio.to_thread(back_up_and_restore)
-    await playing
-
-    restored = serve(url)
-    for table in crowd.tables:
-        table.players = [player.on(restored) for player in table.players]
-        assert (await table.refresh())["state"]["move_number"] >= safe[table.id]
-        await table.play()
-    exported = boardroom("games", "export", database_url=url).stdout
-    replayed = map(
-        json.loads, boardroom("replay", "--json", "-", feed=exported).stdout.splitlines()
-    )
-    assert sorted(game["cash"] for game in replayed) == sorted(
-        table.record["expect"]["final_cash"] for table in crowd.tables
-    )

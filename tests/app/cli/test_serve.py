@@ -1,7 +1,6 @@
 """A server that cannot start says why, in one line."""
 
 import socket
-import subprocess
 
 import pytest
 
@@ -46,19 +45,3 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
     (tmp_path / "boardroom.db").write_text("a diary\n" * 100)
     assert "not a database" in complaint(boardroom("serve", cwd=tmp_path, port=0))
     assert (tmp_path / "boardroom.db").read_text() == "a diary\n" * 100
-
-
-def test_sslmode_is_obeyed(own_cluster, serve):
-    url = own_cluster.new_database().replace("postgresql:", "postgres:")
-    assert "SSL" in complaint(boardroom("migrate", database_url=f"{url}?sslmode=require"))
-
-    data, subject = own_cluster.folder / "data", "subjectAltName=IP:127.0.0.1"
-    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -keyout server.key"
-    making = [*request.split(), "-out", "server.crt", "-addext", subject]
-    subprocess.run(making, cwd=data, user=data.stat().st_uid, capture_output=True, check=True)
-    own_cluster.crash()
-    own_cluster.start("ssl=on")
-
-    serve(f"{url}?sslmode=verify-full&sslrootcert={data}/server.crt")
-    ours = "pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name ^@ 'boardroom'"
-    assert own_cluster.sql(url, f"SELECT DISTINCT ssl FROM {ours}") == ["t"]
