@@ -14,7 +14,8 @@ PREFIX = "BOARDROOM_"
 MAX_FILE_BYTES = 64 * 1024
 
 _SET_BY_HOSTS = ("port", "database_url")
-_NOT_THE_SERVERS = ("BOARDROOM_SEED",)
+_NOT_THE_SERVERS = ("BOARDROOM_SEED", "BOARDROOM_KEY")
+"""The arena gives the first to a bot, and the example bridge reads the second."""
 # For each Service called `boardroom` or `boardroom-anything`, Kubernetes sets a family of these.
 _SERVICE_LINK = re.compile(r"\w*(_SERVICE_(HOST|PORT)\w*|_PORT_\d+_\w+)=|\w*PORT=(tcp|udp|sctp)://")
 
@@ -38,15 +39,24 @@ def find(setting: str) -> Found | None:
     return None
 
 
-def doubts(settings: Collection[str]) -> Iterator[str]:
-    """A warning for each variable that was meant for us, and has no effect."""
-    given = _given()
-    known = [name for setting in settings for name in variables_for(setting)]
-    for name in given:
+def refuse_unknown(settings: Collection[str]) -> None:
+    """A misspelt variable would leave its default in force, and that may be an empty database."""
+    known = _variables_for_all(settings)
+    for name in _given():
         if name.startswith(PREFIX) and name not in (*known, *_NOT_THE_SERVERS):
-            yield f"{name} is not a setting; the nearest is {_nearest(name, known)}"
-        elif name in known and f"{name}_FILE" in given:
+            raise CannotRun(f"{name} is not a setting; the nearest is {_nearest(name, known)}")
+
+
+def overridden_files(settings: Collection[str]) -> Iterator[str]:
+    """A warning for each `_FILE` variable that is not read, since the plain one is set too."""
+    given = _given()
+    for name in _variables_for_all(settings):
+        if name in given and f"{name}_FILE" in given:
             yield f"{name}_FILE is ignored, since {name} is set"
+
+
+def _variables_for_all(settings: Collection[str]) -> list[str]:
+    return [name for setting in settings for name in variables_for(setting)]
 
 
 def _nearest(name: str, known: list[str]) -> str:

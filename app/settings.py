@@ -1,6 +1,7 @@
 """What an operator can set, by flag or by environment variable."""
 
 import ipaddress
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
@@ -52,12 +53,20 @@ class Settings(BaseModel):
     shark_seconds: float = Field(0.5, gt=0, le=30)
     shark_workers: int = Field(2, ge=1, le=256)
 
+    metrics_token: str | None = Field(None, repr=False)
     log_level: Keyword[Literal["debug", "info", "warning", "error"]] = "info"
 
     @field_validator("trusted_proxies")
     @classmethod
     def _networks(cls, proxies: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(p if p == "*" else str(ipaddress.ip_network(p, strict=False)) for p in proxies)
+
+    @field_validator("metrics_token")
+    @classmethod
+    def _fits_a_header(cls, token: str) -> str:
+        if not re.fullmatch("[!-~]+", token):
+            raise ValueError("a token is made of ASCII letters, digits and signs, with no space")
+        return token
 
     @field_validator("cors_origins")
     @classmethod
@@ -69,6 +78,7 @@ class Settings(BaseModel):
 
 def load_settings(**flags: object) -> Settings:
     """The environment's settings, overridden by the flags that were given."""
+    environment.refuse_unknown(Settings.model_fields)
     values: dict[str, Any] = {}
     sources: dict[object, str] = {}
     for name in Settings.model_fields:
@@ -76,6 +86,8 @@ def load_settings(**flags: object) -> Settings:
             sources[name], values[name] = "--" + name.replace("_", "-"), flags[name]
         elif found := environment.find(name):
             sources[name], values[name] = found
+    if "sign_up_code" in values:
+        values.setdefault("sign_up", "code")
     try:
         settings = Settings(**values)
     except ValidationError as error:

@@ -17,9 +17,9 @@ def configure(*, json_log: bool = False, **flags: object) -> tuple[Settings, Add
     address = parse_address(settings.database_url, settings.database_direct_url)
     if json_log:
         start_logging(settings.log_level)
-    warnings = [*environment.doubts(Settings.model_fields), *address.warnings]
+    warnings = [*environment.overridden_files(Settings.model_fields), *address.warnings]
     if settings.sign_up_code and settings.sign_up == "open":
-        warnings.append("anyone can sign up: the sign-up code needs BOARDROOM_SIGN_UP=code")
+        warnings.append("the sign-up code is not asked for, since BOARDROOM_SIGN_UP is `open`")
     for warning in warnings:
         log.warning("%s", printable(warning))
     return settings, address

@@ -10,7 +10,7 @@ from app.runtime.clock import as_datetime
 from boardroom.cli.terminal import AsJson
 from boardroom.safe_text import printable
 
-commands = typer.Typer(help="Create, list or revoke service keys.", no_args_is_help=True)
+commands = typer.Typer(help="Create, list, rotate or revoke service keys.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="What the key is for, such as discord-bridge.")]
 
@@ -31,7 +31,15 @@ def list_keys(as_json: AsJson = False, database_url: DatabaseUrl = None) -> None
 
 
 @commands.command()
+def rotate(name: Name, database_url: DatabaseUrl = None) -> None:
+    """Print a new secret for a key, and stop the old one. Its tokens and webhooks go on."""
+    print(as_operator(database_url, lambda site, admin: site.backends.rotate_key(admin, name)))
+
+
+@commands.command()
 def revoke(name: Name, database_url: DatabaseUrl = None) -> None:
-    """Stop a key at once, on every replica."""
-    key = as_operator(database_url, lambda site, admin: site.backends.revoke_key(admin, name))
-    print(printable(f"revoked {key.name}"))
+    """Stop a key, end the tokens that it got, and disable its webhooks."""
+    revoked = as_operator(database_url, lambda site, admin: site.backends.revoke_key(admin, name))
+    print(printable(f"revoked {revoked.name}"))
+    print(f"tokens ended: {revoked.tokens:,}")
+    print(f"webhooks disabled: {', '.join(revoked.webhooks) or 'none'}")

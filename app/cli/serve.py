@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from app.cli.options import DatabaseUrl
+from boardroom import __version__
 from boardroom.errors import CannotRun
 
 log = logging.getLogger(__name__)
@@ -56,7 +57,8 @@ def serve(
         asyncio.run(prepare(address, migrate=settings.migrate))
         shown = f"[{settings.host}]" if ":" in settings.host else settings.host
         url = f"http://{shown}:{listening.getsockname()[1]}"
-        log.info("serving at %s", url, extra={"facts": {"database": address.label}})
+        facts = {"version": __version__, "database": address.label}
+        log.info("serving at %s", url, extra={"facts": facts})
         if settings.workers > 1:
             supervise(settings, listening)
         else:

@@ -1,12 +1,13 @@
 """Running queries and transactions, with a deadline and one error for every outage."""
 
 import asyncio
+import logging
 import secrets
 import time
 from collections.abc import Awaitable, Callable, Collection, Coroutine, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache, partial
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NoReturn, TypeAlias, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
@@ -18,10 +19,13 @@ from app.db.faults import Fault, fault_of
 from app.db.notices import CHANNEL, Notice, to_payload
 from app.db.own_connection import OwnConnection
 from app.db.pools import PostgresPool, SqlitePool
-from app.db.url import Address, Postgres
+from app.db.schema import REVISION
+from app.db.url import Address, Postgres, Sqlite
 from app.runtime.admission import Overloaded
 from app.runtime.fair_queue import Busy, FairQueue
 from boardroom.wire.problems import Refusal
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Row = sa.Row[*tuple[Any, ...]]
@@ -35,11 +39,21 @@ _LEAST_SECONDS = 1.5
 _PAUSE_SECONDS = 0.02
 _TEXTS = postgresql.ARRAY(sa.Text)
 _NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, sa.bindparam("payload", type_=sa.Text)))
+_HOLD_REVISION = sa.select(sa.table("alembic_version", sa.column("version_num"))).with_for_update(
+    read=True, key_share=True
+)
+"""Every transaction begins with this. On Postgres the lock holds off a migration, and since taking
+it is a write, the commit waits for a synchronous standby even if nothing else was written."""
 
 
 class Unavailable(Refusal):
-    def __init__(self, detail: str = "the database is not answering; try again shortly") -> None:
+    def __init__(self, detail: str = "the database is unavailable; try again shortly") -> None:
         super().__init__("unavailable", detail, retry_after=1)
+
+
+class Superseded(Unavailable):
+    def __init__(self) -> None:
+        super().__init__("this server's version no longer fits its database; ask another server")
 
 
 class Database:
@@ -53,6 +67,9 @@ class Database:
         self.direct: Connector | None = None
         """On Postgres, for connections that keep a session of their own."""
         self.own: OwnConnection | None = None
+        self.is_superseded = False
+        """Another version has migrated the database. From then on, this process may not use it."""
+        self._has_erased_text = isinstance(address, Sqlite)  # The last process may have left some.
         self._pool: PostgresPool | SqlitePool
         self._connectors: list[Connector] = []
         if isinstance(address, Postgres):
@@ -78,14 +95,33 @@ class Database:
         return next(iter(await self.rows(query, **values)), None)
 
     async def transact(self, work: Work[T], lane: str = "writes") -> T:
-        """Run one transaction. After `Unavailable`, it may or may not have been committed."""
-        use = partial(self._use, self._pool.transactions.begin, work)
+        """Run one transaction. When it returns, all that it wrote and all that it read are durable.
+
+        After `Unavailable`, it may or may not have been committed.
+        """
+
+        async def checked(connection: AsyncConnection) -> T:
+            if (revision := await connection.scalar(_HOLD_REVISION)) != REVISION:
+                self._stand_down(revision)
+            return await work(connection)
+
+        use = partial(self._use, self._pool.transactions.begin, checked)
         answer: T = await self.attempt(use, queue=self._pool.writers, lane=lane)
         self.condition.wrote()
         return answer
 
+    async def make_durable(self) -> None:
+        """Call this before telling anyone that a change was made already.
+
+        Postgres shows a commit whose wait for a synchronous standby was cut short, though a
+        failover would lose it. Any later commit waits for the standby to have both.
+        """
+        if self.is_postgres:
+            await self.transact(lambda _: asyncio.sleep(0))
+
     async def write(self, statement: sa.Executable, lane: str, **values: object) -> Sequence[Row]:
-        """Commit one statement. On Postgres it holds no lock while this process might freeze."""
+        """Commit one statement that no caller is told of, such as a lease. On Postgres it holds no
+        lock while this process might freeze."""
         if self.is_postgres:
             return await self.rows(statement, lane, **values)
         return await self.transact(partial(_rows, statement, values), lane)
@@ -99,6 +135,8 @@ class Database:
         """Do work on the database, again if that is safe and may help, or raise `Unavailable`."""
         began, reconnected = time.monotonic(), False
         while True:
+            if self.is_superseded:
+                raise Superseded
             try:
                 since = await queue.enter(lane) if queue else began
             except Busy:
@@ -106,7 +144,7 @@ class Database:
             tried_at = time.monotonic()
             seconds = max(_LEAST_SECONDS, began + PATIENCE_SECONDS - tried_at)
             try:
-                return await _in_time(work(), seconds)
+                return await self._confirmed(work(), seconds)
             except Exception as error:
                 if (fault := fault_of(error)) is None:
                     raise
@@ -159,6 +197,16 @@ class Database:
     async def tidy(self) -> None:
         if isinstance(self._pool, PostgresPool):
             self._pool.tidy()
+        elif self._has_erased_text:
+            await self._wipe(self._pool)
+
+    async def wipe_erased(self) -> None:
+        """SQLite's `-wal` file keeps old copies of pages, and so text that has just been erased.
+        Empty it now or, if a reader is in the way, at a later `tidy`."""
+        if isinstance(self._pool, SqlitePool):
+            self._has_erased_text = True
+            with suppress(Refusal):
+                await self._wipe(self._pool)
 
     async def close(self) -> None:
         """Close the pools, without waiting long for a database that has frozen."""
@@ -168,6 +216,24 @@ class Database:
         await asyncio.wait(
             [asyncio.create_task(each.dispose()) for each in pools.values()], timeout=1
         )
+
+    async def _wipe(self, pool: SqlitePool) -> None:
+        self._has_erased_text = not await self.attempt(pool.empty_the_wal, pool.writers, "jobs")
+
+    async def _confirmed(self, work: Coroutine[Any, Any, T], seconds: float) -> T:
+        """If someone cancels a commit's wait for a standby, Postgres still reports success."""
+        before = [connector.unconfirmed_commits for connector in self._connectors]
+        answer = await _in_time(work, seconds)
+        if before != [connector.unconfirmed_commits for connector in self._connectors]:
+            raise Unavailable("the database's standby has not confirmed a commit; try again")
+        return answer
+
+    def _stand_down(self, revision: str | None) -> NoReturn:
+        if not self.is_superseded:
+            self.is_superseded = True
+            facts = {"revision": revision, "expected": REVISION}
+            log.warning("the database has been migrated; standing down", extra={"facts": facts})
+        raise Superseded
 
     def _recover_from(self, fault: Fault, tried_at: float) -> None:
         if fault in (Fault.READ_ONLY, Fault.SILENT):

@@ -14,6 +14,9 @@ WAIT_SECONDS = 1.5
 """For a free connection."""
 _WAIT_FOR_SQLITES_WRITER = 6
 """All the writes that were let in queue for that one, and on a slow machine each takes 0.1 s."""
+_WAIT_FOR_A_LOCK_MILLIS = 1000 * CONNECT_SECONDS - 500
+"""SQLite gives up before its caller does, so that the log names the cause."""
+_WAIT_FOR_READERS_MILLIS = 200
 
 _IDLE_SECONDS = 10
 _SECONDS_TO_REGROW = 30
@@ -33,6 +36,15 @@ class SqlitePool:
         self.transactions = sqlite_engine(address, 1, transactions=True)
         self.readers = FairQueue(size, WAIT_SECONDS)
         self.writers = FairQueue(1, _WAIT_FOR_SQLITES_WRITER)
+
+    async def empty_the_wal(self) -> bool:
+        """False if a reader is in the way. Writers must wait meanwhile, so it gives up soon."""
+        async with self.statements.connect() as connection:
+            await connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MILLIS}")
+            try:
+                return not await connection.scalar(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
+            finally:
+                await connection.exec_driver_sql(f"PRAGMA busy_timeout = {_WAIT_FOR_A_LOCK_MILLIS}")
 
 
 class PostgresPool:
@@ -104,8 +116,7 @@ def sqlite_engine(address: Sqlite, size: int, *, transactions: bool) -> AsyncEng
     """Without `transactions`, each statement stands alone."""
     engine = create_async_engine(
         sa.URL.create("sqlite+aiosqlite", database=str(address.path)),
-        # It gives up on a lock before its caller gives up on it, so that the log names the cause.
-        connect_args={"timeout": CONNECT_SECONDS - 0.5, "isolation_level": None},
+        connect_args={"timeout": _WAIT_FOR_A_LOCK_MILLIS / 1000, "isolation_level": None},
         pool_size=size,
         **_POOL,
     )

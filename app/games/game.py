@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from hashlib import sha256
 from hmac import compare_digest
 from typing import Any, NamedTuple
 
@@ -181,11 +182,10 @@ class Game(NamedTuple):
         )
 
     def visible_to(self, player: str | None, invite: str | None = None) -> bool:
-        return (
-            self.admits(player, invite)
-            or player in self.setup.readers
-            or any(_matches(invite, older) for older in self.setup.older_invites)
-        )
+        if self.admits(player, invite) or player in self.setup.readers:
+            return True
+        invites = filter(None, (self.setup.invite, *self.setup.older_invites))
+        return any(_matches(invite, each) or _matches(invite, to_watch(each)) for each in invites)
 
     def check_visible(self, player: str | None, invite: str | None = None) -> None:
         if not self.visible_to(player, invite):
@@ -200,6 +200,11 @@ class Game(NamedTuple):
             advice = "; join it first" if self.status == "waiting" and may_join else ""
             raise Refusal("not_a_player", f"you have no seat in this game{advice}")
         return seat
+
+
+def to_watch(invite: str) -> str:
+    """The code that shows a private game and gives no seat. The invite cannot be had from it."""
+    return sha256(f"watch:{invite}".encode()).hexdigest()[: len(invite)]
 
 
 def _matches(given: str | None, invite: str) -> bool:

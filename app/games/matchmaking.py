@@ -13,7 +13,7 @@ from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.pipeline import DEADLINE_SECONDS, Pipeline
 from app.games.store.matches import MatchStore
-from app.games.store.rows import Keys, Receipt
+from app.games.store.rows import Extras, Receipt
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import Limits
@@ -70,7 +70,7 @@ class Matchmaking:
         join = partial(seating.join, caller=caller, opponents=request.opponents)
         for game in await self._best_first(list(waiting.values()), caller, rated=request.rated):
             try:
-                update = await self._pipeline.change(game.id, join, keys=Keys(receipt=receipt))
+                update = await self._pipeline.change(game.id, join, extras=Extras(receipt=receipt))
             except Refusal as refusal:
                 if refusal.code in _NOT_FOR_THEM:
                     continue
@@ -79,9 +79,9 @@ class Matchmaking:
                 await self._store.keep(receipt, game.id)
             return update
         names = (f"{pool}#{number}" if number else pool for number in count())
-        keys = Keys(pool=next(name for name in names if name not in waiting), receipt=receipt)
+        extras = Extras(pool=next(name for name in names if name not in waiting), receipt=receipt)
         table = create.new_match(request, self._move_seconds, caller, clock.now())
-        return await self._pipeline.open(table, keys)
+        return await self._pipeline.open(table, extras)
 
     async def _best_first(self, ids: list[str], caller: Caller, *, rated: bool) -> list[Game]:
         tables = await self._loader.load_all(ids)

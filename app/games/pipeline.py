@@ -15,7 +15,7 @@ from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
 from app.games.store.plan_commit import commit_for
-from app.games.store.rows import NO_KEYS, Keys, Quotas
+from app.games.store.rows import NO_EXTRAS, Extras, Quotas
 from app.games.store.writer import MAX_BATCH, Writer
 from app.runtime import clock, metrics
 from app.runtime.batcher import Batcher
@@ -35,7 +35,7 @@ DEADLINE_SECONDS = 4
 class _Request(NamedTuple):
     decide: Decide
     instead: Instead | None
-    keys: Keys
+    extras: Extras
     answer: asyncio.Future[Update]
 
 
@@ -66,14 +66,18 @@ class Pipeline:
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
 
     def change(
-        self, game_id: str, decide: Decide, instead: Instead | None = None, keys: Keys = NO_KEYS
+        self,
+        game_id: str,
+        decide: Decide,
+        instead: Instead | None = None,
+        extras: Extras = NO_EXTRAS,
     ) -> asyncio.Future[Update]:
         """Make a change, which is done once it is committed. With no change, there are no events.
 
         The work runs in its own task. A caller who gives up ends only their own wait, so a change
         that is committed is always published too.
         """
-        request = self._request(decide, instead, keys)
+        request = self._request(decide, instead, extras)
         if game_id in self._queues:
             self._queues[game_id].append(request)
         else:
@@ -87,7 +91,7 @@ class Pipeline:
         """`change`, for a move. Nearly all can be made in a round with other games' moves."""
         if game_id in self._queues or not (loaded := self._loader.cached(game_id)):
             return self.change(game_id, decide, instead)
-        request = self._request(decide, instead, NO_KEYS)
+        request = self._request(decide, instead, NO_EXTRAS)
         self._queues[game_id] = deque([request])
         self._rounds.add(_Move(request, loaded, clock.now()))
         return request.answer
@@ -99,15 +103,15 @@ class Pipeline:
             pass
         return update.game
 
-    async def open(self, change: Change, keys: Keys) -> Update | None:
+    async def open(self, change: Change, extras: Extras) -> Update | None:
         """Store a new game. None if another already has its request key or its pool."""
-        committing = self._commit(None, change, time.monotonic(), keys)
+        committing = self._commit(None, change, time.monotonic(), extras)
         return await asyncio.shield(self._tasks.spawn(committing))
 
-    def _request(self, decide: Decide, instead: Instead | None, keys: Keys) -> _Request:
+    def _request(self, decide: Decide, instead: Instead | None, extras: Extras) -> _Request:
         answer: asyncio.Future[Update] = asyncio.get_running_loop().create_future()
         self._timeouts.add(answer)
-        return _Request(decide, instead, keys, answer)
+        return _Request(decide, instead, extras, answer)
 
     async def _round(self, moves: list[_Move]) -> None:
         """A move that it does not make stays in its game's queue, and gets a task after all."""
@@ -151,10 +155,10 @@ class Pipeline:
         queue = self._queues[game_id]
         try:
             while queue:
-                decide, instead, keys, answer = queue.popleft()
+                decide, instead, extras, answer = queue.popleft()
                 try:
                     while not answer.done():
-                        if update := await self._attempt(game_id, decide, instead, keys):
+                        if update := await self._attempt(game_id, decide, instead, extras):
                             resolve(answer, update)
                 except Exception as error:
                     resolve(answer, error)
@@ -162,7 +166,7 @@ class Pipeline:
             del self._queues[game_id]
 
     async def _attempt(
-        self, game_id: str, decide: Decide, instead: Instead | None, keys: Keys
+        self, game_id: str, decide: Decide, instead: Instead | None, extras: Extras
     ) -> Update | None:
         """None means that the game was out of date, and is no longer cached."""
         cached = self._loader.cached(game_id)
@@ -176,7 +180,7 @@ class Pipeline:
                 raise
             change = None
         if change:
-            return await self._commit(game, change, read_at, keys)
+            return await self._commit(game, change, read_at, extras)
         if not cached:
             return Update(game)
         # The cached game may be out of date. A commit would have found that out, but a refusal
@@ -185,10 +189,10 @@ class Pipeline:
         return None
 
     async def _commit(
-        self, before: Game | None, change: Change, read_at: float, keys: Keys
+        self, before: Game | None, change: Change, read_at: float, extras: Extras
     ) -> Update | None:
         game, stored = change.game, False
-        commit = commit_for(before, change, self._patience, self._quotas, keys)
+        commit = commit_for(before, change, self._patience, self._quotas, extras)
         try:
             stored = await self._writer.commit(commit)
         finally:

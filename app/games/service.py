@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Concatenate, ParamSpec
 
 import engine
@@ -16,8 +17,9 @@ from app.games.pipeline import Pipeline
 from app.games.store.format import load_events, load_move
 from app.games.store.past import Past
 from app.games.store.queries import GameStore
-from app.games.store.rows import Keys
+from app.games.store.rows import Extras
 from app.players.profiles import HOUSE, Profiles
+from app.players.store.acts import Act
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
@@ -54,7 +56,7 @@ class GameService:
             ]
             request_key, digest = receipt or (None, None)
             change = create.new_game(request, caller, clock.now(), invitees, request_digest=digest)
-            if update := await self._pipeline.open(change, Keys(request_key)):
+            if update := await self._pipeline.open(change, Extras(request_key)):
                 return update
         assert receipt, "a new game fails to be stored only if another has its request key"
         game = await self._made_for(receipt.key)
@@ -65,10 +67,11 @@ class GameService:
     async def join(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
         return await self._change(game_id, seating.join, caller, invite)
 
-    async def leave(
-        self, caller: Caller, game_id: str, invite: str | None, *, resign: bool
-    ) -> Update:
-        return await self._change(game_id, seating.leave, caller.id, invite, resign=resign)
+    async def leave(self, caller: Caller, game_id: str, invite: str | None) -> Update:
+        return await self._change(game_id, seating.leave, caller.id, invite)
+
+    async def resign(self, caller: Caller, game_id: str, invite: str | None) -> Update:
+        return await self._change(game_id, play.players_resignation, caller.id, invite)
 
     async def start(self, caller: Caller, game_id: str, invite: str | None) -> Update:
         return await self._change(game_id, hosting.start_early, caller.id, invite)
@@ -104,9 +107,10 @@ class GameService:
         self._limits.player_chat.spend(caller.id)
         return await self._change(game_id, play.say, caller.id, text, invite)
 
-    async def abort(self, game_id: str) -> Update:
+    async def abort(self, game_id: str, act: Act) -> None:
         """For an operator."""
-        return await self._change(game_id, play.abort, "operator", "operator")
+        abort = partial(play.abort, reason="operator", by="operator")
+        await self._pipeline.change(game_id, abort, extras=Extras(act=act))
 
     async def unseat(self, player: str) -> None:
         """Give up the seats of a deleted or banned player. Should this fail, the timers do it."""
@@ -133,7 +137,7 @@ class GameService:
             change = create.rematch_of(old, caller, clock.now())
             for invited in (seat.player for seat in change.game.seats if seat.invited):
                 self._spend_an_invitation(caller, invited)
-            update = await self._pipeline.open(change, Keys(key))
+            update = await self._pipeline.open(change, Extras(key))
             new = update.game if update else await self._made_for(key)
             offer = RematchOffered(seat, new.id)
             await self._change(old.id, create.announce_rematch, offer, replacing=old.rematch)

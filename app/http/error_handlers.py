@@ -16,6 +16,10 @@ def internal_error() -> Refusal:
     return Refusal("internal_error", "the server failed; its operator can find why in the log")
 
 
+def no_such_route() -> Refusal:
+    return Refusal("not_found", "there is no such route; see /docs")
+
+
 def too_large() -> Refusal:
     return Refusal("too_large", f"a body may have at most {MAX_BODY_BYTES:,} bytes")
 
@@ -42,7 +46,7 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def no_route(_: Request, error: HTTPException) -> Response:
-        return refused(Refusal("not_found", "there is no such route; see /docs").problem)
+        return refused(no_such_route().problem)
 
     @app.exception_handler(Exception)
     async def fault(_: Request, error: Exception) -> Response:

@@ -8,10 +8,11 @@ import time
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.http.error_handlers import too_large
+from app.http.error_handlers import no_such_route, too_large
 from app.http.responses import refused
 from app.runtime import logs, metrics
 from app.runtime.limits import MAX_BODY_BYTES
+from boardroom.wire.problems import Refusal
 
 log = logging.getLogger(__name__)
 
@@ -45,15 +46,22 @@ class RequestMiddleware:
                 ]
             await send(message)
 
-        # Starlette would run a route that reads no body, and only then refuse the request.
-        oversized = int(headers.get("content-length", 0)) > MAX_BODY_BYTES
         try:
-            app = refused(too_large().problem) if oversized else self._app
+            refusal = _refusal_of(scope["path"], headers)
+            app = refused(refusal.problem) if refusal else self._app
             await app(scope, receive, labelled)
         except Exception:
             log.exception("request failed")
         finally:
             _record(scope, method, status, time.perf_counter() - began, self._game_id)
+
+
+def _refusal_of(path: str, headers: Headers) -> Refusal | None:
+    # Starlette would run a route that reads no body, and only then refuse the request.
+    if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        return too_large()
+    # It would also take `/path%0A` for `/path`, and so get round a proxy's rule for that path.
+    return no_such_route() if path.endswith("\n") else None
 
 
 def _without_blanks(query: bytes) -> bytes:

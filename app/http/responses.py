@@ -48,7 +48,7 @@ def is_unchanged(request: Request, etag: str) -> bool:
 
 def tagged(request: Request, etag: str, body: Callable[[], bytes]) -> Response:
     """The body with its `ETag`, or 304 if the caller has that already."""
-    headers = {"ETag": etag, "Cache-Control": "private", "Vary": "Authorization"}
+    headers = {"ETag": etag, **_PERSONAL}
     if is_unchanged(request, etag):
         return Response(status_code=304, headers=headers)
     return answer(body(), headers=headers)

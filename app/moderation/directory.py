@@ -42,6 +42,13 @@ class Directory:
             raise Refusal("player_not_found", "no player has this id or username")
         return details(row, with_subject=admin.moderator is None)
 
+    async def deleted_while_banned(self, id_or_username: str) -> PlayerDetails | None:
+        text = id_or_username.strip()
+        row = (
+            await self._players.with_kept_ban(text, skeleton(text)) if _could_match(text) else None
+        )
+        return details(row, with_subject=False) if row else None
+
     async def own(self, caller: Caller) -> PlayerDetails:
         if (row := await self._players.by_id(caller.id)) is None or row.standing == "deleted":
             raise token_ended()

@@ -52,7 +52,7 @@ class Exports:
         found = await self._directory.to_act_on(admin, player)
         if admin.moderator:
             self._rate.spend(admin.moderator)
-        await self._log.add(admin, "export", found.id)
+        await self._log.add(admin.act("export", found.id))
         return self._document(found, viewer=None, moderator=admin.moderator)
 
     async def _document(

@@ -44,18 +44,15 @@ class GameModeration:
     async def chat(self, admin: Admin, game_id: str, cursor: str | None, limit: int) -> ChatPage:
         check_cursor(cursor, _SEQ)
         await self._loader.load(game_id)
-        await self._log.add(admin, "read_chat", game_id)
         rows = await self._people.chat_of_game(game_id, int(cursor or -1), limit + 1)
+        await self._log.add(admin.act("read_chat", game_id))
         return ChatPage(*page_of(list(map(chat_line, rows)), limit, lambda line: line.seq))
 
     async def abort(self, admin: Admin, game_id: str) -> None:
         game, _ = await self._loader.load(game_id)
         if admin.moderator and game.seat_of(admin.moderator) is not None:
             raise Refusal("forbidden", "a moderator cannot abort a game in which they play")
-        if not game.is_open:
-            raise Refusal("game_not_playing", f"this game is already {game.status}")
-        await self._log.add(admin, "abort", game_id)
-        await self._games.abort(game_id)
+        await self._games.abort(game_id, admin.act("abort", game_id))
 
     async def games(
         self, status: Status | None = None, player: str | None = None, most: float = math.inf

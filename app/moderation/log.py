@@ -4,10 +4,10 @@ from typing import Any
 
 from app.db.database import Row
 from app.http.paging import check_cursor, page_of
-from app.moderation.ids import ID, new_id
 from app.moderation.store.log import LogStore
-from app.players.auth import Admin
-from app.runtime.clock import as_datetime, now
+from app.players.store.acts import Act
+from app.runtime.clock import as_datetime
+from app.runtime.ids import ID
 from boardroom.wire.moderation import LogEntry, LogPage
 
 
@@ -15,11 +15,9 @@ class AdminLog:
     def __init__(self, store: LogStore) -> None:
         self._store = store
 
-    async def add(self, admin: Admin, act: str, target: str | None) -> None:
-        """Call it once an act has passed its checks and before it is done, so none is missed."""
-        await self._store.add(
-            id=new_id(), at=now(), role=admin.role, actor=admin.id, act=act, target=target
-        )
+    async def add(self, reading: Act) -> None:
+        """For an act that changes nothing. Call it just before showing what was read."""
+        await self._store.add(reading)
 
     async def page(self, cursor: str | None, limit: int) -> LogPage:
         check_cursor(cursor, ID)

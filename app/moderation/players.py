@@ -4,7 +4,6 @@ import secrets
 from dataclasses import replace
 
 from app.moderation.directory import Directory
-from app.moderation.log import AdminLog
 from app.players.accounts import Accounts
 from app.players.auth import Admin
 from boardroom.wire.moderation import PlayerDetails
@@ -15,35 +14,40 @@ from boardroom.wire.text import checked_name
 class PlayerModeration:
     """A player is named by id or by username. An act returns them as it leaves them."""
 
-    def __init__(self, directory: Directory, accounts: Accounts, log: AdminLog) -> None:
-        self._directory, self._accounts, self._log = directory, accounts, log
+    def __init__(self, directory: Directory, accounts: Accounts) -> None:
+        self._directory, self._accounts = directory, accounts
 
     async def rename(self, admin: Admin, player: str, name: str) -> PlayerDetails:
         name = checked_name(name)
-        found = await self._begin(admin, "rename", player)
-        await self._accounts.rename(found.id, name)
+        found = await self._directory.to_act_on(admin, player)
+        await self._accounts.rename(admin.act("rename", found.id), name)
         return replace(found, name=name)
 
     async def ban(self, admin: Admin, player: str, *, erase: bool) -> PlayerDetails:
         """End their tokens, give up their seats, and refuse their log-ins."""
-        found = await self._begin(admin, "ban_and_erase" if erase else "ban", player)
-        await self._accounts.ban(found.id, erase=erase)
+        found = await self._directory.to_act_on(admin, player)
+        act = admin.act("ban_and_erase" if erase else "ban", found.id)
+        await self._accounts.ban(act, erase=erase)
         return await self._directory.find(admin, found.id)
 
     async def unban(self, admin: Admin, player: str) -> PlayerDetails:
-        found = await self._begin(admin, "unban", player)
-        await self._accounts.unban(found.id)
+        """For a player who has since been deleted, this frees their username or subject."""
+        if deleted := await self._directory.deleted_while_banned(player):
+            await self._accounts.lift_kept_ban(admin.act("unban", deleted.id))
+            return deleted
+        found = await self._directory.to_act_on(admin, player)
+        await self._accounts.unban(admin.act("unban", found.id))
         return replace(found, standing="active")
 
     async def delete(self, admin: Admin, player: str) -> PlayerDetails:
         """Returns them as they were."""
-        found = await self._begin(admin, "delete", player)
-        await self._accounts.delete(found.id)
+        found = await self._directory.to_act_on(admin, player)
+        await self._accounts.delete(admin.act("delete", found.id))
         return found
 
     async def end_tokens(self, admin: Admin, player: str) -> PlayerDetails:
-        found = await self._begin(admin, "end_tokens", player)
-        await self._accounts.end_tokens(found.id)
+        found = await self._directory.to_act_on(admin, player)
+        await self._accounts.end_tokens(found.id, act=admin.act("end_tokens", found.id))
         return found
 
     async def reset_password(self, admin: Admin, player: str) -> str:
@@ -52,19 +56,13 @@ class PlayerModeration:
         if found.username is None:
             what = "an outside identity" if found.subject else "a guest"
             raise Refusal("account_required", f"{found.id} is {what}, and has no password")
-        await self._log.add(admin, "reset_password", found.id)
-        await self._accounts.reset_password(found.id, password)
+        await self._accounts.reset_password(admin.act("reset_password", found.id), password)
         return password
 
     async def set_moderator(self, admin: Admin, player: str, *, moderator: bool) -> PlayerDetails:
         found = await self._directory.to_act_on(admin, player)
         if moderator and not (found.username or found.subject):
             raise Refusal("account_required", f"{found.id} is a guest; a moderator is an account")
-        await self._log.add(admin, "promote" if moderator else "demote", found.id)
-        await self._accounts.set_moderator(found.id, moderator)
+        act = admin.act("promote" if moderator else "demote", found.id)
+        await self._accounts.set_moderator(act, moderator)
         return replace(found, moderator=moderator)
-
-    async def _begin(self, admin: Admin, act: str, player: str) -> PlayerDetails:
-        found = await self._directory.to_act_on(admin, player)
-        await self._log.add(admin, act, found.id)
-        return found

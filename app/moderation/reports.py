@@ -5,8 +5,6 @@ from dataclasses import replace
 from app.games.loader import GameLoader
 from app.http.paging import check_cursor, page_of
 from app.jobs.store import Notification
-from app.moderation.ids import ID, new_id
-from app.moderation.log import AdminLog
 from app.moderation.store.people import PeopleStore
 from app.moderation.store.reports import ReportStore
 from app.moderation.wire_fields import chat_line, report_details, report_fields
@@ -15,6 +13,7 @@ from app.players.others import another_player
 from app.players.store import PlayerStore
 from app.players.tokens import Caller
 from app.runtime.clock import millis, now
+from app.runtime.ids import ID, new_id
 from app.runtime.limits import Limits
 from boardroom.wire.moderation import NewReport, Report, ReportDetails, ReportPage, ReportStatus
 from boardroom.wire.problems import Refusal
@@ -31,11 +30,10 @@ class Reports:
         players: PlayerStore,
         people: PeopleStore,
         loader: GameLoader,
-        log: AdminLog,
         limits: Limits,
     ) -> None:
         self._store, self._players, self._people = store, players, people
-        self._loader, self._log = loader, log
+        self._loader = loader
         self._rate = limits.rate("reports", 10, 0.2)
 
     async def make(self, caller: Caller, request: NewReport) -> Report:
@@ -77,7 +75,5 @@ class Reports:
         accused = await self._players.by_id(row.player_id)
         if admin.moderator and accused and accused.moderator:
             raise Refusal("forbidden", "only the operator can close a report about a moderator")
-        if row.closed_at is None:
-            await self._log.add(admin, "close_report", report_id)
-            await self._store.close(report_id)
+        await self._store.close(report_id, admin.act("close_report", report_id))
         return replace(report_details(row), status="closed")

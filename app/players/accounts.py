@@ -2,7 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from typing import Any
 from weakref import WeakValueDictionary
@@ -12,6 +12,7 @@ from app.db.notices import Notices
 from app.players.entry import Entry
 from app.players.passwords import Passwords
 from app.players.profiles import DELETED_NAME, has_account, profile_fields
+from app.players.store.acts import Act
 from app.players.store.players import PLAYER_CHANGED, PlayerStore, UsernameTaken
 from app.players.tokens import Caller, new_token, token_ended, token_id
 from app.runtime import admission
@@ -22,7 +23,6 @@ from boardroom.wire.players import (
     Me,
     MeUpdate,
     NewPlayer,
-    Scope,
     SignedUp,
     Token,
     TokenInfo,
@@ -32,6 +32,14 @@ from boardroom.wire.problems import Refusal
 from boardroom.wire.text import MAX_PASSWORD, skeleton
 
 ERASED_NAME = "Banned player"
+
+_DELETED = {
+    **dict.fromkeys(("username", "username_key", "password_hash", "subject")),
+    "name": DELETED_NAME,
+    "standing": "deleted",
+    "moderator": False,
+}
+"""Erases all that a player typed. The id stays, so that their games stay whole."""
 
 
 class Accounts:
@@ -59,14 +67,17 @@ class Accounts:
     async def me(self, caller: Caller) -> Me:
         return _me(await self._own_row(caller), caller)
 
-    async def update(self, caller: Caller, request: MeUpdate) -> Me:
+    async def update(self, caller: Caller, request: MeUpdate, address: str) -> Me:
         if request.username or request.password:
             caller.check_full("change the username or the password")
-        if not caller.has_account and (request.username is None) != (request.password is None):
+        elif not request.name:
+            return await self.me(caller)
+        row = await self._own_row(caller)
+        if not has_account(row) and (request.username is None) != (request.password is None):
             missing = "password" if request.username else "username"
             raise Refusal.invalid(missing, "is required too, to turn a guest into an account")
-        if request == MeUpdate():
-            return await self.me(caller)
+        if row.password_hash and (request.password or request.username not in (None, row.username)):
+            await self._check_current_password(row, request.current_password, address)
         self._limits.player_edits.spend(caller.id)
         values: dict[str, Any] = {}
         if request.name:
@@ -82,26 +93,33 @@ class Accounts:
             raise Refusal("username_taken", detail, field="username") from None
 
     async def log_in(self, request: LogIn, address: str) -> Token:
-        key = skeleton(request.username)
-        self._limits.address_log_ins.spend(address)
-        admission.step_aside()
-        # Log-ins for one username take turns, so that only those that failed use up its rate.
-        async with self._log_ins.setdefault(key, asyncio.Lock()):
-            self._limits.username_log_ins.check(key)
-            return await self._try_password(
-                key, request.password[: MAX_PASSWORD + 1], request.scope
-            )
-
-    async def _try_password(self, key: str, password: str, scope: Scope) -> Token:
-        row = await self._store.by_username(key)
-        if await self._passwords.match(password, row.password_hash if row else None) and row:
+        if row := await self._account(skeleton(request.username), request.password, address):
             if row.standing == "banned":
                 raise Refusal("banned", "this account is banned; ask the server's operator")
             token, token_hash = new_token()
-            if await self._store.log_in(row.id, row.password_hash, token_hash, scope):
+            if await self._store.log_in(row.id, row.password_hash, token_hash, request.scope):
                 return Token(token)
-        self._limits.username_log_ins.reserve(key)
         raise Refusal("unauthenticated", "the username or the password is wrong")
+
+    async def _check_current_password(self, row: Row, password: str | None, address: str) -> None:
+        found = await self._account(row.username_key, password or "", address)
+        if found is None or found.id != row.id:
+            why = "is wrong" if password else "is needed to change the username or the password"
+            raise Refusal("wrong_password", f"current_password: {why}", field="current_password")
+
+    async def _account(self, username_key: str, password: str, address: str) -> Row | None:
+        """The account that has this username and password. Each try counts as a log-in."""
+        self._limits.address_log_ins.spend(address)
+        admission.step_aside()
+        # Tries at one username take turns, so that only those that failed use up its rate.
+        async with self._log_ins.setdefault(username_key, asyncio.Lock()):
+            self._limits.username_log_ins.check(username_key)
+            row = await self._store.by_username(username_key)
+            stored = row.password_hash if row else None
+            if await self._passwords.match(password[: MAX_PASSWORD + 1], stored):
+                return row
+            self._limits.username_log_ins.reserve(username_key)
+            return None
 
     async def tokens(self, caller: Caller) -> TokenList:
         def listed(row: Row) -> TokenInfo:
@@ -127,65 +145,71 @@ class Accounts:
             raise Refusal("token_not_found", "you have no token with this id; it may have ended")
         await self.end_tokens(caller.id, hashes[wanted])
 
-    async def end_tokens(self, player_id: str, only: str | None = None) -> None:
+    async def end_tokens(
+        self, player_id: str, only: str | None = None, act: Act | None = None
+    ) -> None:
         """End the token that has this hash, or all of them."""
         try:
-            await self._store.end_tokens(player_id, only)
+            await self._store.end_tokens(player_id, only, act)
         finally:
             self._changed(player_id)
 
     async def delete_own(self, caller: Caller) -> None:
-        if not await self.delete(caller.id, caller.token_hash):
+        if not await self._update(caller.id, _DELETED, caller.token_hash, erase_chat=True):
             raise token_ended()
+        await self._give_up_seats(caller.id)
 
-    async def delete(self, player_id: str, token_hash: str | None = None) -> bool:
-        """Erase all that a player typed. The id stays, so that their games stay whole."""
-        erased = dict.fromkeys(("username", "username_key", "password_hash", "subject"))
-        values = erased | {"name": DELETED_NAME, "standing": "deleted", "moderator": False}
-        return await self._remove(player_id, values, token_hash, erase_chat=True)
+    # An operator's acts. The player is each act's `target`.
 
-    async def ban(self, player_id: str, *, erase: bool) -> None:
+    async def delete(self, act: Act) -> None:
+        await self._do(act, _DELETED, erase_chat=True)
+        await self._give_up_seats(act.target)
+
+    async def ban(self, act: Act, *, erase: bool) -> None:
         values = {"standing": "banned"} | ({"name": ERASED_NAME} if erase else {})
-        await self._remove(player_id, values, None, erase_chat=erase)
+        await self._do(act, values, erase_chat=erase)
+        await self._give_up_seats(act.target)
 
-    async def unban(self, player_id: str) -> None:
-        await self._update(player_id, {"standing": "active"})
+    async def unban(self, act: Act) -> None:
+        await self._do(act, {"standing": "active"})
 
-    async def rename(self, player_id: str, name: str) -> None:
-        await self._update(player_id, {"name": name})
+    async def lift_kept_ban(self, act: Act) -> None:
+        await self._store.lift_kept_ban(act)
 
-    async def set_moderator(self, player_id: str, moderator: bool) -> None:
-        await self._update(player_id, {"moderator": moderator})
+    async def rename(self, act: Act, name: str) -> None:
+        await self._do(act, {"name": name})
 
-    async def reset_password(self, player_id: str, password: str) -> None:
-        await self._update(player_id, {"password_hash": await self._passwords.hash(password)})
+    async def set_moderator(self, act: Act, moderator: bool) -> None:
+        await self._do(act, {"moderator": moderator})
+
+    async def reset_password(self, act: Act, password: str) -> None:
+        await self._do(act, {"password_hash": await self._passwords.hash(password)})
 
     async def _own_row(self, caller: Caller) -> Row:
         if (row := await self._store.by_id(caller.id)) is None:
             raise token_ended()
         return row
 
-    async def _remove(
-        self, player_id: str, values: dict[str, Any], token_hash: str | None, *, erase_chat: bool
-    ) -> bool:
-        if await self._update(player_id, values, token_hash, erase_chat=erase_chat) is None:
-            return False
+    async def _give_up_seats(self, player_id: str) -> None:
         with suppress(Unavailable):  # The change is committed, and the timers see to the rest.
             await self._unseat(player_id)
-        return True
+
+    async def _do(self, act: Act, values: Mapping[str, Any], *, erase_chat: bool = False) -> None:
+        if not await self._update(act.target, values, act=act, erase_chat=erase_chat):
+            raise Refusal("player_not_found", "this player has just been deleted")
 
     async def _update(
         self,
         player_id: str,
-        values: dict[str, Any],
+        values: Mapping[str, Any],
         token_hash: str | None = None,
         *,
+        act: Act | None = None,
         erase_chat: bool = False,
     ) -> Row | None:
-        end = "password_hash" in values or values.get("standing") == "banned"
         try:
             return await self._store.update(
-                player_id, values, end_tokens=end, erase_chat=erase_chat, token_hash=token_hash
+                player_id, values, token_hash=token_hash, act=act, erase_chat=erase_chat
             )
         finally:
             self._changed(player_id)

@@ -23,6 +23,7 @@ from app.http.client_address import address_of
 from app.http.routing import service_of
 from app.players.entry import Entry
 from app.players.keys import PREFIX, Key, Keys
+from app.players.store.acts import Act
 from app.players.tokens import Caller, Tokens
 from app.runtime.limits import Limits
 from boardroom.wire.moderation import Role
@@ -41,6 +42,9 @@ class Admin:
     def moderator(self) -> str | None:
         """Their id as a player, if they are one. A moderator has fewer powers."""
         return self.id if self.role == "moderator" else None
+
+    def act(self, act: str, target: str) -> Act:
+        return Act(self.role, self.id, act, target)
 
 
 COMMAND = Admin("command")

@@ -5,6 +5,7 @@ from hmac import compare_digest
 
 from app.runtime.limits import Limits
 from app.settings import Settings
+from boardroom import __version__
 from boardroom.wire.players import Site
 from boardroom.wire.problems import Refusal
 
@@ -17,7 +18,7 @@ _WAYS_IN = {
 
 class Entry:
     def __init__(self, settings: Settings, limits: Limits) -> None:
-        self.site = Site(settings.sign_up, settings.anonymous_reads)
+        self.site = Site(settings.sign_up, settings.anonymous_reads, version=__version__)
         self._code = _as_typed_anywhere(settings.sign_up_code or "")
         self._wrong_codes = limits.rate("wrong sign-up codes from this address", 10, 1)
 

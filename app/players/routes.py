@@ -6,6 +6,7 @@ from fastapi import Query, Request, Response
 from pydantic import BeforeValidator
 
 from app.http.body import Body
+from app.http.client_address import address_of
 from app.http.compression import large_answer
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
 from app.http.responses import answer, secret
@@ -30,7 +31,7 @@ _ME = Answer(wire.Me, examples.me)
 
 @routes.get("/site", "getSite", Answer(wire.Site, examples.site))
 async def read_the_ways_in(entry: Service[Entry], _: Address) -> Response:
-    """Whether sign-up is open, and whether reading needs a token."""
+    """Whether sign-up is open, whether reading needs a token, and the server's version."""
     return answer(entry.site)
 
 
@@ -66,13 +67,20 @@ async def read_yourself(accounts: Service[Accounts], caller: Player) -> Response
 
 
 @routes.patch(
-    "/me", "updateMe", _ME, problems=["username_taken", "scope_too_narrow"], example=examples.LOG_IN
+    "/me",
+    "updateMe",
+    _ME,
+    problems=["username_taken", "scope_too_narrow", "wrong_password"],
+    example=examples.LOG_IN,
 )
 async def change_yourself(
-    accounts: Service[Accounts], caller: Player, changes: Body[wire.MeUpdate]
+    request: Request, accounts: Service[Accounts], caller: Player, changes: Body[wire.MeUpdate]
 ) -> Response:
-    """Change the name, username or password. A guest who sets the last two keeps their games."""
-    return answer(await accounts.update(caller, changes))
+    """Change the name, username or password. A guest who sets the last two keeps their games.
+
+    After that, changing either needs `current_password`. A wrong one counts as a failed log-in.
+    """
+    return answer(await accounts.update(caller, changes, address_of(request)))
 
 
 @routes.delete("/me", "deleteMe", NO_CONTENT)

@@ -6,6 +6,12 @@ from app.runtime import metrics_folder
 
 metrics_folder.share_if_asked()
 
+build = Gauge(
+    "boardroom_build_info",
+    "1 for the running version.",
+    ["version"],
+    multiprocess_mode="livemax",
+)
 moves = Counter("boardroom_moves", "Moves committed, by who decided them.", ["by"])
 games = Counter("boardroom_games", "Games that have reached each status.", ["status"])
 refusals = Counter("boardroom_refusals", "Requests and socket messages refused.", ["code"])
@@ -45,6 +51,7 @@ clock_lateness = Histogram(
     "Time from a player's deadline until the clock's move was committed.",
     buckets=(0.25, 0.5, 1, 2, 5, 15, 60),
 )
+damaged = Counter("boardroom_damaged_rows", "Reads that met a damaged row.", ["what"])
 job_faults = Counter("boardroom_job_faults", "Jobs that failed, and will be tried again.", ["kind"])
 analysed_moves = Counter("boardroom_analysed_moves", "Moves of finished games analysed.")
 webhook_attempts = Counter(
@@ -65,5 +72,7 @@ for _outcome in ("delivered", "failed", "given_up"):
     webhook_attempts.labels(_outcome)
 for _kind in ("analyse", "archive", "webhook"):
     job_faults.labels(_kind)
+for _what in ("game", "job", "report"):
+    damaged.labels(_what)
 database_faults.labels("no_connections")
 searches.labels("done")

@@ -18,6 +18,8 @@ def share_if_asked() -> None:
     if folder := _folder():
         folder.mkdir(0o700, parents=True, exist_ok=True)
         values.ValueClass = values.MultiProcessValue(_name)  # type: ignore[no-untyped-call]
+    else:  # The library takes even an empty variable for a folder.
+        values.ValueClass = values.MutexValue
 
 
 def restore() -> None:
@@ -44,7 +46,7 @@ def render() -> bytes:
 
 
 def _folder() -> Path | None:
-    return Path(os.environ[VARIABLE]) if VARIABLE in os.environ else None
+    return Path(os.environ[VARIABLE]) if os.environ.get(VARIABLE) else None
 
 
 def _name() -> str:

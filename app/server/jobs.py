@@ -11,7 +11,6 @@ from app.jobs.store import Job, JobStore
 from app.jobs.workers import OneAtATime, Unhurried, Worker
 from app.runtime.clock import millis
 from app.server.core import Core
-from app.server.site import Site
 from app.webhooks import routes as webhook_routes
 from app.webhooks.attempt_log import SAVE_SECONDS, AttemptLog
 from app.webhooks.courier import Courier
@@ -23,7 +22,7 @@ ROUTES = (webhook_routes.routes, analysis_routes.routes)
 
 
 class Jobs:
-    def __init__(self, core: Core, site: Site) -> None:
+    def __init__(self, core: Core) -> None:
         self._chores, self._store = core.chores, JobStore(core.database)
         delay = millis(core.settings.archive_after_seconds)
         self.archiver = Archiver(ArchiveStore(core.database), delay)
@@ -39,7 +38,7 @@ class Jobs:
         self._runner = Runner(self._store, workers, core.chores)
         self.services: tuple[object, ...] = (
             Analyses(analyses, core.loader, core.limits),
-            WebhookService(webhooks, site.log),
+            WebhookService(webhooks),
         )
 
     def start(self) -> None:

@@ -38,6 +38,7 @@ from app.pictures.service import Pictures
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
 from app.players.store import PLAYER_CHANGED, PlayerStore
+from app.players.store.keys import KEY_REVOKED
 from app.players.tokens import Tokens
 from app.players.visits import SAVE_SECONDS, Visits
 from app.presence.store import PresenceStore
@@ -127,14 +128,15 @@ class Replica:
             presence,
         )
         self.site = Site(core)
-        self.jobs = Jobs(core, self.site)
+        self.jobs = Jobs(core)
         self._attendance = Attendance(core, self.site)
         self.archiver = self.jobs.archiver
         self.pruner = Pruner(PruneStore(database))
-        self.monitor = Monitor(database, self._timekeeper)
+        self.monitor = Monitor(database, self._timekeeper, settings.metrics_token)
 
         notices.subscribe(PLAYER_CHANGED, self._validity.player_changed)
         notices.subscribe(PLAYER_CHANGED, visitors.player_changed)
+        notices.subscribe(KEY_REVOKED, self._doubt_every_player)
         notices.subscribe(GAME_CHANGED, lambda game_id, seq: hub.hear(game_id, int(seq)))
         notices.subscribe(TURN_GOES_ON, lambda game_id, seq: hub.hear_soon(game_id, int(seq)))
         notices.subscribe(SEAT_TAKEN, visitors.seated)
@@ -165,7 +167,7 @@ class Replica:
         self._pipeline.on_bots_turn = self._house.take_turn
         self.database.keep_to_the_primary()
         if self.database.is_postgres:
-            self._chores.spawn(listen(self.database, self._notices, self._reconnected))
+            self._chores.spawn(listen(self.database, self._notices, self._doubt_every_player))
         # Clocks that an outage has run down are put right before anyone can see them.
         with suppress(Refusal, TimeoutError):
             await asyncio.wait_for(self._timekeeper.tick(), 2)
@@ -192,8 +194,8 @@ class Replica:
         await self._changes.wait(1)
         await self.database.close()
 
-    def _reconnected(self) -> None:
-        """Notices may have been missed while the listener had no connection."""
+    def _doubt_every_player(self) -> None:
+        """After a key is revoked, and after a gap in which notices may have been missed."""
         self._validity.anyone_may_have_changed()
         self._chores.spawn(self._recheck())
 

@@ -23,6 +23,7 @@ from app.players.passwords import Passwords
 from app.players.store.blocks import BlockStore
 from app.players.store.keys import KeyStore
 from app.server.core import Core
+from app.webhooks.store import disable_webhooks_of
 
 ROUTES = (players.routes, own.routes)
 ADMIN_ROUTES = (admin_players.routes, conduct.routes)
@@ -31,7 +32,8 @@ ADMIN_ROUTES = (admin_players.routes, conduct.routes)
 class Site:
     def __init__(self, core: Core) -> None:
         database, limits, loader = core.database, core.limits, core.loader
-        keys, people, reports = KeyStore(database), PeopleStore(database), ReportStore(database)
+        keys = KeyStore(database, disable_webhooks_of)
+        people, reports = PeopleStore(database), ReportStore(database)
 
         entry, passwords = Entry(core.settings, limits), Passwords(core.admission)
         self.auth = Auth(core.tokens, Keys(keys), entry, limits)
@@ -40,12 +42,12 @@ class Site:
 
         log = self.log = AdminLog(LogStore(database))
         directory = self.directory = Directory(core.players, people)
-        self.backends = Backends(keys, core.players, log)
-        self.players = PlayerModeration(directory, accounts, log)
+        self.backends = Backends(keys, core.players)
+        self.players = PlayerModeration(directory, accounts)
         self.games = GameModeration(
             core.games, loader, core.lobby, core.history, directory, people, log
         )
-        self.reports = Reports(reports, core.players, people, loader, log, limits)
+        self.reports = Reports(reports, core.players, people, loader, limits)
         self.exports = Exports(
             directory, people, reports, blocking, GameStore(database), loader, log, limits
         )

@@ -38,6 +38,7 @@ class _Server(uvicorn.Server):
             http=HttpProtocol,
             ws=SocketProtocol,
             lifespan="on",
+            workers=1,  # Or uvicorn would parse WEB_CONCURRENCY, and crash if that is empty.
             log_config=None,
             access_log=False,
             server_header=False,

@@ -30,7 +30,7 @@ class Courier:
 
     async def prepare(self, claims: Sequence[Claim]) -> Iterable[Work]:
         receiver = await self._store.find(claims[0].kind.removeprefix(f"{DELIVER}:"))
-        if receiver is None:
+        if receiver is None or receiver.disabled:
             return [_drop() for _ in claims]
         told = {claim: Occurrence.load(claim.data) for claim in claims}
         if receiver.turn_delay:

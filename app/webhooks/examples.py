@@ -18,6 +18,10 @@ def with_secret() -> wire.WebhookWithSecret:
     return wire.WebhookWithSecret(**asdict(_WEBHOOK), secret="whsec_" + "A" * 43 + "=")
 
 
+def webhook() -> wire.Webhook:
+    return _WEBHOOK
+
+
 def webhooks() -> wire.Webhooks:
     return wire.Webhooks((_WEBHOOK,))
 

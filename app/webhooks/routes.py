@@ -33,6 +33,19 @@ async def list_the_webhooks(webhooks: Service[WebhookService], _: Operator) -> R
     return answer(await webhooks.all())
 
 
+@routes.post(
+    "/webhooks/{webhook_id}/enable",
+    "enableWebhook",
+    Answer(wire.Webhook, examples.webhook),
+    problems=["webhook_not_found"],
+)
+async def enable_a_webhook(
+    webhook_id: str, webhooks: Service[WebhookService], admin: Operator
+) -> Response:
+    """Send it events again, from now on. It becomes this key's, even if it was not disabled."""
+    return answer(await webhooks.enable(admin, webhook_id))
+
+
 @routes.delete(
     "/webhooks/{webhook_id}", "deleteWebhook", NO_CONTENT, problems=["webhook_not_found"]
 )

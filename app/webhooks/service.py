@@ -4,7 +4,6 @@ import re
 import secrets
 from typing import Any
 
-from app.moderation.log import AdminLog
 from app.players.auth import Admin
 from app.runtime.clock import as_datetime, millis, now
 from app.webhooks.signing import new_secret
@@ -20,8 +19,8 @@ _PASSWORD = re.compile(r"^(\w+://[^:/?#]*:)[^/?#]*@")
 
 
 class WebhookService:
-    def __init__(self, store: WebhookStore, log: AdminLog) -> None:
-        self._store, self._log = store, log
+    def __init__(self, store: WebhookStore) -> None:
+        self._store = store
 
     async def create(self, admin: Admin, request: wire.NewWebhook) -> wire.WebhookWithSecret:
         events, delay = tuple(dict.fromkeys(request.events)), request.turn_delay_seconds or 0
@@ -30,29 +29,33 @@ class WebhookService:
         new = Receiver(
             secrets.token_hex(8), request.url, new_secret(), events, millis(delay), now()
         )
-        if len(await self._store.all()) < MOST_WEBHOOKS:
-            await self._log.add(admin, "create_webhook", new.id)
-            if await self._store.add(new, MOST_WEBHOOKS):
-                return wire.WebhookWithSecret(**_fields(new), secret=new.secret)
-        detail = f"a site may have {MOST_WEBHOOKS} webhooks; delete one first"
-        raise Refusal("too_many_webhooks", detail)
+        if not await self._store.add(new, MOST_WEBHOOKS, admin.act("create_webhook", new.id)):
+            detail = f"a site may have {MOST_WEBHOOKS} webhooks; delete one first"
+            raise Refusal("too_many_webhooks", detail)
+        return wire.WebhookWithSecret(**_fields(new), secret=new.secret)
 
     async def all(self) -> wire.Webhooks:
         return wire.Webhooks(tuple(wire.Webhook(**_fields(r)) for r in await self._store.all()))
 
+    async def enable(self, admin: Admin, webhook_id: str) -> wire.Webhook:
+        act = admin.act("enable_webhook", webhook_id)
+        if _ID.fullmatch(webhook_id) and (enabled := await self._store.enable(act)):
+            return wire.Webhook(**_fields(enabled))
+        raise _no_such_webhook()
+
     async def delete(self, admin: Admin, webhook_id: str) -> None:
-        await self._check_exists(webhook_id)
-        await self._log.add(admin, "delete_webhook", webhook_id)
-        await self._store.remove(webhook_id)
+        act = admin.act("delete_webhook", webhook_id)
+        if not (_ID.fullmatch(webhook_id) and await self._store.remove(act)):
+            raise _no_such_webhook()
 
     async def deliveries(self, webhook_id: str) -> wire.Deliveries:
-        await self._check_exists(webhook_id)
+        if not (_ID.fullmatch(webhook_id) and await self._store.find(webhook_id)):
+            raise _no_such_webhook()
         return wire.Deliveries(tuple(map(_delivery, await self._store.attempts(webhook_id))))
 
-    async def _check_exists(self, webhook_id: str) -> None:
-        if not (_ID.fullmatch(webhook_id) and await self._store.find(webhook_id)):
-            detail = "no webhook has this id; GET /v1/admin/webhooks lists them"
-            raise Refusal("webhook_not_found", detail)
+
+def _no_such_webhook() -> Refusal:
+    return Refusal("webhook_not_found", "no webhook has this id; GET /v1/admin/webhooks lists them")
 
 
 def _fields(receiver: Receiver) -> dict[str, Any]:
@@ -62,6 +65,7 @@ def _fields(receiver: Receiver) -> dict[str, Any]:
         "events": receiver.events,
         "turn_delay_seconds": receiver.turn_delay // 1000,
         "created_at": as_datetime(receiver.created_at),
+        "disabled": receiver.disabled,
     }
 
 

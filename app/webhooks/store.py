@@ -11,6 +11,8 @@ from app.db.database import Database, Row
 from app.db.schema.players import players
 from app.db.schema.webhooks import deliveries, webhooks
 from app.jobs.store import JobStore, subscribe, unsubscribe
+from app.players.store.acts import Act, log_act
+from app.players.store.keys import hold_key
 from app.runtime.clock import Millis
 from boardroom.wire.webhooks import DeliveryOutcome, Topic
 
@@ -33,6 +35,7 @@ class Receiver:
     events: tuple[Topic, ...]
     turn_delay: Millis
     created_at: Millis
+    disabled: str | None = None
 
     def delay_of(self, topic: Topic) -> Millis:
         return self.turn_delay if topic == "turn.started" else 0
@@ -60,33 +63,55 @@ class WebhookStore:
         query = sa.select(webhooks).where(webhooks.c.id == webhook_id)
         return next(map(_receiver, await self._database.rows(query, _LANE)), None)
 
-    async def add(self, new: Receiver, most: int) -> bool:
+    async def add(self, new: Receiver, most: int, act: Act) -> bool:
         """False if there are `most` already."""
 
         async def work(connection: AsyncConnection) -> bool:
+            await hold_key(connection, act.actor)
             if self._database.is_postgres:  # SQLite has one writer anyway.
                 await connection.execute(_ONE_ADDER_AT_A_TIME)
             if (await connection.execute(_COUNT)).scalar_one() >= most:
                 return False
-            row = asdict(new) | {"events": " ".join(new.events)}
+            row = asdict(new) | {"events": " ".join(new.events), "key_name": act.actor}
             await connection.execute(webhooks.insert(), row)
-            delays: dict[str, Millis] = {topic: new.delay_of(topic) for topic in new.events}
-            await subscribe(connection, f"{DELIVER}:{new.id}", delays)
+            await _subscribe(connection, new)
+            await log_act(connection, act)
             return True
 
         return await self._database.transact(work)
 
-    async def remove(self, webhook_id: str) -> None:
-        """A job that slips through is dropped when it falls due."""
-        kind = f"{DELIVER}:{webhook_id}"
+    async def enable(self, act: Act) -> Receiver | None:
+        """Put the act's `target` in use, as a webhook of the acting key's. None if it is gone."""
 
-        async def work(connection: AsyncConnection) -> None:
-            await connection.execute(webhooks.delete().where(webhooks.c.id == webhook_id))
-            await connection.execute(deliveries.delete().where(_to(webhook_id)))
-            await unsubscribe(connection, kind)
+        async def work(connection: AsyncConnection) -> Receiver | None:
+            await hold_key(connection, act.actor)
+            update = webhooks.update().where(webhooks.c.id == act.target)
+            update = update.values(key_name=act.actor, disabled=None)
+            if (row := (await connection.execute(update.returning(webhooks))).first()) is None:
+                return None
+            await unsubscribe(connection, _kind(row.id))
+            await _subscribe(connection, _receiver(row))
+            await log_act(connection, act)
+            return _receiver(row)
 
-        await self._database.transact(work)
-        await JobStore(self._database).drop(kind)
+        return await self._database.transact(work)
+
+    async def remove(self, act: Act) -> bool:
+        """Delete the act's `target`, if it is there. A job that slips through is dropped when it
+        falls due."""
+
+        async def work(connection: AsyncConnection) -> bool:
+            delete = webhooks.delete().where(webhooks.c.id == act.target)
+            if not (await connection.execute(delete)).rowcount:
+                return False
+            await connection.execute(deliveries.delete().where(_to(act.target)))
+            await unsubscribe(connection, _kind(act.target))
+            await log_act(connection, act)
+            return True
+
+        if removed := await self._database.transact(work):
+            await JobStore(self._database).drop(_kind(act.target))
+        return removed
 
     async def subjects(self, ids: Collection[str]) -> dict[str | None, str]:
         """By player, for those who have an outside identity."""
@@ -115,6 +140,25 @@ class WebhookStore:
         await self._database.transact(work, _LANE)
 
 
+async def disable_webhooks_of(connection: AsyncConnection, key_name: str) -> Sequence[str]:
+    """Gives their ids. What they have yet to be sent is dropped when it falls due."""
+    its = webhooks.update().where(webhooks.c.key_name == key_name)
+    disable = its.values(key_name=None, disabled="key_revoked").returning(webhooks.c.id)
+    ids = sorted(await connection.scalars(disable))
+    for webhook_id in ids:
+        await unsubscribe(connection, _kind(webhook_id))
+    return ids
+
+
+async def _subscribe(connection: AsyncConnection, receiver: Receiver) -> None:
+    delays: dict[str, Millis] = {topic: receiver.delay_of(topic) for topic in receiver.events}
+    await subscribe(connection, _kind(receiver.id), delays)
+
+
+def _kind(webhook_id: str) -> str:
+    return f"{DELIVER}:{webhook_id}"
+
+
 def _to(webhook_id: str) -> sa.ColumnElement[bool]:
     return deliveries.c.webhook_id == webhook_id
 
@@ -126,4 +170,6 @@ def _latest(webhook_id: str, *columns: sa.ColumnElement[Any]) -> sa.Select[*tupl
 
 def _receiver(row: Row) -> Receiver:
     events = tuple(row.events.split())
-    return Receiver(row.id, row.url, row.secret, events, row.turn_delay, row.created_at)
+    return Receiver(
+        row.id, row.url, row.secret, events, row.turn_delay, row.created_at, row.disabled
+    )

@@ -1,6 +1,6 @@
 """Games as a caller may see them."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
@@ -108,7 +108,9 @@ class Game(Table):
     """A game, as the caller may see it."""
 
     invite: str | None
-    """For the players of a private game to pass on."""
+    """For the players of a private game to pass on. It shows the game, and gives a free seat."""
+    watch_invite: str | None = field(default=None, kw_only=True)
+    """Given in the place of `invite`, it shows the game and its pictures, but gives no seat."""
     deck_hash: str
     """A salted SHA-256 of the deck. The finished game's record has the salt."""
     state: View | None

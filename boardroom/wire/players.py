@@ -14,12 +14,14 @@ SignUp = Literal["open", "code", "closed"]
 
 @dataclass(frozen=True, slots=True)
 class Site:
-    """How to get in to this site."""
+    """How to get in to this site, and what it runs."""
 
     sign_up: SignUp
     """With `code`, signing up needs the operator's code."""
     anonymous_reads: bool
     """Whether games, lists, profiles and the socket work without a token."""
+    version: str = field(default="0.1.0", kw_only=True)
+    """Of the server. Its changelog says what each version brought."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +89,8 @@ class MeUpdate:
     """Unique, whatever its case or Unicode form."""
     password: Password | None = field(default=None, repr=False)
     """Changing it ends every token but the caller's."""
+    current_password: str | None = field(default=None, repr=False)
+    """Needed to change the username or the password of an account that has a password."""
 
 
 @dataclass(frozen=True, slots=True)

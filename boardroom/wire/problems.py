@@ -20,6 +20,7 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
     "blocked": (403, "The table's host, or a player who would be invited, has blocked the caller."),
     "forbidden": (403, "This is for a service key or a moderator, or is beyond a moderator."),
     "scope_too_narrow": (403, "A `play` token cannot do this."),
+    "wrong_password": (403, "`current_password` is missing, or is not the account's password."),
     "sign_up_closed": (403, "The site takes no sign-ups, or its code is missing or wrong."),
     "wrong_kind": (403, "Those at this matchmade table want only people, or only bots."),
     "not_found": (404, "There is no such route."),

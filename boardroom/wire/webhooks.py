@@ -63,6 +63,8 @@ class Webhook:
     events: tuple[Topic, ...]
     turn_delay_seconds: int
     created_at: datetime
+    disabled: str | None = field(default=None, kw_only=True)
+    """Why it is sent nothing, such as `key_revoked`. It is null while the webhook is in use."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,7 +54,7 @@ async def test_hidden_holdings_and_hands_are_shown_only_at_the_end(visitor):
 
 async def test_an_aborted_game_keeps_its_secrets(visitor):
     ada = await visitor.sign_up()
-    game = ok(await ada.do("leave", await ada.create(3, bots=["random", "random"])))
+    game = ok(await ada.do("resign", await ada.create(3, bots=["random", "random"])))
     assert game["status"] == "aborted"
     assert refusal(await visitor.get(f"/v1/games/{game['id']}/record")) == (
         409,

@@ -120,11 +120,11 @@ async def test_a_move_a_resignation_and_the_clock_never_make_one_move_twice(visi
         mover, move = table.mover, await table.next_move()
         await asyncio.sleep(delay)
         moved, _ = await asyncio.gather(
-            mover.on(servers[1]).move(table.game, 0, move), mover.do("leave", table.game)
+            mover.on(servers[1]).move(table.game, 0, move), mover.do("resign", table.game)
         )
         await mover.wait_for(table.game, lambda game: game["state"]["move_number"])
         for player in table.players:
-            await player.do("leave", table.game)
+            await player.do("resign", table.game)
 
         events = await mover.events(table.game)
         (first,) = [e for e in events if e["type"] == "tile_placed" and e["move_number"] == 0]

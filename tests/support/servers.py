@@ -18,6 +18,7 @@ from tests.support.ports import own_port
 
 ROOT = Path(__file__).parents[2]
 BOARDROOM = Path(sys.executable).with_name("boardroom")
+METRICS_TOKEN = "for-prometheus"
 
 
 def environment(**settings: object) -> dict[str, str]:
@@ -67,7 +68,7 @@ class Server:
         self.folder, self.database_url, self.port = folder, database_url, own_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.socket_url = f"ws://127.0.0.1:{self.port}/v1/ws"
-        self.settings = {"rate_limits": "off", **settings}
+        self.settings = {"rate_limits": "off", "metrics_token": METRICS_TOKEN, **settings}
         self.program = program
         self._log = folder / f"server-{self.port}.log"
 

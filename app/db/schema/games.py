@@ -101,6 +101,7 @@ match_requests = sa.Table(
     sa.Column("game_id", Id, nullable=False),
     sa.Column("expires_at", sa.BigInteger, nullable=False),
     sa.Index("match_requests_by_expiry", "expires_at"),
+    sa.Index("match_requests_by_game", "game_id"),
 )
 
 no_shows = sa.Table(
@@ -110,6 +111,7 @@ no_shows = sa.Table(
     sa.Column("game_id", Id, primary_key=True),
     sa.Column("at", sa.BigInteger, nullable=False),
     sa.Column("expires_at", sa.BigInteger, nullable=False),
+    sa.Index("no_shows_by_game", "game_id"),
 )
 
 

@@ -39,7 +39,9 @@ tokens = sa.Table(
     sa.Column("player_id", Id, sa.ForeignKey("players.id"), nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.Column("scope", sa.Text, nullable=False, server_default="full"),
+    sa.Column("key_name", Id),  # the service key that got it; empty if any key may have
     sa.Index("tokens_by_player", "player_id"),
+    partial_index("tokens_by_key", "key_name", where="key_name IS NOT NULL"),
 )
 
 # When each guest was last seen, to within an hour. The row of the empty id has the time at which
@@ -58,6 +60,15 @@ blocks = sa.Table(
     sa.Column("blocked_id", Id, primary_key=True),
     sa.Column("at", sa.BigInteger, nullable=False),
     sa.Index("blocks_by_blocked", "blocked_id"),
+)
+
+# The usernames and subjects of players who were deleted while banned. No one else may take them.
+kept_bans = sa.Table(
+    "kept_bans",
+    metadata,
+    sa.Column("hash", Id, primary_key=True),
+    sa.Column("player_id", Id, nullable=False),
+    sa.Index("kept_bans_by_player", "player_id"),
 )
 
 rating_changes = sa.Table(

@@ -13,6 +13,8 @@ webhooks = sa.Table(
     sa.Column("events", sa.Text, nullable=False),
     sa.Column("turn_delay", sa.BigInteger, nullable=False),
     sa.Column("created_at", sa.BigInteger, nullable=False),
+    sa.Column("key_name", Id),  # the service key that added it, or last enabled it
+    sa.Column("disabled", sa.Text),  # why it is
 )
 
 deliveries = sa.Table(

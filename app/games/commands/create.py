@@ -2,7 +2,6 @@
 
 import math
 import secrets
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from app.games.game import Change, Game, Seat, Setup, changed
 from app.players.profiles import Person
 from app.players.tokens import Caller
 from app.runtime.clock import Millis
+from app.runtime.ids import new_game_id
 from boardroom.wire.game_requests import MatchRequest, NewGame
 from boardroom.wire.games import Clock, Visibility
 from boardroom.wire.problems import Refusal
@@ -144,9 +144,7 @@ def _dealt(
 
 
 def _created(setup: Setup, seat_count: int, host: Caller, label: str | None = None) -> Change:
-    # The time comes first, so that ids sort by age: lists need no other key, and new rows
-    # land together in every index.
-    game_id = f"{time.time_ns() // 1000:014x}{secrets.token_hex(5)}"
+    game_id = new_game_id()
     people = {host.id: Person(host.player)}
     game = Game(game_id, setup, people, 0, setup.created_at, "waiting", seat_count, host.id, ())
     created = GameCreated(host.id, seat_count, setup.deck_hash)

@@ -107,6 +107,17 @@ def no_show(game: Game, now: Millis, seat: int, by: By) -> Change | None:
     return abort(game, now, "no_show", by, seat)
 
 
+def players_resignation(
+    game: Game, now: Millis, player: str, invite: str | None = None
+) -> Change | None:
+    """Resigning again changes nothing, even once the game is over."""
+    seat = game.own_seat(player, invite)
+    if game.status != "playing" and seat not in game.resigned:
+        advice = "; `leave` frees your seat" if game.is_open else ""
+        raise Refusal("game_not_playing", f"this game is {game.status}{advice}")
+    return resign(game, now, seat, "player")
+
+
 def resign(game: Game, now: Millis, seat: int, by: By) -> Change | None:
     if game.state is None or game.status != "playing" or seat in game.resigned:
         return None

@@ -65,20 +65,15 @@ def sit(
     return change
 
 
-def leave(
-    game: Game, now: Millis, player: str, invite: str | None = None, *, resign: bool = True
-) -> Change | None:
-    """Free a waiting seat, decline a held one, or resign."""
+def leave(game: Game, now: Millis, player: str, invite: str | None = None) -> Change | None:
+    """Free a waiting seat, or decline a held one. It never resigns."""
     if game.status == "waiting" and (place := game.place_of(player)) is not None:
         return vacate(game, now, place, "player")
     if game.declined_by(player) is not None and player not in game.removed:
         return None
-    seat = game.own_seat(player, invite)
-    if not resign:
-        raise Refusal("game_not_waiting", f"this game is already {game.status}; you keep your seat")
-    if not game.is_open and seat not in game.resigned:
-        raise Refusal("game_not_playing", f"this game is already {game.status}")
-    return play.resign(game, now, seat, "player")
+    game.own_seat(player, invite)
+    advice = "; you keep your seat unless you `resign`" if game.is_open else ""
+    raise Refusal("game_not_waiting", f"this game is already {game.status}{advice}")
 
 
 def leave_absent(game: Game, now: Millis, player: str) -> Change | None:

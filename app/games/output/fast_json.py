@@ -17,6 +17,7 @@ from app.runtime.clock import Millis, as_datetime
 from boardroom.wire.events import AnyEvent
 from engine import Move, to_json
 
+_GAME = b'%b,"you":%b,"invite":%b,"watch_invite":%b,"state":%b,"legal_moves":[%b],"previews":null}'
 _CHANGED_BY_MOVES = ("seq", "changed_at", "state", "countdown")
 _table_of = attrgetter(*(f for f in Game._fields if f not in _CHANGED_BY_MOVES), "resigned")
 _tables = FIFOCache[str, tuple[Setup, object, bytes]](4096)
@@ -43,10 +44,11 @@ class GameJson:
         return self._spectators
 
     def _filled(self, seat: int | None) -> bytes:
-        return b'%b,"you":%b,"invite":%b,"state":%b,"legal_moves":[%b],"previews":null}' % (
+        return _GAME % (
             self._shared,
             _json_of(seat),
             _json_of(secret_filter.invite_for(self._game, seat)),
+            _json_of(secret_filter.watch_invite_for(self._game, seat)),
             self._views.of(seat) if self._views else b"null",
             _moves_json(secret_filter.legal_moves_for(self._game, seat)),
         )

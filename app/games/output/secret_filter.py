@@ -8,7 +8,7 @@ is for `Game.visible_to` to say.
 from dataclasses import replace
 
 import engine
-from app.games.game import Game
+from app.games.game import Game, to_watch
 from boardroom.wire.events import AnyEvent
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import Chat, TableEvent
@@ -38,6 +38,11 @@ def previews_for(game: Game, seat: int | None) -> tuple[engine.Preview, ...]:
 
 def invite_for(game: Game, seat: int | None, *, organiser: bool = False) -> str | None:
     return game.setup.invite if seat is not None or organiser else None
+
+
+def watch_invite_for(game: Game, seat: int | None, *, organiser: bool = False) -> str | None:
+    invite = invite_for(game, seat, organiser=organiser)
+    return invite and to_watch(invite)
 
 
 def keeps_a_secret(event: AnyEvent, seat: int | None) -> bool:

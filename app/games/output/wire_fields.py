@@ -11,13 +11,14 @@ from boardroom.wire import games as wire
 
 
 def game_for(game: Game, player: str | None, latest: Game, *, previews: bool = False) -> wire.Game:
-    seat = game.seat_of(player)
+    seat, organiser = game.seat_of(player), game.is_organiser(player)
     return wire.Game(
         **table_fields(game),
         seq=game.seq,
         deadline=deadline_of(game),
         you=seat,
-        invite=secret_filter.invite_for(game, seat, organiser=game.is_organiser(player)),
+        invite=secret_filter.invite_for(game, seat, organiser=organiser),
+        watch_invite=secret_filter.watch_invite_for(game, seat, organiser=organiser),
         deck_hash=game.setup.deck_hash,
         state=secret_filter.view_for(game, seat, latest),
         legal_moves=secret_filter.legal_moves_for(game, seat),

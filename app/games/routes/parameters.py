@@ -12,4 +12,7 @@ GAME = Answer(Game, examples.game)
 
 INVITING = ("player_not_found", "account_required", "blocked", "too_many_invitations")
 
-Invite = Annotated[str | None, Query(description="Lets someone without a seat see a private game.")]
+Invite = Annotated[
+    str | None,
+    Query(description="A private game's `invite` or `watch_invite`, for someone without a seat."),
+]

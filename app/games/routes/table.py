@@ -1,8 +1,6 @@
 """Life at one table: seats, the start, chat and a rematch."""
 
-from typing import Annotated
-
-from fastapi import Query, Response
+from fastapi import Response
 
 from app.games import examples
 from app.games.routes.parameters import GAME, INVITING, Invite
@@ -31,11 +29,6 @@ _JOINING = (
 )
 _SEATED = ("game_not_found", "not_a_player")
 _HOSTING = (*_SEATED, "not_the_host", "game_not_waiting")
-_LEAVING = (*_SEATED, "game_not_playing", "game_not_waiting")
-
-Resign = Annotated[
-    bool, Query(description="If false, be refused rather than resign a game that has just started.")
-]
 
 Games = Service[GameService]
 
@@ -46,12 +39,16 @@ async def join(game_id: str, games: Games, caller: Player, invite: Invite = None
     return answer((await games.join(caller, game_id, invite)).game_json(caller.id))
 
 
-@routes.post("/leave", "leaveGame", GAME, problems=_LEAVING)
-async def leave(
-    game_id: str, games: Games, caller: Player, invite: Invite = None, resign: Resign = True
-) -> Response:
-    """Free a waiting seat or decline a held one. Once the game has started, this resigns."""
-    return answer((await games.leave(caller, game_id, invite, resign=resign)).game_json(caller.id))
+@routes.post("/leave", "leaveGame", GAME, problems=[*_SEATED, "game_not_waiting"])
+async def leave(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
+    """Free a waiting seat, or decline a held one. If the game has started, you keep your seat."""
+    return answer((await games.leave(caller, game_id, invite)).game_json(caller.id))
+
+
+@routes.post("/resign", "resignGame", GAME, problems=[*_SEATED, "game_not_playing"])
+async def resign(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
+    """Give up a game in play, for good. Resigning twice changes nothing."""
+    return answer((await games.resign(caller, game_id, invite)).game_json(caller.id))
 
 
 @routes.post("/start", "startGame", GAME, problems=[*_HOSTING, "not_enough_players"])

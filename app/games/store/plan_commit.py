@@ -12,13 +12,13 @@ from app.games.store.rows import (
     GAME_CHANGED,
     INVITATIONS_CHANGED,
     LOBBY_CHANGED,
-    NO_KEYS,
+    NO_EXTRAS,
     SEAT_TAKEN,
     Arrival,
     Commit,
     Effects,
+    Extras,
     Invitations,
-    Keys,
     Member,
     Opening,
     Outcome,
@@ -32,7 +32,11 @@ _TOPICS = {"playing": "game.started", "finished": "game.finished", "aborted": "g
 
 
 def commit_for(
-    before: Game | None, change: Change, patience: Patience, quotas: Quotas, keys: Keys = NO_KEYS
+    before: Game | None,
+    change: Change,
+    patience: Patience,
+    quotas: Quotas,
+    extras: Extras = NO_EXTRAS,
 ) -> Commit:
     game, seat = change.game, change.game.to_act
     to_act = None if seat is None or game.bot_to_act else game.seats[seat].player
@@ -43,7 +47,7 @@ def commit_for(
         to_act,
         due_at(game, patience),
         change_row(change),
-        None if plain else _effects(before, change, patience, quotas, keys),
+        None if plain else _effects(before, change, patience, quotas, extras),
         passes and to_act is not None,
     )
 
@@ -59,7 +63,7 @@ def _is_plain(before: Game, change: Change) -> bool:
 
 
 def _effects(
-    before: Game | None, change: Change, patience: Patience, quotas: Quotas, keys: Keys
+    before: Game | None, change: Change, patience: Patience, quotas: Quotas, extras: Extras
 ) -> Effects:
     game, setup, first = change.game, change.game.setup, change.events[0]
     members, held, was_held = _members(game), _held(game), _held(before)
@@ -80,16 +84,17 @@ def _effects(
         members=members,
         notices=notices,
         quotas=quotas,
-        opening=None if before else _opening(game, keys),
+        opening=None if before else _opening(game, extras),
         label=(setup.labelled_by, game.label)
         if setup.labelled_by and game.label and not before
         else None,
         arrival=Arrival(joiner, game.host, setup.rated and setup.matchmade) if joiner else None,
-        receipt=keys.receipt,
+        receipt=extras.receipt,
         invitations=Invitations(game.host, held, invited) if held or was_held else None,
         chat=chat,
         outcome=_outcome(game) if ends else None,
         no_show=_no_show(change),
+        act=extras.act,
         jobs=[Job(ARCHIVE, game.id, game.changed_at + patience.over)] if ends else (),
         notifications=_notifications(game, was, invited),
     )
@@ -111,14 +116,14 @@ def _held(game: Game | None) -> dict[str, bool]:
     return {seat.player: seat.invited for seat in seats if seat.held and not seat.declined}
 
 
-def _opening(game: Game, keys: Keys) -> Opening:
+def _opening(game: Game, extras: Extras) -> Opening:
     setup = game.setup
     return Opening(
         setup.rules.id,
         setup.visibility,
         setup.move_seconds,
-        keys.pool,
-        keys.request,
+        extras.pool,
+        extras.request_key,
         setup_json(setup),
     )
 

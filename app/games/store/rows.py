@@ -8,6 +8,7 @@ from typing import NamedTuple
 from app.db.notices import Notice
 from app.jobs.store import Job, Notification
 from app.players.ratings import Ratings
+from app.players.store.acts import Act
 
 # The kinds of notice about games.
 GAME_CHANGED = "game"
@@ -136,6 +137,7 @@ class Effects:
     """The author and the text."""
     outcome: Outcome | None = None
     no_show: str | None = None
+    act: Act | None = None
     jobs: Sequence[Job] = ()
     notifications: Sequence[Notification] = ()
 
@@ -158,12 +160,14 @@ class Commit(NamedTuple):
         return [Notification(TURN_STARTED, f"{game}:{number}", self.change.at, data)]
 
 
-class Keys(NamedTuple):
-    """What makes a commit fail if another like it came first."""
+class Extras(NamedTuple):
+    """What a request has stored along with its change."""
 
-    request: str | None = None
+    request_key: str | None = None
+    """This and `pool` are unique, so a new game is not stored if another has either."""
     pool: str | None = None
     receipt: Receipt | None = None
+    act: Act | None = None
 
 
-NO_KEYS = Keys()
+NO_EXTRAS = Extras()

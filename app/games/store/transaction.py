@@ -16,6 +16,7 @@ from app.games.store.invitations import write_invitations
 from app.games.store.ratings import write_outcome
 from app.games.store.rows import Commit, Effects
 from app.jobs.store import add_jobs, publish
+from app.players.store.acts import log_act
 from boardroom.wire.problems import Refusal
 
 # Building a statement costs more than running it, so those that end every game are built once.
@@ -70,6 +71,7 @@ async def commit_with_effects(
         await write_outcome(connection, change, effects.outcome, locked)
     if effects.no_show and effects.no_show in active:
         await arrivals.write_no_show(connection, effects.no_show, change)
+    await log_act(connection, effects.act)
     await add_jobs(database, connection, effects.jobs)
     await publish(connection, *effects.notifications, *commit.turn_started())
     await database.notify(connection, *effects.notices)

@@ -23,7 +23,7 @@ Text = Annotated[
     str | None,
     Query(description="Part of a name or a username, a whole id or, for a key, a whole subject."),
 ]
-Banned = Annotated[bool, Query(description="Only those who are banned.")]
+Banned = Annotated[bool, Query(description="Only those who are banned, even if since deleted.")]
 Moderators = Annotated[bool, Query(description="Only moderators.")]
 
 _ONE = "/players/{player_id}"
@@ -86,7 +86,10 @@ async def ban_a_player(
 async def unban_a_player(
     player_id: str, players: Service[PlayerModeration], admin: Staff
 ) -> Response:
-    """Let an account sign in again. What was erased or resigned stays so."""
+    """Let an account sign in again. What was erased or resigned stays so.
+
+    For a player who was deleted while banned, this frees their username or subject.
+    """
     return answer(await players.unban(admin, player_id))
 
 
@@ -102,7 +105,7 @@ async def export_a_player(player_id: str, exports: Service[Exports], admin: Staf
 async def delete_a_player(
     player_id: str, players: Service[PlayerModeration], admin: Operator
 ) -> Response:
-    """As if they had deleted themselves. Their username or subject is free again."""
+    """As if they had deleted themselves. A banned player's username or subject stays barred."""
     await players.delete(admin, player_id)
     return Response(status_code=204)
 

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from app.db.database import Database, Row
 from app.db.schema.moderation import admin_log as log
 from app.db.schema.players import players
+from app.players.store.acts import Act, log_act
 
 _actor, _target = players.alias("actors"), players.alias("targets")
 _ENTRIES = (
@@ -20,8 +21,8 @@ class LogStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def add(self, **entry: object) -> None:
-        await self._database.write(log.insert().values(entry).returning(log.c.id), "writes")
+    async def add(self, act: Act) -> None:
+        await self._database.transact(lambda connection: log_act(connection, act))
 
     async def newest(self, before: str | None, most: int) -> Sequence[Row]:
         query = _ENTRIES.where(log.c.id < before) if before else _ENTRIES

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from app.db.database import Database, Row
 from app.db.schema.games import chat, invitations, seats
-from app.db.schema.players import players, rating_changes
+from app.db.schema.players import kept_bans, players, rating_changes
 from boardroom.wire.text import skeleton
 
 _LINES = sa.select(chat, players.c.name).outerjoin(players, players.c.id == chat.c.player_id)
@@ -29,7 +29,7 @@ class PeopleStore:
     async def search(
         self, search: PlayerSearch, after: str, most: int, *, by_subject: bool
     ) -> Sequence[Row]:
-        query = sa.select(players).where(players.c.standing != "deleted", players.c.id > after)
+        query = sa.select(players).where(players.c.id > after)
         if text := search.text:
             # A database may fold the case of ASCII letters only.
             spellings = {text, text.lower(), text.upper(), text.title(), text.capitalize()}
@@ -41,7 +41,10 @@ class PeopleStore:
                 ways.append(players.c.subject == text)
             query = query.where(sa.or_(*ways))
         if search.banned:
-            query = query.where(players.c.standing == "banned")
+            still_banned = players.c.id.in_(sa.select(kept_bans.c.player_id))
+            query = query.where((players.c.standing == "banned") | still_banned)
+        else:
+            query = query.where(players.c.standing != "deleted")
         if search.moderators:
             query = query.where(players.c.moderator)
         return await self._database.rows(query.order_by(players.c.id).limit(most), "jobs")

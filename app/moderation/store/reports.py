@@ -10,6 +10,7 @@ from app.db.database import Database, Row
 from app.db.schema.moderation import reports
 from app.db.schema.players import players
 from app.jobs.store import Notification, publish
+from app.players.store.acts import Act, log_act
 from app.runtime.clock import now
 
 _SUBSTANCE = ("reporter", "player_id", "game", "reason", "name", "lines")
@@ -52,9 +53,14 @@ class ReportStore:
         query = _kept().where(reports.c.reporter == reporter, reports.c.id > after)
         return await self._database.rows(query.order_by(reports.c.id).limit(most), "jobs")
 
-    async def close(self, report_id: str) -> None:
+    async def close(self, report_id: str, act: Act) -> None:
         update = reports.update().where(reports.c.id == report_id, reports.c.closed_at.is_(None))
-        await self._database.write(update.values(closed_at=now()).returning(reports.c.id), "writes")
+
+        async def work(connection: AsyncConnection) -> None:
+            if await connection.scalar(update.values(closed_at=now()).returning(reports.c.id)):
+                await log_act(connection, act)
+
+        await self._database.transact(work)
 
 
 def _kept() -> sa.Select[*tuple[Any, ...]]:

@@ -30,7 +30,9 @@ class BlockStore:
 
     async def remove(self, player_id: str, blocked_id: str) -> None:
         pair = (blocks.c.player_id == player_id, blocks.c.blocked_id == blocked_id)
-        await self._database.write(blocks.delete().where(*pair).returning(blocks.c.at), "writes")
+        await self._database.transact(
+            lambda connection: connection.execute(blocks.delete().where(*pair))
+        )
 
     async def blocked_by(self, player_id: str) -> Sequence[Row]:
         query = sa.select(players.c.id, players.c.name, players.c.kind).join(

@@ -1,6 +1,7 @@
 """Players and their tokens."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from hashlib import sha256
 from typing import Any
 
 import sqlalchemy as sa
@@ -8,8 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
 from app.db.schema.games import OPEN, chat, games, invitations, no_shows, seats
-from app.db.schema.players import blocks, players, rating_changes, tokens, visits
+from app.db.schema.players import blocks, kept_bans, players, rating_changes, tokens, visits
 from app.db.schema.presence import presence
+from app.players.store.acts import Act, log_act
+from app.players.store.keys import hold_key
 from app.runtime.clock import now
 
 MAX_TOKENS = 50
@@ -23,6 +26,7 @@ _OWNER = (
     .join(tokens)
     .where(tokens.c.hash == sa.bindparam("hash"))
 )
+_WITH_KEPT_BAN = sa.select(players).join(kept_bans, kept_bans.c.player_id == players.c.id)
 _GONE_WITH_A_PLAYER = (
     blocks.c.blocked_id,
     *(table.c.player_id for table in (blocks, rating_changes, no_shows, presence)),
@@ -44,19 +48,26 @@ class PlayerStore:
 
         await self._database.transact(work)
 
-    async def sign_in(
-        self, subject: str, new_id: str, name: str, kind: str, token_hash: str
-    ) -> Row:
-        """A subject's player, made now if there is none. A banned one gets no token."""
+    async def sign_in(self, act: Act, subject: str, name: str, kind: str, token_hash: str) -> Row:
+        """A subject's player. If there is none, the act's `target` is made, and the act is logged.
+
+        A player who is banned, or was when they were deleted, gets no token.
+        """
         theirs = sa.select(players).where(players.c.subject == subject).with_for_update()
-        player = _new_player(new_id, name, kind) | {"subject": subject}
+        player = _new_player(act.target, name, kind) | {"subject": subject}
+        barred = _WITH_KEPT_BAN.where(kept_bans.c.hash == _ban_hash("subject", subject))
 
         async def work(connection: AsyncConnection) -> Row:
+            await hold_key(connection, act.actor)
             while (row := (await connection.execute(theirs)).first()) is None:
+                if deleted := (await connection.execute(barred)).first():
+                    return deleted
                 await connection.execute(self._database.insert_if_new(players), player)
             if row.standing == "active":
                 await _make_room_for_a_token(connection, row.id)
-                await _add_token(connection, row.id, token_hash, "play")
+                await _add_token(connection, row.id, token_hash, "play", act.actor)
+            if row.id == act.target:
+                await log_act(connection, act)
             return row
 
         return await self._database.transact(work)
@@ -126,12 +137,13 @@ class PlayerStore:
 
         await self._database.transact(work)
 
-    async def end_tokens(self, player_id: str, only: str | None) -> None:
+    async def end_tokens(self, player_id: str, only: str | None, act: Act | None) -> None:
         """End the token that has this hash, or all of them."""
         which = tokens.c.hash == only if only else tokens.c.player_id == player_id
 
         async def work(connection: AsyncConnection) -> None:
             await connection.execute(tokens.delete().where(which))
+            await log_act(connection, act)
             await self._database.notify(connection, (PLAYER_CHANGED, player_id))
 
         await self._database.transact(work)
@@ -139,26 +151,28 @@ class PlayerStore:
     async def update(
         self,
         player_id: str,
-        values: dict[str, Any],
+        values: Mapping[str, Any],
         *,
-        end_tokens: bool,
-        erase_chat: bool,
         token_hash: str | None,
+        act: Act | None,
+        erase_chat: bool,
     ) -> Row | None:
-        """Change a player, and perhaps end all their tokens but the one that asks.
+        """Change a player, who asks with a token, or for whom an operator acts.
 
-        Returns None if the player has been deleted meanwhile, or that token has itself been ended.
-        An operator gives no token.
+        A new password ends all their other tokens, and a ban or a deletion ends every one. Returns
+        None if the player has been deleted meanwhile, or the token has been ended.
         """
 
         async def work(connection: AsyncConnection) -> Row | None:
-            if (row := await _lock(connection, player_id)) is None or row.standing == "deleted":
+            if (old := await _lock(connection, player_id)) is None or old.standing == "deleted":
                 return None
             if token_hash and not await connection.scalar(_OWNER, {"hash": token_hash}):
                 return None
             update = players.update().where(players.c.id == player_id).values(values)
             row = (await connection.execute(update.returning(players))).one()
-            if end_tokens:
+            if row.username_key and row.username_key != old.username_key:
+                await _check_not_barred(connection, row.username_key)
+            if row.password_hash != old.password_hash or row.standing != "active":
                 spared = token_hash if row.standing == "active" else None
                 others = (tokens.c.player_id == player_id, tokens.c.hash != (spared or ""))
                 await connection.execute(tokens.delete().where(*others))
@@ -167,15 +181,32 @@ class PlayerStore:
             if row.standing != "active":
                 await _wake_their_games(connection, player_id)
             if row.standing == "deleted":
-                for column in _GONE_WITH_A_PLAYER:
-                    await connection.execute(sa.delete(column.table).where(column == player_id))
+                await _clear_up_after(connection, old)
+            await log_act(connection, act)
             await self._database.notify(connection, (PLAYER_CHANGED, player_id))
             return row
 
         try:
-            return await self._database.transact(work)
+            row = await self._database.transact(work)
         except sa.exc.IntegrityError:
             raise UsernameTaken from None
+        if erase_chat:
+            await self._database.wipe_erased()
+        return row
+
+    async def with_kept_ban(self, player_id: str, username_key: str) -> Row | None:
+        """The player who was deleted while banned, and has this id or had this username."""
+        by_username = kept_bans.c.hash == _ban_hash("username", username_key)
+        either = by_username | (kept_bans.c.player_id == player_id)
+        return await self._database.row(_WITH_KEPT_BAN.where(either))
+
+    async def lift_kept_ban(self, act: Act) -> None:
+        async def work(connection: AsyncConnection) -> None:
+            theirs = kept_bans.delete().where(kept_bans.c.player_id == act.target)
+            if (await connection.execute(theirs)).rowcount:
+                await log_act(connection, act)
+
+        await self._database.transact(work)
 
     async def _one(self, condition: sa.ColumnElement[bool]) -> Row | None:
         return await self._database.row(sa.select(players).where(condition))
@@ -198,10 +229,30 @@ async def _make_room_for_a_token(connection: AsyncConnection, player_id: str) ->
 
 
 async def _add_token(
-    connection: AsyncConnection, player_id: str, token_hash: str, scope: str
+    connection: AsyncConnection, player_id: str, token_hash: str, scope: str, key: str | None = None
 ) -> None:
     token = {"hash": token_hash, "player_id": player_id, "scope": scope, "created_at": now()}
-    await connection.execute(tokens.insert(), token)
+    await connection.execute(tokens.insert(), token | {"key_name": key})
+
+
+async def _clear_up_after(connection: AsyncConnection, deleted: Row) -> None:
+    """`deleted` is the player as they were. A ban on their username or subject outlives them."""
+    for column in _GONE_WITH_A_PLAYER:
+        await connection.execute(sa.delete(column.table).where(column == deleted.id))
+    for kind, name in (("username", deleted.username_key), ("subject", deleted.subject)):
+        if name and deleted.standing == "banned":
+            ban = {"hash": _ban_hash(kind, name), "player_id": deleted.id}
+            await connection.execute(kept_bans.insert(), ban)
+
+
+async def _check_not_barred(connection: AsyncConnection, username_key: str) -> None:
+    barred = kept_bans.c.hash == _ban_hash("username", username_key)
+    if await connection.scalar(sa.select(kept_bans.c.player_id).where(barred)):
+        raise UsernameTaken
+
+
+def _ban_hash(kind: str, name: str) -> str:
+    return sha256(f"{kind}:{name}".encode()).hexdigest()
 
 
 async def _wake_their_games(connection: AsyncConnection, player_id: str) -> None:

@@ -7,12 +7,14 @@ from app.http.body import BodyReader
 from app.http.routing import Operation
 from app.players import auth
 from app.server.features import ROUTES
+from app.server.health import metrics_token_required
 
 OPERATIONS = tuple(operation for routes in ROUTES for operation in routes.operations)
 
 SECURITY_SCHEMES = {
     "token": {"type": "http", "scheme": "bearer", "description": "A player's token."},
     "key": {"type": "http", "scheme": "bearer", "description": "An operator's service key."},
+    "metrics": {"type": "http", "scheme": "bearer", "description": "`BOARDROOM_METRICS_TOKEN`."},
 }
 
 # For each way of asking who calls, the schemes of which any one will do. `{}` is none at all.
@@ -23,6 +25,7 @@ _SECURITY: dict[Callable[..., Any] | None, list[dict[str, list[str]]]] = {
     auth.token_ignored: [],
     auth.staff_required: [{"key": []}, {"token": []}],
     auth.key_required: [{"key": []}],
+    metrics_token_required: [{"metrics": []}],
 }
 _REFUSALS: dict[Callable[..., Any] | None, set[str]] = {
     auth.full_token_required: {"scope_too_narrow"},
@@ -42,7 +45,7 @@ def security_of(operation: Operation) -> list[dict[str, list[str]]]:
 def problems_of(operation: Operation) -> set[str]:
     """Its own codes, and those that follow from what it takes."""
     codes, takes = set(operation.problems), operation.route.dependant
-    if _SECURITY.keys() & _dependencies(operation):
+    if (_SECURITY.keys() - {metrics_token_required}) & set(_dependencies(operation)):
         codes |= {"rate_limited", "internal_error", "unavailable"}
     if security_of(operation):
         codes.add("unauthenticated")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 YES, WHO, NO, NARROW = "ok", "unauthenticated", "forbidden", "scope_too_narrow"
 SEAT, HOST, TURN, HIDDEN = "not_a_player", "not_the_host", "not_your_turn", "game_not_found"
 GUEST, UNMATCHED, UNASKED = "account_required", "not_matchmade", "analysis_not_found"
+STARTED = "game_not_waiting"
 
 
 class Row(NamedTuple):
@@ -31,6 +32,7 @@ class Row(NamedTuple):
 # fmt: off
 #            spectator, key, guest, moderator, seated, play token, organiser, invited
 OPEN     = Row(YES, YES, YES,   YES, YES, YES,    YES,   YES, ended_token=YES, revoked_key=YES)
+NO_ONE   = Row(WHO, WHO, WHO,   WHO, WHO, WHO,    WHO,   WHO)
 READERS  = Row(YES, YES, YES,   YES, YES, YES,    YES,   YES)
 PLAYERS  = Row(WHO, WHO, YES,   YES, YES, YES,    YES,   YES)
 ACCOUNTS = Row(WHO, WHO, GUEST, YES, YES, YES,    GUEST, GUEST)
@@ -43,7 +45,8 @@ THE_HOST = Row(WHO, WHO, SEAT,  SEAT, HOST, HOST, YES,   SEAT)
 
 # Each entry: a row, the status of the game that it is tried on, and the operations that follow it.
 ROUTES = [
-    (OPEN,     None, "checkHealth checkReadiness getMetrics getSite signUp logIn"),
+    (OPEN,     None, "checkHealth checkReadiness getSite signUp logIn"),
+    (NO_ONE,   None, "getMetrics"),
     (OPEN,     None, "listRulesets getRuleset listBots"),
     (READERS,  None, "getPlayer listRatingChanges getLeaderboard listGames listOnlineBots"),
     (PLAYERS,  None, "getMe updateMe listTokens endToken logOut createGame findMatch"),
@@ -55,7 +58,7 @@ ROUTES = [
     (STAFF, None,      "exportPlayer listReports closeReport readAdminLog"),
     (STAFF, "playing", "readChat abortGame"),
     (KEYS,  None,      "signInIdentity deletePlayer endPlayerTokens resetPassword"),
-    (KEYS,  None,      "createWebhook listWebhooks listDeliveries deleteWebhook"),
+    (KEYS,  None,      "createWebhook listWebhooks listDeliveries enableWebhook deleteWebhook"),
 
     (READERS,  "waiting",  "getGame"),
     (PLAYERS,  "waiting",  "joinGame"),
@@ -64,7 +67,8 @@ ROUTES = [
     (SEATS._replace(seated=UNMATCHED, play_token=UNMATCHED), "waiting", "fillWithBots"),
     (READERS,  "playing",  "getGame listEvents getPresence getBoardSvg getBoardPng"),
     (MOVER,    "playing",  "makeMove whatIf"),
-    (SEATS,    "playing",  "chat leaveGame"),
+    (SEATS,    "playing",  "chat resignGame"),
+    (SEATS._replace(seated=STARTED, play_token=STARTED), "playing", "leaveGame"),
     (READERS,  "finished", "getRecord getNetWorth getGameRatings"),
     (Row(*[UNASKED] * 8), "finished", "getAnalysis"),
     (SEATS,    "finished", "requestAnalysis rematch"),

@@ -61,7 +61,7 @@ class Scene:
         if status != "waiting":
             ok(await host.do("start", game))
         for player in (self.mover, seated) if status == "finished" else ():
-            ok(await player.do("leave", game))
+            ok(await player.do("resign", game))
         self.game, self.status = await host.read(game), status
         assert self.game["status"] == status
 

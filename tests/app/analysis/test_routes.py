@@ -19,7 +19,7 @@ PATIENCE = 180
 async def finished(players, moves, **settings):
     table = await Table.seat(players, **settings)
     await table.play(moves)
-    table.game = ok(await table.bystander.do("leave", table.game))
+    table.game = ok(await table.bystander.do("resign", table.game))
     return table
 
 

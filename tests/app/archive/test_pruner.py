@@ -26,12 +26,12 @@ async def test_it_deletes_old_games_and_idle_guests_and_nothing_else(serve, visi
     ada, bob = [await visitor.new_account() for _ in range(2)]
     rated = await Table.seat([ada, bob], rated=True, clock={"move_seconds": 3600})
     await rated.play(10)
-    ok(await bob.do("leave", rated.game))
+    ok(await bob.do("resign", rated.game))
     ok(await ada.do("cancel", ok(await ada.do("rematch", rated.game))))
     assert boardroom("archive", rated.id, database_url=url).stdout == "games archived: 1\n"
     playing, waiting = await Table.open(visitor), await ada.create(3)
     leaver, canceller, returner = [await visitor.sign_up() for _ in range(3)]
-    for action, body in (("join", None), ("chat", {"text": "bye"}), ("leave", None)):
+    for action, body in (("join", None), ("chat", {"text": "bye"}), ("resign", None)):
         ok(await leaver.do(action, waiting, body))
     ok(await canceller.do("cancel", await canceller.create()))
     board = ok(await visitor.get("/v1/leaderboard"))

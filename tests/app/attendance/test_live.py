@@ -108,7 +108,7 @@ async def test_those_who_go_lose_their_seats_and_those_who_stay_do_not(visit, se
     stays, polls = stays.on(survivor.server), polls.on(survivor.server)
     bot = await doomed.sign_up(kind="bot")
     old = await Table.seat([stays, bot])
-    ok(await bot.do("leave", old.game))
+    ok(await bot.do("resign", old.game))
     rematch = ok(await stays.do("rematch", old.game))
     for player in players:
         game = ok(await player.post("/v1/matchmaking", {"seats": 6}))

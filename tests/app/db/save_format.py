@@ -36,7 +36,7 @@ async def furnish(visitor):
 
     rated = await Table.seat([ada, bob], rated=True, clock={"move_seconds": 3600})
     await rated.play(10)
-    ok(await bob.do("leave", rated.game))
+    ok(await bob.do("resign", rated.game))
     ok(await bob.do("chat", rated.game, {"text": "Well played"}))
     assert boardroom("archive", rated.id, database_url=visitor.server.database_url).returncode == 0
     rematch = ok(await ada.do("rematch", rated.game))

@@ -39,7 +39,7 @@ async def test_the_record_of_a_resigned_game_proves_its_deck_and_gives_its_stand
     promised = table.game["deck_hash"]
     await table.play(25)
     for player in table.players[1:]:
-        game = ok(await player.do("leave", table.game))
+        game = ok(await player.do("resign", table.game))
     record = ok(await visitor.get(f"/v1/games/{table.id}/record"))
     assert record["deck_hash"] == promised
 
@@ -55,7 +55,7 @@ async def test_the_record_of_a_resigned_game_proves_its_deck_and_gives_its_stand
 async def test_a_record_names_its_game_its_players_and_its_end(visitor):
     table = await Table.open(visitor)
     await table.play(3)
-    ended = ok(await table.mover.do("leave", table.game))
+    ended = ok(await table.mover.do("resign", table.game))
     ok(await table.mover.do("chat", table.game, {"text": "later"}))
     record = ok(await visitor.get(f"/v1/games/{table.id}/record"))
     (last, _) = await visitor.events(ended, ended["seq"] - 1)

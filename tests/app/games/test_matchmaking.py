@@ -81,7 +81,7 @@ async def test_someone_who_keeps_failing_to_show_waits_for_a_rated_match(visitor
     ada, bob = await visitor.new_account(), await visitor.new_account()
     for _ in range(2):
         await match(ada, rated=True)
-        assert ok(await bob.do("leave", await match(bob, rated=True)))["status"] == "aborted"
+        assert ok(await bob.do("resign", await match(bob, rated=True)))["status"] == "aborted"
     table = await match(ada, rated=True)
     for reply in (await asking(bob, rated=True), await bob.do("join", table)):
         assert refusal(reply) == (429, "must_wait")
@@ -106,7 +106,7 @@ async def test_filling_joining_and_leaving_at_once_never_overfill_a_table(visit,
         table = await match(ada, seats=3)
         await match(bob, seats=3)
         ok(await ada.do("fill", table))
-        acts = [bob.do("fill", table), eve.do("join", table), bob.do("leave", table, resign=False)]
+        acts = [bob.do("fill", table), eve.do("join", table), bob.do("leave", table)]
         replies = await asyncio.gather(*acts[round % 3 :], *acts[: round % 3])
         assert all(reply.status_code in (200, 403, 409) for reply in replies)
         await eve.do("fill", table)

@@ -145,7 +145,7 @@ async def test_a_row_deleted_by_hand_breaks_no_game_and_no_list(visitor):
     for table in tables:
         names = {seat["player"]["name"] for seat in (await bob.read(table.game))["seats"]}
         assert names == {"ada", "Deleted player"}
-        assert ok(await bob.do("leave", table.game))["status"] != "playing"
+        assert ok(await bob.do("resign", table.game))["status"] != "playing"
         assert await bob.events(table.game)
         ok(await key.get(f"/v1/admin/games/{table.id}/chat"))
     assert len(ok(await bob.get("/v1/me/export"))["games"]) == 2

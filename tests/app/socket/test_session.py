@@ -70,7 +70,7 @@ async def test_a_watch_is_acknowledged_first_and_starts_after_its_seq(visitor):
 async def test_a_watch_after_a_reconnect_brings_an_ending(visitor):
     table = await Table.open(visitor)
     ada, bob = table.players
-    over = ok(await bob.do("leave", table.game))
+    over = ok(await bob.do("resign", table.game))
 
     socket = await ada.socket()
     assert socket.hello["games"] == []
@@ -154,7 +154,7 @@ async def test_a_retry_in_a_game_that_has_ended_gets_only_the_ack(visitor):
     table = await Table.open(visitor)
     mover, move = table.mover, await table.next_move()
     await table.step(move)
-    ok(await mover.do("leave", table.game))
+    ok(await mover.do("resign", table.game))
     socket = await mover.socket()
     await socket.ask("move", game=table.id, move_number=0, move=move)
     await socket.drain()

@@ -49,7 +49,7 @@ async def test_each_event_is_told_with_ids_and_nothing_else(serve, visit, listen
     table = await Table.seat([ada, bob], invited=[bob.id], **settings)
     await table.play(until=lambda game: game["state"]["to_act"] == 1)
     report = ok(await ada.post("/v1/reports", {"player": bob.id, "reason": "slow"}))
-    ok(await bob.do("leave", table.game))
+    ok(await bob.do("resign", table.game))
     (aborted,) = await abort_games(ada, 1)
 
     game, to_bob = {"game": table.id}, {"game": table.id, "player": bob.id, "subject": "chat:é"}
@@ -75,7 +75,7 @@ async def test_a_delayed_turn_is_told_only_if_it_still_waits(serve, visit, liste
     receiver = await (await listen()).subscribe(key, "turn.started", turn_delay_seconds=3600)
     slow, over = await Table.open(visitor), await Table.open(visitor)
     await slow.play(until=lambda game: slow.number > 12 and game["state"]["phase"] == "buy")
-    ok(await over.mover.do("leave", over.game))
+    ok(await over.mover.do("resign", over.game))
     await asyncio.sleep(1.5)
     assert (receiver.requests, count(database_url, JOBS) > 4) == ([], True)
 

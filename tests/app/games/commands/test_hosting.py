@@ -113,7 +113,7 @@ def test_an_invitation_to_someone_who_is_gone_is_declined_once():
 NAMES = st.sampled_from(["ada", "bob", "eve", "dan", "fay"])
 ACTS = {
     "join": lambda game, name: join(game, 0, caller(name)),
-    "leave": lambda game, name: leave(game, 0, name, resign=False),
+    "leave": lambda game, name: leave(game, 0, name),
     "go away": lambda game, name: leave_absent(game, 0, name),
     "invite": lambda game, name: invite_player(game, 0, game.host, invitee(name)),
     "remove": lambda game, name: remove(game, 0, game.host, name),

@@ -19,7 +19,7 @@ async def test_followers_on_any_replica_are_shown_a_new_or_erased_name(visit, re
     for socket in sockets:
         assert (await socket.until(shows("Countess")))["events"] == []
 
-    over = ok(await bob.do("leave", table.game))
+    over = ok(await bob.do("resign", table.game))
     for socket in sockets:
         await socket.reach(over)
     ok(await ada.call("DELETE", "/v1/me"))

@@ -40,6 +40,6 @@ async def test_players_can_talk_after_the_end(visitor):
     table = await Table.open(visitor)
     ada, bob = table.players
     socket = await bob.socket()
-    ok(await ada.do("leave", table.game))
+    ok(await ada.do("resign", table.game))
     ok(await ada.do("chat", table.game, {"text": "well played"}))
     assert (await socket.reach(await table.refresh()))[-1]["text"] == "well played"

@@ -60,7 +60,7 @@ async def test_no_one_can_fill_anothers_list_but_a_rematch_is_outside_the_limit(
     assert sorted(reply.status_code for reply in replies) == [201] * 3 + [409] * 5
     ok(await eve.post("/v1/games", wanted))
 
-    played = ok(await ada.do("leave", (await Table.seat([ada, bob])).game))
+    played = ok(await ada.do("resign", (await Table.seat([ada, bob])).game))
     assert ok(await ada.do("rematch", played))["id"] == (await waiting_for(bob))[0]
     assert len(await waiting_for(bob)) == 5
 
@@ -76,7 +76,7 @@ async def test_no_one_can_fill_anothers_list_but_a_rematch_is_outside_the_limit(
 
 async def test_a_blocked_player_can_neither_invite_the_blocker_nor_join_them(visitor):
     ada, bob = await visitor.sign_up(), await visitor.sign_up()
-    played = ok(await ada.do("leave", (await Table.seat([ada, bob])).game))
+    played = ok(await ada.do("resign", (await Table.seat([ada, bob])).game))
     ok(await ada.call("PUT", f"/v1/me/blocks/{bob.id}"))
     hers, his = await ada.create(), await bob.create()
     for reply in (
@@ -93,7 +93,7 @@ async def test_a_blocked_player_can_neither_invite_the_blocker_nor_join_them(vis
 
 async def test_a_block_declines_what_that_player_has_asked_and_nothing_else(visitor):
     ada, bob, eve = [await visitor.sign_up() for _ in range(3)]
-    played = ok(await ada.do("leave", (await Table.seat([ada, bob])).game))
+    played = ok(await ada.do("resign", (await Table.seat([ada, bob])).game))
     rematch, invitation = ok(await bob.do("rematch", played)), await bob.create(invited=[ada.id])
     accepted, from_eve = await bob.create(3, invited=[ada.id]), await eve.create(invited=[ada.id])
     ok(await ada.do("join", accepted))
@@ -109,7 +109,7 @@ async def test_a_block_declines_what_that_player_has_asked_and_nothing_else(visi
 async def test_a_player_who_is_deleted_gives_up_the_seats_that_are_held_for_them(visitor):
     ada, bob = await visitor.sign_up(), await visitor.sign_up()
     rematch = ok(
-        await ada.do("rematch", ok(await ada.do("leave", (await Table.seat([ada, bob])).game)))
+        await ada.do("rematch", ok(await ada.do("resign", (await Table.seat([ada, bob])).game)))
     )
     invitation = await ada.create(invited=[bob.id])
     ok(await bob.call("DELETE", "/v1/me"))
@@ -164,7 +164,7 @@ async def test_racing_answers_never_overfill_a_table_or_seat_anyone_twice(visit,
         game = await ada.create(3, invited=[bob.id, eve.id][: 1 + round % 2])
         acts = [
             *(p.on(r).do("join", game) for p in (bob, eve, dan) for r in replicas),
-            bob.do("leave", game, resign=False),
+            bob.do("leave", game),
             ada.do("invitations", game, {"player": dan.id}),
             ada.do(
                 "bots" if round % 3 else "cancel", game, {"name": "random"} if round % 3 else None

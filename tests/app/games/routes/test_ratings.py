@@ -17,7 +17,7 @@ async def beat(winner, loser, moves=0, **settings):
     table = await Table.seat([winner, loser], **settings)
     await table.until_all_have_moved()
     await table.play(until=lambda game: game["state"]["move_number"] >= moves)
-    return ok(await loser.do("leave", table.game))
+    return ok(await loser.do("resign", table.game))
 
 
 async def test_a_rated_game_must_be_a_fair_one(visitor):
@@ -49,7 +49,7 @@ async def test_only_a_rated_game_moves_ratings_and_only_once(visitor):
     table = await Table.seat([ada, bob], **RATED)
     await table.play(40)
     assert refusal(await ada.get(f"/v1/games/{table.id}/ratings")) == (409, "game_not_finished")
-    await asyncio.gather(*(bob.do("leave", table.game) for _ in range(5)))
+    await asyncio.gather(*(bob.do("resign", table.game) for _ in range(5)))
     ok(await ada.do("chat", table.game, {"text": "thanks"}))
     assert ok(await ada.do("rematch", table.game))["rated"]
     won, lost = await profile(ada), await profile(bob)
@@ -74,7 +74,7 @@ async def test_games_that_end_together_on_two_replicas_all_count(visit, replicas
     ada, bob = [await visit(replica).new_account() for replica in replicas]
     tables = [await Table.seat([ada, bob][:: (-1) ** n], **RATED) for n in range(12)]
     await asyncio.gather(*(table.until_all_have_moved() for table in tables))
-    for reply in await asyncio.gather(*(t.players[0].do("leave", t.game) for t in tables)):
+    for reply in await asyncio.gather(*(t.players[0].do("resign", t.game) for t in tables)):
         ok(reply)
     for player in (ada, bob):
         assert (await profile(player)).items() >= {"rated_games": 12, "games_won": 6}.items()
@@ -91,7 +91,7 @@ async def test_games_that_end_together_on_two_replicas_all_count(visit, replicas
 
 async def test_a_game_that_no_one_played_or_that_was_soon_resigned_raises_no_one(visitor):
     ada, bob = await visitor.new_account(), await visitor.new_account()
-    unplayed = ok(await bob.do("leave", (await Table.seat([ada, bob], **RATED)).game))
+    unplayed = ok(await bob.do("resign", (await Table.seat([ada, bob], **RATED)).game))
     assert (unplayed["status"], (await ada.events(unplayed))[-1]["reason"]) == (
         "aborted",
         "no_show",

@@ -56,7 +56,7 @@ async def test_the_host_adds_and_removes_bots_and_players(players):
 
 async def test_leaving_need_not_risk_a_resignation(players):
     table = await Table.seat(players)
-    late = await players[1].do("leave", table.game, resign="false")
+    late = await players[1].do("leave", table.game, resing="false")
     assert refusal(late) == (409, "game_not_waiting")
     assert not (await table.refresh())["seats"][1]["resigned"]
 
@@ -90,7 +90,7 @@ async def test_a_player_who_is_removed_from_a_private_game_hears_no_more(players
 async def test_steady_plays_a_resigned_seat_for_good(players):
     table = await Table.seat(players)
     quitter, seat, number = table.mover, table.game["state"]["to_act"], table.number
-    resigned = ok(await quitter.do("leave", table.game))
+    resigned = ok(await quitter.do("resign", table.game))
     assert (resigned["seats"][seat]["resigned"], resigned["legal_moves"]) == (True, [])
 
     game = await quitter.wait_for(table.game, lambda game: game["state"]["to_act"] != seat)
@@ -98,7 +98,7 @@ async def test_steady_plays_a_resigned_seat_for_good(players):
     assert game["state"]["move_number"] > number
     again = await quitter.move(game, game["state"]["move_number"], {"type": "buy"})
     assert refusal(again) == (409, "not_your_turn")
-    assert ok(await quitter.do("leave", game))["seq"] == game["seq"]
+    assert ok(await quitter.do("resign", game))["seq"] == game["seq"]
 
 
 async def test_a_rematch_keeps_the_table_and_holds_each_seat(players):
@@ -108,7 +108,7 @@ async def test_a_rematch_keeps_the_table_and_holds_each_seat(players):
     ok(await bob.do("join", old))
     assert refusal(await bob.do("rematch", old)) == (409, "game_not_finished")
     for player in (ada, bob):
-        ok(await player.do("leave", old))
+        ok(await player.do("resign", old))
 
     new = ok(await bob.do("rematch", old))
     assert (names(new), names(new, "held_seats")) == (["random", "bob"], ["ada"])
@@ -124,7 +124,7 @@ async def test_a_rematch_keeps_the_table_and_holds_each_seat(players):
 
 async def test_a_rematch_can_be_declined_or_withdrawn_and_then_had_after_all(players):
     ada, bob, _ = players
-    old = ok(await bob.do("leave", (await Table.seat([ada, bob], visibility="private")).game))
+    old = ok(await bob.do("resign", (await Table.seat([ada, bob], visibility="private")).game))
     withdrawn = ok(await ada.do("leave", ok(await ada.do("rematch", old))))
 
     new = ok(await bob.do("rematch", old))
@@ -136,7 +136,7 @@ async def test_a_rematch_can_be_declined_or_withdrawn_and_then_had_after_all(pla
 
 async def test_a_seat_held_for_someone_who_is_deleted_is_free(players):
     ada, bob, eve = players
-    old = ok(await bob.do("leave", (await Table.seat([ada, bob])).game))
+    old = ok(await bob.do("resign", (await Table.seat([ada, bob])).game))
     new = ok(await ada.do("rematch", old))
     ok(await bob.call("DELETE", "/v1/me"))
     assert names(ok(await eve.do("join", new))) == ["ada", "eve"]

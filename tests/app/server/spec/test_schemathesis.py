@@ -39,7 +39,7 @@ def visitor(visit, serve, cluster):
 async def test_a_player_finds_no_fault(visitor, tmp_path):
     table = await Table.open(visitor)
     # These would end the token or the game for all the rest.
-    final = "--exclude-operation-id-regex=deleteMe|logOut|narrowToken|leaveGame"
+    final = "--exclude-operation-id-regex=deleteMe|logOut|narrowToken|leaveGame|resignGame"
     await fuzz(table.players[0], table, tmp_path, final)
 
 
