@@ -60,7 +60,7 @@ class Client(
     ) -> AbstractAsyncContextManager[Socket]:
         """Open a socket, which carries all of the player's games.
 
-        With `turns`, their news waits until the player must act. An older server sends it all.
+        With `turns`, their news waits until the player must act.
         With `accepting`, a player of kind `bot` is listed as one who takes invitations.
         """
         query = {} if news == "all" else {"news": str(news)}

@@ -27,6 +27,8 @@ class ClientError(Exception):
         """The same request may succeed later."""
         self.retry_after = retry_after
         """Seconds that the server, or a proxy, asks the caller to wait."""
+        self.after_retry = False
+        """The request was sent more than once, so an earlier attempt may have been carried out."""
 
 
 class Refused(ClientError):
@@ -69,8 +71,8 @@ def refusal(server: str, status: int, headers: dict[str, str], body: bytes) -> C
     wait = _seconds(headers.get("retry-after", ""))
     with suppress(ValueError, RecursionError):
         problem = read(Problem, json.loads(body))
-        if problem.code == "not_found":  # The client makes no route up, so the prefix is at fault.
-            problem = replace(problem, detail=f"the API is not at {server}; is the URL right?")
+        if problem.code == "not_found":  # The usual cause is a wrong path prefix in the URL.
+            problem = replace(problem, detail=f"{server} says: {problem.detail}; is the URL right?")
         return Refused(problem, wait)
     if 300 <= status < 400 and "location" in headers:
         # Following it would hand the token to whoever is named.
@@ -79,10 +81,6 @@ def refusal(server: str, status: int, headers: dict[str, str], body: bytes) -> C
     advice = "a proxy's error page" if is_transient(status) else "is the URL right?"
     detail = f"{server} answered HTTP {status}, but not as a Boardroom server does ({advice})"
     return BadAnswer(detail, status, wait)
-
-
-def too_old(server: str, feature: str) -> ClientError:
-    return ClientError("old_server", f"{server} is a version of Boardroom without {feature}")
 
 
 def no_tunnel(server: str, status: int) -> BadAnswer:

@@ -75,16 +75,18 @@ class Transport:
             headers={"Content-Type": "application/json", **self.authorization, **(headers or {})},
             timeout=self.timeout + wait,
         )
-        backoff = Backoff()
-        for _ in range(self._retries):
+        backoff, retries = Backoff(), 0
+        while True:
             try:
                 return await self._send(self._http, request)
             except ClientError as error:
+                error.after_retry = retries > 0
                 safe = repeatable or method == "GET" or _left_undone(error)
-                if not (error.transient and safe) or (error.retry_after or 0) > self.timeout:
+                soon = (error.retry_after or 0) <= self.timeout
+                if not (error.transient and safe and soon and retries < self._retries):
                     raise
                 await asyncio.sleep(backoff.after(error))
-        return await self._send(self._http, request)
+                retries += 1
 
     def parse(self, answer: httpx.Response, load: Callable[[Any], T]) -> T:
         try:

@@ -1,8 +1,10 @@
 """The caller's own account and tokens."""
 
+from functools import partial
 from typing import Literal
 
 from boardroom.client.calls.base import Calls, segment
+from boardroom.client.errors import Refused
 from boardroom.wire import players
 from boardroom.wire.moderation import Export
 
@@ -34,11 +36,26 @@ class AccountCalls(Calls):
         return await self._call(players.Me, "GET", "/v1/me")
 
     async def update_me(
-        self, *, name: str | None = None, username: str | None = None, password: str | None = None
+        self,
+        *,
+        name: str | None = None,
+        username: str | None = None,
+        password: str | None = None,
+        current_password: str | None = None,
     ) -> players.Me:
-        """A guest becomes an account by giving a username and a password."""
-        body = {"name": name, "username": username, "password": password}
-        return await self._call(players.Me, "PATCH", "/v1/me", body=body, repeatable=True)
+        """A guest becomes an account by giving a username and a password.
+
+        From then on, changing either of them needs the `current_password`.
+        """
+        changes = {"name": name, "username": username, "password": password}
+        update = partial(self._call, players.Me, "PATCH", "/v1/me", repeatable=True)
+        try:
+            return await update(body=changes | {"current_password": current_password})
+        except Refused as refusal:
+            if not (password and refusal.code == "wrong_password" and refusal.after_retry):
+                raise
+        # An attempt whose answer was lost may have made the new password the current one.
+        return await update(body=changes | {"current_password": password})
 
     async def delete_me(self) -> None:
         """Resign every game, end every token, and erase the player's names and chat."""

@@ -74,16 +74,11 @@ class LobbyCalls(Calls):
         rated: bool | None = None,
         opponents: games.Opponents | None = None,
         idempotency_key: str | None = None,
-        repeat: bool = True,
     ) -> Game:
-        """Take a seat at a waiting table of this kind, or at a new one.
-
-        An older server ignores the key. For one of those, `repeat=False` keeps the client from
-        asking again when it does not know whether it was seated.
-        """
+        """Take a seat at a waiting table of this kind, or at a new one."""
         body = {"seats": seats, "ruleset": ruleset, "rated": rated, "opponents": opponents}
         path, key = "/v1/matchmaking", _keyed(idempotency_key)
-        return await self._call(Game, "POST", path, body=body, headers=key, repeatable=repeat)
+        return await self._call(Game, "POST", path, body=body, headers=key, repeatable=True)
 
 
 def _keyed(key: str | None) -> dict[str, str]:

@@ -39,7 +39,7 @@ class ReviewCalls(Calls):
     async def get_board_svg(
         self, game_id: str, *, invite: str | None = None, at: int | None = None
     ) -> bytes:
-        """A picture of the game as a spectator sees it."""
+        """A picture of the game as a spectator sees it. A `watch_invite` will do as `invite`."""
         return await self._picture(game_id, "svg", {"invite": invite, "at": at})
 
     async def get_board_png(

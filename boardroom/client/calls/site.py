@@ -14,7 +14,7 @@ class _Health:
 
 class SiteCalls(Calls):
     async def get_site(self) -> players.Site:
-        """Whether sign-up is open, and whether reading needs a token."""
+        """Whether sign-up is open, whether reading needs a token, and the server's version."""
         return await self._call(players.Site, "GET", "/v1/site")
 
     async def list_rulesets(self) -> tuple[Ruleset, ...]:
@@ -35,5 +35,5 @@ class SiteCalls(Calls):
         await self._call(_Health, "GET", "/readyz")
 
     async def get_metrics(self) -> str:
-        """Prometheus's text format."""
+        """Prometheus's text format. The client's token must be the server's metrics token."""
         return (await self._transport.request("GET", "/metrics")).text

@@ -13,12 +13,13 @@ class TableCalls(Calls):
     async def join_game(self, game_id: str, *, invite: str | None = None) -> Game:
         return await self._at_table(game_id, "/join", invite, repeatable=True)
 
-    async def leave_game(
-        self, game_id: str, *, invite: str | None = None, resign: bool | None = None
-    ) -> Game:
-        """Free a waiting seat. Once the game has started this resigns, unless `resign` is False."""
-        query = {"invite": invite, "resign": resign}
-        return await self._call(Game, "POST", game_path(game_id, "/leave"), query=query)
+    async def leave_game(self, game_id: str, *, invite: str | None = None) -> Game:
+        """Free a waiting seat, or decline a held one. A seat in play is kept, and this raises."""
+        return await self._at_table(game_id, "/leave", invite)
+
+    async def resign_game(self, game_id: str, *, invite: str | None = None) -> Game:
+        """Give up a game in play, for good."""
+        return await self._at_table(game_id, "/resign", invite, repeatable=True)
 
     async def start_game(self, game_id: str, *, invite: str | None = None) -> Game:
         """As the host, start with the two or more who are there."""

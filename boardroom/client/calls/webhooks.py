@@ -19,6 +19,11 @@ class WebhookCalls(Calls):
     async def list_webhooks(self) -> tuple[webhooks.Webhook, ...]:
         return (await self._call(webhooks.Webhooks, "GET", _PATH)).items
 
+    async def enable_webhook(self, webhook_id: str) -> webhooks.Webhook:
+        """Have a disabled webhook sent events again. It then belongs to this client's key."""
+        path = f"{_PATH}/{segment(webhook_id)}/enable"
+        return await self._call(webhooks.Webhook, "POST", path, repeatable=True)
+
     async def delete_webhook(self, webhook_id: str) -> None:
         await self._call_for_nothing("DELETE", f"{_PATH}/{segment(webhook_id)}")
 

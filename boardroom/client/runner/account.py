@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from boardroom.client.client import Client
-from boardroom.client.errors import ClientError, Refused, too_old
+from boardroom.client.errors import ClientError, Refused
 from boardroom.client.runner import log
 from boardroom.client.runner.sign_in import (
     SECONDS_TO_APPEAR,
@@ -47,13 +47,14 @@ async def account_token_for(
                     lambda: guest.update_me(username=username, password=password), math.inf
                 )
             except Refused as refusal:
-                if refusal.code != "username_taken":
+                # The account may exist by now: another copy of the bot made it, or an attempt
+                # whose answer was lost. Logging in tells.
+                if refusal.code not in ("username_taken", "wrong_password"):
                     raise
-            else:
-                log.made_account(username, logins)
             if not (token := await _log_in(server, username, password)):
                 detail = f"{server} does not take the password in {logins}; correct or remove it"
                 raise ClientError("unauthenticated", detail)
+            log.made_account(username, logins)
             with suppress(ClientError):
                 await guest.log_out()
     return save_token(file, server, token, after=saved)
@@ -67,8 +68,6 @@ async def _log_in(server: str, username: str, password: str) -> str | None:
                 lambda: client.log_in(username, password, scope="play"), SECONDS_TO_APPEAR
             )
         except Refused as refusal:
-            if refusal.field == "scope":
-                raise too_old(server, "rated matchmaking") from None
             if refusal.code != "unauthenticated":
                 raise
         return client.token

@@ -44,7 +44,7 @@ class Connection:
             except ClientError as error:
                 if greeted_at and time.monotonic() - greeted_at > _STEADY_SECONDS:
                     backoff = Backoff()
-                await self.wait_out(error, backoff)
+                await self._wait_out(error, backoff)
 
     async def retry(self, request: Callable[[Socket], Awaitable[T]]) -> T:
         """Make a request that is safe to repeat, until it is done or refused for good."""
@@ -57,11 +57,11 @@ class Connection:
                 return await request(socket)
             except ClientError as error:
                 if socket.is_open:
-                    await self.wait_out(error, backoff)
+                    await self._wait_out(error, backoff)
                 else:  # `keep_up` is about to notice, and decides whether to go on.
                     await asyncio.sleep(backoff.after(error))
 
-    async def wait_out(self, error: ClientError, backoff: Backoff) -> None:
+    async def _wait_out(self, error: ClientError, backoff: Backoff) -> None:
         """Sleep if the fault may pass, and otherwise raise it."""
         # Once a server has greeted us the URL is right, whatever page its proxy shows meanwhile.
         is_outage = self._socket is not None and isinstance(error, BadAnswer | Disconnected)

@@ -82,4 +82,4 @@ class Invitations:
     async def _leave(self, game_id: str) -> None:
         client = self._connection.client
         with suppress(Refused):  # The seat is gone already, or the game has just started.
-            await self._connection.retry(lambda _: client.leave_game(game_id, resign=False))
+            await self._connection.retry(lambda _: client.leave_game(game_id))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from boardroom.bots.house import Bot
 from boardroom.client.client import Client
-from boardroom.client.errors import ClientError, Refused, too_old
+from boardroom.client.errors import ClientError
 from boardroom.client.runner.connection import Connection
 from boardroom.client.runner.find_games import Wanted, join_games, leave_tables, seek_games
 from boardroom.client.runner.invitations import Invitations
@@ -74,8 +74,6 @@ async def play(
             answering = tasks.create_task(
                 Invitations(connection, roster, None if invites else wanted).answer()
             )
-            if accept:
-                await _check_for_invitations(connection)
             if invites:
                 await join_games(connection, roster, invites)
             else:
@@ -88,16 +86,6 @@ async def play(
     finally:
         await leave_tables(client, roster.waiting_matches + roster.waiting_as_guest)
     return list(roster.outcomes.values())
-
-
-async def _check_for_invitations(connection: Connection) -> None:
-    """Or the bot would wait for ever at a server that has none."""
-    try:
-        await connection.retry(lambda _: connection.client.list_online_bots(limit=1))
-    except Refused as refusal:
-        if refusal.code != "not_found":
-            raise
-        raise too_old(connection.client.url, "invitations") from None
 
 
 def _several(names: Sequence[str]) -> Sequence[str]:

@@ -48,8 +48,6 @@ async def sign_up(client: Client, name: str, code: str | None) -> SignedUp:
         if refusal.code == "sign_up_closed":
             advice = "ask its operator for a --sign-up-code, or for a token to put in --token-file"
             raise ClientError(refusal.code, f"{refusal}; {advice}") from None
-        if code and refusal.field == "code":  # An older server has no codes, and needs none.
-            return await sign_up(client, name, None)
         raise
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import logging
+import uuid
 
 import pytest
 
@@ -81,6 +82,37 @@ async def test_a_match_whose_answer_is_lost_is_found_again(server, proxy, guest)
     proxy.edit_answer = proxies.first(1, proxies.cut, then=lambda _, body: body)
     assert (await ada.find_match(2)).id == table.id
     assert len(proxy.asked("/matchmaking")) == 2
+
+
+async def test_a_password_change_whose_answer_is_lost_succeeds(proxy, guest, client_of):
+    ada, username = await guest(proxy), uuid.uuid4().hex
+    changes = [
+        {"username": username, "password": "the first one"},
+        {"password": "the second one", "current_password": "the first one"},
+    ]
+    for change in changes:
+        proxy.edit_answer = proxies.first(1, proxies.cut, then=lambda _, body: body)
+        assert (await ada.update_me(**change)).username == username
+    elsewhere = client_of(proxy.url)
+    await elsewhere.log_in(username, "the second one")
+    assert (await elsewhere.get_me()).id == ada.id
+
+
+async def test_a_wrong_current_password_is_tried_only_once(proxy, guest):
+    ada = await guest(proxy)
+    await ada.update_me(username=uuid.uuid4().hex, password="the first one")
+    with pytest.raises(Refused) as refusal:
+        await ada.update_me(password="the second one", current_password="a guess")
+    assert (refusal.value.code, len(proxy.asked("/v1/me"))) == ("wrong_password", 2)
+
+
+async def test_a_watch_invite_shows_a_private_game_and_gives_no_seat(server, guest):
+    host, friend = await guest(server), await guest(server)
+    table = await host.create_game(2, visibility="private")
+    assert b"<svg" in await friend.get_board_svg(table.id, invite=table.watch_invite)
+    assert (await friend.get_game(table.id, invite=table.watch_invite)).invite is None
+    with pytest.raises(Refused, match="a seat needs its own invite"):
+        await friend.join_game(table.id, invite=table.watch_invite)
 
 
 async def test_a_problem_is_raised_with_its_code_status_and_field(server, guest):

@@ -13,7 +13,7 @@ import engine
 from boardroom.client import Client, Clock, Refused, play
 from tests.boardroom.client.players import Witness, against_the_house, own_turn
 from tests.support.schemas import OPENAPI
-from tests.support.servers import boardroom
+from tests.support.servers import METRICS_TOKEN, boardroom
 
 OPERATIONS = [
     (method.upper(), path, operation)
@@ -42,6 +42,7 @@ async def test_every_operation_works_and_sends_every_input(server, proxy, guest,
     ada, bob = await guest(proxy, "ada"), await guest(proxy, "bob")
     await accounts(ada, client_of(proxy.url))
     await catalogue(ada)
+    assert "# TYPE" in await client_of(proxy.url, METRICS_TOKEN).get_metrics()
     await seating(ada, bob)
     await invitations(ada, bob)
     await a_whole_game(ada)
@@ -67,6 +68,8 @@ async def test_every_operation_works_and_sends_every_input(server, proxy, guest,
 async def accounts(ada, elsewhere):
     login = {"username": uuid.uuid4().hex, "password": "correct horse"}
     assert (await ada.update_me(name="Ada", **login)).username == login["username"]
+    login["password"] = "battery staple"
+    await ada.update_me(password=login["password"], current_password="correct horse")
     await elsewhere.log_in(**login)
     await elsewhere.narrow_token()
     [other] = [token for token in await ada.list_tokens() if not token.current]
@@ -100,7 +103,6 @@ async def catalogue(ada):
     assert "steady" in [bot.name for bot in await ada.list_bots()]
     await ada.check_health()
     await ada.check_readiness()
-    assert "# TYPE" in await ada.get_metrics()
 
 
 async def seating(ada, bob):
@@ -111,10 +113,10 @@ async def seating(ada, bob):
     assert len((await ada.add_bot(table.id, "random", **key)).seats) == 3
     assert len((await ada.remove_player(table.id, bob.id, **key)).seats) == 2
     assert (await ada.start_game(table.id, **key)).status == "playing"
-    assert (await ada.leave_game(table.id, **key)).status == "finished"
+    assert (await ada.resign_game(table.id, **key)).status == "finished"
     rematch = await ada.rematch(table.id, **key)
     assert rematch.id == (await ada.get_game(table.id)).rematch
-    await ada.leave_game(rematch.id)
+    await ada.resign_game(rematch.id)
 
     spare = await ada.create_game(3, idempotency_key="clé")
     assert (await ada.create_game(3, idempotency_key="clé")).id == spare.id
@@ -127,8 +129,8 @@ async def seating(ada, bob):
     match = await bob.find_match(6, "classic", rated=False, opponents="humans")
     assert (match.matchmade, match.seat_count, match.ruleset) == (True, 6, "classic")
     assert len((await bob.fill_with_bots(match.id, **key)).seats) == 6
-    with pytest.raises(Refused):
-        await bob.leave_game(match.id, resign=False)
+    with pytest.raises(Refused, match="resign"):
+        await bob.leave_game(match.id, **key)
 
 
 async def invitations(ada, bob):
@@ -167,6 +169,7 @@ async def webhooks(operator, url):
     assert made.secret not in repr(made)
     assert [each.id for each in await operator.list_webhooks()] == [made.id]
     assert await operator.list_deliveries(made.id) == ()
+    assert (await operator.enable_webhook(made.id)).disabled is None
     await operator.delete_webhook(made.id)
     assert await operator.list_webhooks() == ()
 

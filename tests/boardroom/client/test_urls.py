@@ -84,7 +84,7 @@ async def test_a_path_prefix_reaches_both_http_and_the_socket(server, proxy_to, 
     assert await greeted(client_of(f"ws://127.0.0.1:{proxy.port}/play/acquire/"))
     with pytest.raises(BadAnswer, match=r"HTTP 404.*is the URL right"):
         await client_of(f"127.0.0.1:{proxy.port}").sign_up("ada")
-    with pytest.raises(ClientError, match=f"the API is not at {server.url}/play;"):
+    with pytest.raises(ClientError, match=f"{server.url}/play says: .*is the URL right"):
         await client_of(f"{server.url}/play").sign_up("ada")
 
 

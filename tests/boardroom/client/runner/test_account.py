@@ -66,8 +66,9 @@ async def test_a_password_that_was_changed_is_reported(server, client_of, tmp_pa
     file = tmp_path / "bot.token"
     await account_token_for(server.url, "bot", file, renew=True)
     owner = client_of(server.url)
-    await owner.log_in(*secret_in(tmp_path / "bot.token.account").split("="))
-    await owner.update_me(password="another password")
+    username, password = secret_in(tmp_path / "bot.token.account").split("=")
+    await owner.log_in(username, password)
+    await owner.update_me(password="another password", current_password=password)
     with pytest.raises(ClientError, match=r"does not take the password in .*bot\.token\.account"):
         await account_token_for(server.url, "bot", file, renew=True)
 

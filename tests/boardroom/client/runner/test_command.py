@@ -69,7 +69,7 @@ async def test_a_bot_that_failed_ends_with_status_1(server, run_bot, guest, tmp_
     more = ("--game", table.id, "--name", "Mine", "--token-file", tokens)
     bot = await run_bot(f"{tmp_path}/mine.py:choose", server.url, *more)
     await bot.says(r"(?s)move 0: the bot raised AttributeError.*mine\.py\", line 2.*hand: ")
-    assert (await host.leave_game(table.id)).seats[1].player.name == "Mine"
+    assert (await host.resign_game(table.id)).seats[1].player.name == "Mine"
     assert await bot.ended() == 1
     assert f"game {table.id}: won" in bot.output
     assert tokens.read_text().startswith(f"{server.url} ")

@@ -37,7 +37,7 @@ async def a_short_game(person, caplog, seats=2):
     """Matched with the bot, the person resigns."""
     await until(lambda: "waiting, 1 of" in caplog.text)
     game = await person.find_match(seats)
-    await person.leave_game(game.id)
+    await person.resign_game(game.id)
     await until(lambda: f"game {game.id}: won" in caplog.text)
     return game
 
@@ -53,7 +53,7 @@ async def test_a_rematch_takes_the_place_of_the_next_match(server, guest, backgr
     assert second.status == "playing"
     await until(lambda: "the seat is gone" in caplog.text or "aborted" in caplog.text)
     assert (await bot.list_games(player="me", status="waiting")).items == ()
-    await person.leave_game(second.id)
+    await person.resign_game(second.id)
     finished = [outcome.game_id for outcome in await playing if outcome.ending == "finished"]
     assert finished == [first.id, second.id]
 
@@ -67,7 +67,7 @@ async def test_a_bot_that_has_had_its_games_declines_a_rematch(
     slow = await against_the_house(bot)
     background(play(bot, Witness(gate), **{"join": [game.id, slow]} if named else {"games": 2}))
     await until(lambda: caplog.text.count(": playing") == 2)
-    await person.leave_game(game.id)
+    await person.resign_game(game.id)
     await until(lambda: f"game {game.id}: won" in caplog.text)
 
     rematch = await answered(person, await person.rematch(game.id))
@@ -82,7 +82,7 @@ async def test_a_rematch_that_the_others_ignore_is_left(server, guest, backgroun
     for player in (bot, silent):
         await player.join_game(game.id)
     for player in (asker, silent):
-        await player.leave_game(game.id)
+        await player.resign_game(game.id)
     rematch = await asker.rematch(game.id)
     playing = background(play(bot, Witness(), accept=True, games=1))
     await once(asker, rematch, lambda seen: len(seen.seats) == len(seen.held_seats) == 1)

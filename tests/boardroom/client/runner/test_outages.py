@@ -62,7 +62,7 @@ async def test_fifty_games_at_once_meet_none_of_the_default_limits(
     playing = background(play(ada, bot, against=["random"], games=50, at_once=50))
     await gate.holds(50)
     for game in (await ada.list_games(player="me", limit=50)).items:
-        await ada.leave_game(game.id)
+        await ada.resign_game(game.id)
     assert [outcome.ending for outcome in await playing] == ["finished"] * 50
     assert caplog.messages == []
     gate.open()
@@ -98,7 +98,7 @@ async def test_a_game_that_ends_behind_a_proxys_error_pages_is_reported_as_it_en
     statuses = itertools.cycle([502, 404, 200, 401])
     proxy.intercept = lambda _: page(next(statuses))
     proxy.cut()
-    await bob.leave_game(table.id)
+    await bob.resign_game(table.id)
     await until(lambda: len(proxy.asked("/v1/ws")) > 5)
     assert not playing.done()
 
@@ -136,18 +136,14 @@ async def test_retry_after_holds_for_connecting_and_for_moving(proxy, guest, bac
 async def test_a_seat_whose_answer_is_lost_is_played_and_not_taken_twice(
     proxy, server, guest, background
 ):
-    ada, bob = await guest(proxy), await guest(server)
+    ada, bob = await guest(proxy, retries=0), await guest(server)
     table = await bob.find_match(2, "too-big-to-fail")
     proxy.edit_answer = first(1, cut, then=proxy.edit_answer)
-    # The socket's word of the seat is late, too.
-    proxy.edit_message = lambda message: (
-        [message] * (message["type"] == "hello" or bool(proxy.sent))
-    )
     playing = background(play(ada, Witness(), seats=2, ruleset="too-big-to-fail", games=1))
-    await until(lambda: proxy.sent)
-    await bob.leave_game(table.id)
+    await until(lambda: len(proxy.asked("/matchmaking")) == 2)
+    await bob.resign_game(table.id)
     assert [(outcome.game_id, outcome.rank) for outcome in await playing] == [(table.id, 1)]
-    assert len(proxy.asked("/matchmaking")) == 1
+    assert [game.id for game in (await ada.list_games(player="me")).items] == [table.id]
 
 
 @pytest.mark.own_server
@@ -175,6 +171,6 @@ async def test_a_server_restored_from_a_backup_is_played_from_where_it_stands(
     await asyncio.to_thread(server.restart)
     gate.open()
     await bot.has_moved(len(bot.decisions) + 8)
-    await ada.leave_game(kept)
+    await ada.resign_game(kept)
     endings = {outcome.game_id: outcome.ending for outcome in await playing}
     assert endings == {kept: "finished", lost: "unseated"}

@@ -50,7 +50,7 @@ async def test_a_slow_bot_blocks_neither_pings_nor_its_other_games(proxy, guest,
     await until(lambda: any(m.get("game", {}).get("status") == "finished" for m in proxy.received))
     assert {move["game"] for move in proxy.moves} == {quick}
 
-    await ada.leave_game(slow)
+    await ada.resign_game(slow)
     assert [outcome.game_id for outcome in await playing] == [quick, slow]
     assert len(proxy.asked("/v1/ws")) == 1
     gate.open()
@@ -105,7 +105,7 @@ async def test_a_fault_is_reported_with_the_position_and_the_game_goes_on(
     hand = (await mover.get_game(game.id)).state.hand
     playing = background(play(mover, bot, join=[game.id]))
     await other.list_events(game.id, game.seq, wait=60)
-    await other.leave_game(game.id)
+    await other.resign_game(game.id)
 
     [outcome] = await playing
     assert outcome.ending == "finished"
@@ -147,7 +147,7 @@ async def test_named_games_are_played_and_no_others(server, proxy, guest, backgr
     link = f"{proxy.url}/#/games/{table.id}?invite={table.invite}"
     playing = background(play(ada, Witness(), join=[link]))
     await own_turn(bob, table.id)
-    await bob.leave_game(table.id)
+    await bob.resign_game(table.id)
     assert [outcome.game_id for outcome in await playing] == [table.id]
     assert {move["game"] for move in proxy.moves} == {table.id}
 
@@ -174,7 +174,7 @@ async def test_each_way_to_lose_a_game_is_told_apart(server, guest, background, 
         await host.remove_player(table.id, ada.id)
     else:
         await host.start_game(table.id)
-        await ada.leave_game(table.id)
+        await ada.resign_game(table.id)
     [outcome] = await playing
     assert (outcome.ending, outcome.rank, outcome.cash) == (ending, None, None)
 
@@ -239,7 +239,7 @@ async def test_a_bot_at_its_quota_asks_again_only_when_a_game_ends(proxy, guest,
     assert len(proxy.asked("/v1/games")) == 2
 
     proxy.intercept = lambda _: None
-    await ada.leave_game(game_id)
+    await ada.resign_game(game_id)
     await gate.holds(3)
     gate.open()
 
