@@ -37,6 +37,7 @@ class Settings(BaseModel):
     sign_up: Keyword[SignUp] = "open"
     sign_up_code: str | None = Field(None, repr=False)
     anonymous_reads: Keyword[bool] = True
+    contact: str | None = Field(None, max_length=200)
 
     rate_limits: Keyword[bool] = True
     trusted_proxies: Words = ()

@@ -57,7 +57,7 @@ async def _reads(server: Server, seconds: int, times: float) -> None:
     print(f"most memory by each third of the time: {thirds} MiB")
     lost = figures(server, "moves_total").get("clock", 0)
     print(f"the timed game: {len(moves)} turns of at most {max(moves):.2f} s, {lost:.0f} lost")
-    print(f"outages in the log: {len(server.logged('the database is not answering'))}")
+    print(f"outages in the log: {len(server.logged('the database is unavailable'))}")
 
 
 async def _read_and_move(http: httpx.AsyncClient, table: Table, number: int) -> float:

@@ -10,7 +10,7 @@ from pathlib import Path
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.support.servers import BOARDROOM, Server
+from tests.support.servers import BOARDROOM, METRICS_TOKEN, Server
 
 
 @contextmanager
@@ -48,7 +48,8 @@ def resident_kib(server: Server) -> int:
 
 def figures(server: Server, name: str) -> dict[str, float]:
     """The samples of `boardroom_NAME` in `/metrics`, by the values of their labels."""
-    text = httpx.get(f"{server.url}/metrics", trust_env=False).text
+    bearer = {"Authorization": f"Bearer {METRICS_TOKEN}"}
+    text = httpx.get(f"{server.url}/metrics", headers=bearer, trust_env=False).text
     return {
         ",".join(sample.labels.values()): sample.value
         for family in text_string_to_metric_families(text)

@@ -57,6 +57,12 @@ groups:
         annotations:
           summary: A request met a fault in the server. The log has its stack.
 
+      - alert: BoardroomDamagedRows
+        expr: sum by (what) (increase(boardroom_damaged_rows_total[1h])) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: Something stored cannot be read. The log names it, and all else goes on.
+
       - alert: BoardroomSearchesFallBack
         expr: sum(rate(boardroom_searches_total{outcome!="done"}[15m])) / sum(rate(boardroom_searches_total[15m])) > 0.25
         for: 15m

@@ -1,8 +1,10 @@
 # Three replicas on a Postgres of your own. Push the image, name it below, and then:
 #
 #   kubectl create secret generic boardroom-database --from-file=url=FILE_WITH_THE_URL
+#   kubectl create secret generic boardroom-metrics --from-file=token=FILE_WITH_A_TOKEN
 #   kubectl apply -f deploy/kubernetes.yaml
 #
+# Prometheus must send that token as its scrapes' bearer token. Without it there are no metrics.
 # Put an Ingress that ends TLS in front of the Service: see docs/operating.md.
 apiVersion: apps/v1
 kind: Deployment
@@ -13,7 +15,8 @@ spec:
   selector:
     matchLabels: { app: boardroom }
   strategy:
-    rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
+    # If the new version migrates the database, the old pods stand down. So start all new ones at once.
+    rollingUpdate: { maxUnavailable: 0, maxSurge: 100% }
   template:
     metadata:
       labels: { app: boardroom }
@@ -43,7 +46,7 @@ spec:
       # Pods that start together take turns, and all but the first find nothing to do.
       initContainers:
         - name: migrate
-          image: &image boardroom:0.1.0
+          image: &image boardroom:0.2.0
           command: [boardroom, migrate]
           envFrom: &settings
             - configMapRef: { name: boardroom }
@@ -60,6 +63,10 @@ spec:
           image: *image
           command: [boardroom, serve]
           envFrom: *settings
+          env:
+            - name: BOARDROOM_METRICS_TOKEN
+              valueFrom:
+                secretKeyRef: { name: boardroom-metrics, key: token, optional: true }
           volumeMounts: *mounts
           securityContext: *confined
           ports:

@@ -36,7 +36,7 @@ class Analyst:
 
     async def _record(self, game_id: str) -> Record | None:
         try:
-            return await self._history.record_so_far(game_id)
+            return await self._history.any_record(game_id)
         except Refusal as refusal:
             if refusal.code == "game_not_found":  # It has been pruned.
                 return None

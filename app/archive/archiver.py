@@ -3,12 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 
+from pydantic_core import from_json
+
 from app.archive.store.archives import ArchiveStore
 from app.games.store.packing import pack, unpack
 from app.games.store.rows import ARCHIVE, ChangeRow
 from app.jobs.store import Job
 from app.jobs.workers import Handler
 from app.runtime import clock
+from app.runtime.damage import Damaged, reading
 
 _SURVEY = "find_unarchived"
 """The job that finds the games which an earlier release ended. Its key is where to start."""
@@ -25,11 +28,15 @@ class Archiver:
         return Job(_SURVEY, "", clock.now() + self._delay)
 
     async def archive(self, game_id: str) -> bool:
-        """False if the game is not over, or is archived already, or does not exist."""
+        """False if the game is not over, or is archived already, does not exist or is damaged."""
         if not (rows := await self._store.unarchived(game_id)):
             return False
-        data = await asyncio.to_thread(_pack_and_check, rows)
-        return await self._store.replace(game_id, rows[-1].seq, data)
+        try:
+            with reading("game", game_id):
+                data = await asyncio.to_thread(_pack_and_check, rows)
+            return await self._store.replace(game_id, rows[-1].seq, data)
+        except Damaged:
+            return False
 
     async def unarchived(self) -> AsyncIterator[str]:
         after = ""
@@ -52,6 +59,10 @@ class Archiver:
 
 
 def _pack_and_check(rows: list[ChangeRow]) -> bytes:
+    """A damaged row stays where it is, so that it can still be mended by hand."""
+    for row in rows:
+        from_json(row.snapshot)
+        from_json(row.events)
     if unpack(rows[0].game_id, data := pack(rows)) != rows:
         raise ValueError("a game would not come back from its archive as it is")
     return data

@@ -34,6 +34,8 @@ class Pruner:
                 if count and not dry_run:
                     count = await delete(batch.chosen, before)
                 yield Step(what, len(batch.seen), count)
+        if not dry_run:
+            await store.wipe_erased()
 
     async def size(self) -> int:
         """The games and players that `prune` will look at."""

@@ -1,12 +1,14 @@
 """Freeing the seats of those who have gone, where others would wait for them."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 
 from app.attendance.store import AttendanceStore
 from app.presence.sightings import LINGER, Sighting
 from app.presence.tracker import Tracker
 from app.runtime import clock
 from app.runtime.clock import Millis
+from app.runtime.damage import Damaged
 
 SWEEP_SECONDS = 1
 
@@ -32,7 +34,8 @@ class Absences:
 
     async def sweep(self) -> None:
         for game_id, player in await self._abandoned():
-            await self._free_seat(game_id, player)
+            with suppress(Damaged):
+                await self._free_seat(game_id, player)
 
     async def _abandoned(self) -> list[tuple[str, str]]:
         """A seat is first watched for a while, and again after an interruption. That gives the

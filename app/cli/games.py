@@ -10,9 +10,10 @@ import typer
 
 import engine
 from app.cli.options import DatabaseUrl, Limit
-from app.cli.services import as_operator, items_of, show
+from app.cli.services import as_operator, fail_if_any_was_damaged, items_of, show
 from boardroom.cli.terminal import AsJson
 from boardroom.wire.games import Status
+from boardroom.wire.problems import Refusal
 
 if TYPE_CHECKING:
     from app.players.auth import Admin
@@ -47,10 +48,7 @@ def export(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[GAME]...")] = None,
     database_url: DatabaseUrl = None,
 ) -> None:
-    """Print records, one a line: of the games named, or else of every finished game.
-
-    The record of a game in play gives away its deck.
-    """
+    """Print finished games' records, one a line: of the games named, or else of them all."""
 
     async def print_record(site: Site, game_id: str) -> None:
         print(json.dumps({"id": game_id, **engine.dump_record(await site.games.record(game_id))}))
@@ -60,9 +58,14 @@ def export(
             await print_record(site, game_id)
         if not ids:
             async for game in site.games.games("finished"):
-                await print_record(site, game.id)
+                try:
+                    await print_record(site, game.id)
+                except Refusal as refusal:  # It may have been pruned just now, or be damaged.
+                    if refusal.code not in ("game_not_found", "internal_error"):
+                        raise
 
     as_operator(database_url, work)
+    fail_if_any_was_damaged()
 
 
 @commands.command()

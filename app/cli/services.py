@@ -33,6 +33,7 @@ class Page(Protocol[Item_co]):
 
 def on_a_replica(url: str | None, work: Callable[[Replica], Awaitable[T]]) -> T:
     from app.cli.configuration import configure
+    from app.db.database import Unavailable
     from app.db.migrate import prepare
     from app.server.replica import Replica
 
@@ -43,6 +44,8 @@ def on_a_replica(url: str | None, work: Callable[[Replica], Awaitable[T]]) -> T:
         try:
             return await work(replica)
         except (Refusal, Malformed) as refusal:
+            if isinstance(refusal, Unavailable) and (fault := replica.database.condition.fault):
+                raise CannotRun(f"cannot use {address.label}: {fault.value}") from None
             raise CannotRun(refusal) from None
         finally:
             await replica.stop()
@@ -54,6 +57,14 @@ def as_operator(url: str | None, work: Callable[[Site, Admin], Awaitable[T]]) ->
     from app.players.auth import COMMAND
 
     return on_a_replica(url, lambda replica: work(replica.site, COMMAND))
+
+
+def fail_if_any_was_damaged() -> None:
+    """For a command that passes over damaged games. Each has been named on stderr."""
+    from app.runtime import damage
+
+    if damage.was_met():
+        raise CannotRun("all was done, except for the damaged games")
 
 
 async def items_of(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.cli.options import DatabaseUrl
-from app.cli.services import on_a_replica
+from app.cli.services import fail_if_any_was_damaged, on_a_replica
 from app.runtime import clock
 from boardroom.cli.progress import progress_bar
 from boardroom.errors import CannotRun
@@ -42,6 +42,7 @@ def archive(
             )
 
     print(f"games archived: {on_a_replica(database_url, work):,}")
+    fail_if_any_was_damaged()
 
 
 def prune(
@@ -50,11 +51,12 @@ def prune(
     database_url: DatabaseUrl = None,
 ) -> None:
     """Delete for good the games that ended so long ago, and guests with no game or visit since."""
-    before, deleted = clock.now() - clock.millis(seconds_in(older_than)), Counter[str]()
+    age, deleted = clock.millis(seconds_in(older_than)), Counter[str]()
 
     async def work(replica: Replica) -> None:
         with progress_bar() as bar:
             task = bar.add_task("games and players", total=await replica.pruner.size())
+            before = clock.now() - age  # By now the clock follows the database's.
             async for step in replica.pruner.prune(before, dry_run=dry_run):
                 deleted[step.what] += step.deleted
                 bar.advance(task, step.seen)

@@ -38,7 +38,7 @@ class Condition:
                 log.warning("the database is holding work up", extra=facts)
         else:
             if is_news := is_news or self.fault is None:
-                log.warning("the database is not answering", extra=facts)
+                log.warning("the database is unavailable", extra=facts)
             self.fault = fault
         if is_news:
             self._warned_at[fault] = now
@@ -46,4 +46,4 @@ class Condition:
     def wrote(self) -> None:
         if self.fault and not self.is_full:
             self.fault = None
-            log.warning("the database is answering again")
+            log.warning("the database is available again")

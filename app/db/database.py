@@ -69,6 +69,7 @@ class Database:
         self.own: OwnConnection | None = None
         self.is_superseded = False
         """Another version has migrated the database. From then on, this process may not use it."""
+        self.on_superseded: Callable[[], None] = lambda: None
         self._has_erased_text = isinstance(address, Sqlite)  # The last process may have left some.
         self._pool: PostgresPool | SqlitePool
         self._connectors: list[Connector] = []
@@ -233,6 +234,7 @@ class Database:
             self.is_superseded = True
             facts = {"revision": revision, "expected": REVISION}
             log.warning("the database has been migrated; standing down", extra={"facts": facts})
+            self.on_superseded()
         raise Superseded
 
     def _recover_from(self, fault: Fault, tried_at: float) -> None:
@@ -251,6 +253,14 @@ class Database:
                     timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS + 0.1, cut)
                     exits.callback(timer.cancel)
                 return await work(connection)
+
+
+def any_row(*conditions: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
+    """`EXISTS`, for a query that asks it of a few rows at a time. Postgres may answer a real
+    `EXISTS` by reading the whole table, and would then do so again for each few."""
+    return (
+        sa.select(sa.literal_column("1")).where(*conditions).limit(1).scalar_subquery().is_not(None)
+    )
 
 
 @cache

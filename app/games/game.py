@@ -93,6 +93,8 @@ class Countdown(NamedTuple):
     since: Millis
     """When it was last set or extended. Only outages after that are still owed to the seat."""
     deadline: Millis
+    owed: Millis = 0
+    """For such outages, until a change extends the deadline. It is shown, and never stored."""
 
 
 class Game(NamedTuple):

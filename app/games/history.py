@@ -23,6 +23,7 @@ from app.players.tokens import Caller, Tokens, id_of
 from app.presence.tracker import Tracker
 from app.runtime import admission
 from app.runtime.clock import as_datetime
+from app.runtime.damage import reading
 from app.runtime.limits import WHOLE_GAME_BYTES
 from boardroom.wire.games import NetWorth, TurnWorth
 from boardroom.wire.problems import Refusal
@@ -60,16 +61,17 @@ class History:
     ) -> engine.Record:
         return await self._record(await self._finished(game_id, viewer, invite))
 
-    async def record_so_far(self, game_id: str) -> engine.Record | None:
-        """For an operator alone, since it gives away the deck. None if the game never started."""
+    async def any_record(self, game_id: str) -> engine.Record:
+        """Of any finished game, even a private one."""
         game, _ = await self._loader.load(game_id)
-        return await self._record(game) if game.state else None
+        check_has_no_secrets(game)
+        return await self._record(game)
 
     async def net_worth(self, game_id: str, viewer: Caller | None, invite: str | None) -> NetWorth:
         game = await self._finished(game_id, viewer, invite)
-        moves = await self._past.moves(game.id, game.seq)
-        rows = [await self._past.position(game.id, 0), *filter(_starts_a_turn, moves)]
-        games = [Snapshot(row).game(game.id, game.setup, game.people) for row in rows if row]
+        start = await self._past.position(game.id, 0)
+        rows = [start, *filter(_starts_a_turn, await self._all_moves(game))]
+        games = [Snapshot(game.id, row).game(game.setup, game.people) for row in rows if row]
         points = [
             TurnWorth(state.move_number, state.turn, engine.net_worth(state))
             for state in (each.state for each in games)
@@ -98,8 +100,12 @@ class History:
         self._polls.add(woken)
         try:
             game = await self._loader.load_visible(game_id, player, invite)
-            if after < game.seq and (page := await self._loader.page(game, after, game.seq)):
-                return [Update(page.game, page.changes, game)], page.game.seq < game.seq
+            if after < game.seq:
+                page = await self._loader.page(game, after, game.seq)
+                if not (page and game.is_open):
+                    await self._loader.check_exists(game.id)
+                if page:
+                    return [Update(page.game, page.changes, game)], page.game.seq < game.seq
             self._hub.open(feed, game, after)
             admission.step_aside()
             with suppress(TimeoutError):
@@ -122,11 +128,12 @@ class History:
         played = game.state.move_number
         row = await self._past.position(game.id, move_number) if move_number <= played else None
         if row is None:
+            await self._loader.check_exists(game.id)
             raise Refusal.invalid("at", f"must be from 0 to {played} in this game")
         return Update(await self._loader.as_of(game, row), latest=game)
 
     async def _record(self, game: Game) -> engine.Record:
-        rows, setup = await self._past.moves(game.id, game.seq), game.setup
+        rows, setup = await self._all_moves(game), game.setup
         return engine.Record(
             rules=setup.rules,
             players=game.seat_count,
@@ -142,16 +149,24 @@ class History:
             names=tuple(game.people[seat.player].player.name for seat in game.seats),
         )
 
+    async def _all_moves(self, game: Game) -> Sequence[StoredChange]:
+        assert game.state is not None
+        rows = await self._past.moves(game.id, game.seq)
+        await self._loader.check_exists(game.id)
+        if len(rows) != game.state.move_number:
+            with reading("game", game.id):
+                raise LookupError("some of its moves are missing")
+        return rows
+
     async def _finished_at(self, game: Game, moves: Sequence[StoredChange]) -> str | None:
         """The end is the last move, or a resignation after it. Chat may have followed."""
-        if game.status != "finished":
-            return None
         rows = moves[-1:] or await self._past.changes(game.id, 0, game.seq, PAGE_CHANGES)
         while rows:
             for row in rows:
                 if engine.events.GameEnded in map(type, load_events(row).events):
                     return engine.to_json(as_datetime(row.at)).decode().strip('"')
             rows = await self._past.changes(game.id, rows[-1].seq, game.seq, PAGE_CHANGES)
+        await self._loader.check_exists(game.id)
         return None
 
 

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from app.db.database import Row
+from app.games.commands import create
+from app.games.commands.outages import KnownOutages
 from app.games.game import GAME_ID, Game, Stamped, no_such_game
 from app.games.output.update import Update
 from app.games.store.format import Snapshot, load_events, load_setup
@@ -15,7 +18,8 @@ from app.games.store.queries import GameStore
 from app.games.store.rows import StoredChange
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import HOUSE, Profiles
-from app.runtime import metrics
+from app.runtime import clock, metrics
+from app.runtime.damage import Damaged
 from app.runtime.gatherer import Gatherer
 from app.runtime.tasks import Tasks
 from boardroom.wire.games import MAX_COUNT
@@ -37,18 +41,22 @@ class GameLoader:
         past: Past,
         profiles: Profiles,
         validity: CacheValidity,
+        outages: KnownOutages,
         size: int,
         tasks: Tasks,
     ) -> None:
         self._store, self._past, self._profiles, self._validity = store, past, profiles, validity
+        self.outages = outages
         self._checks = Gatherer(self._are_current, tasks)
         self._games = LRUCache[str, Loaded](size)
 
     def cached(self, game_id: str) -> Loaded | None:
         """A game as it was last seen here. Another replica may have changed it since."""
         loaded = self._games.get(game_id)
-        usable = loaded and self._validity.holds(loaded.game.people, loaded.read_at)
-        return loaded if usable else None
+        if not (loaded and self._validity.holds(loaded.game.people, loaded.read_at)):
+            return None
+        game = self.outages.allow_for(loaded.game)
+        return loaded if game is loaded.game else Loaded(game, loaded.read_at)
 
     def put(self, loaded: Loaded) -> None:
         old = self._games.get(loaded.game.id)
@@ -69,8 +77,9 @@ class GameLoader:
         row = await self._store.latest(game_id) if GAME_ID.fullmatch(game_id) else None
         if row is None:
             raise no_such_game()
-        loaded = Loaded((await self.games_in([row]))[0], read_at)
-        self.put(loaded)
+        if not (games := await self.games_in([row])):
+            raise Damaged("game", game_id)
+        self.put(loaded := Loaded(games[0], read_at))
         return loaded
 
     async def load_visible(self, game_id: str, player: str | None, invite: str | None) -> Game:
@@ -89,23 +98,50 @@ class GameLoader:
             self.put(Loaded(game, read_at))
         return games
 
+    async def check_exists(self, game_id: str) -> None:
+        """Call this after reading a game's past. Pruning deletes a game at one stroke, so if the
+        game is still there, then all that was read of it is whole."""
+        if not await self._store.versions([game_id]):
+            raise no_such_game()
+
     async def games_in(self, rows: Sequence[Row]) -> list[Game]:
-        snapshots = [Snapshot(row) for row in rows]
-        setups = {row.id: load_setup(row.setup) for row in rows}
-        ids = {p for each in snapshots for p in each.players}
-        people = await self._profiles.people(ids.union(*(each.people for each in setups.values())))
-        labels = await self._store.labels([id for id, each in setups.items() if each.labelled_by])
-        return [
-            snapshot.game(row.id, setups[row.id], people, labels.get(row.id))
-            for row, snapshot in zip(rows, snapshots, strict=True)
-        ]
+        """Any that is damaged is left out."""
+        parsed, games = [], []
+        for row in rows:
+            with suppress(Damaged):
+                parsed.append((Snapshot(row.id, row), load_setup(row.id, row.setup), row.label))
+        ids = {id for snapshot, setup, _ in parsed for id in snapshot.players | setup.people}
+        people = await self._profiles.people(ids)
+        for snapshot, setup, label in parsed:
+            with suppress(Damaged):
+                games.append(self.outages.allow_for(snapshot.game(setup, people, label)))
+        return games
 
     async def as_of(self, game: Game, row: Row | StoredChange) -> Game:
         """The game as one of its changes left it."""
-        snapshot, people = Snapshot(row), game.people
+        snapshot, people = Snapshot(game.id, row), game.people
         if strangers := snapshot.players - people.keys():
             people = {**people, **await self._profiles.people(strangers)}
-        return snapshot.game(game.id, game.setup, people, game.label)
+        found = snapshot.game(game.setup, people, game.label)
+        return self.outages.allow_for(found) if row.seq >= game.seq else found
+
+    async def remains_of(self, game_id: str) -> Game:
+        """What can be read of a damaged game, to be aborted: its last sound position in play, or
+        else an empty table. One from before the start could seat someone who had left."""
+        if (row := await self._store.latest(game_id)) is None:
+            raise no_such_game()
+        setup = None
+        with suppress(Damaged):
+            setup = load_setup(game_id, row.setup)
+        game = create.placeholder(game_id, setup, clock.now())
+        game = game._replace(people=await self._profiles.people(game.setup.people))
+        recent = await self._past.changes(game_id, row.seq - PAGE_CHANGES, row.seq, PAGE_CHANGES)
+        for change in reversed(recent if setup else ()):
+            with suppress(Damaged):
+                if (earlier := await self.as_of(game, change)).state:
+                    game = earlier
+                    break
+        return game._replace(seq=row.seq, status=row.status)
 
     async def page(self, game: Game, after: int, upto: int = MAX_COUNT) -> Update | None:
         """The next events after `after`, with the game as they leave it. None if there are none."""

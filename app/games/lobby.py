@@ -1,6 +1,7 @@
 """Lists of games."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from app.games.game import GAME_ID, Game
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.store.queries import GameStore, Search
+from app.runtime.damage import Damaged
 from boardroom.wire.games import GamePage, GameSummary
 from boardroom.wire.problems import Refusal
 
@@ -38,16 +40,24 @@ class Lobby:
             else Update(game).summary_for(search.viewer)
             for game, summary in await self._list(rows[: search.limit])
         )
-        return GamePage(items, items[-1].id if rows[search.limit :] else None)
+        return GamePage(items, rows[search.limit - 1].id if rows[search.limit :] else None)
 
     async def _list(self, rows: Sequence[Row]) -> list[_Listed]:
-        kept = {row.id: each for row in rows if (each := self._listed.get(row.id))}
-        standing = await self._loader.with_current_names([each.game for each in kept.values()])
-        found = {game.id: kept[game.id] for game in standing}
-        news = await self._loader.games_in([row for row in rows if row.id not in found])
+        """Any game that is damaged is left out."""
+        loader = self._loader
+        kept = [each.game for row in rows if (each := self._listed.get(row.id))]
+        known = {game.id: game for game in await loader.with_current_names(kept)}
+        unknown = await loader.games_in([row for row in rows if row.id not in known])
+        known |= {game.id: game for game in unknown}
+        listed = []
         for row in rows:
-            if row.id in found and (game := found[row.id].game).seq != row.seq:
-                news.append(await self._loader.as_of(game, row))
-        for game in news:
-            found[game.id] = self._listed[game.id] = _Listed(game, Update(game).summary_for(None))
-        return [found[row.id] for row in rows]
+            if game := known.get(row.id):
+                with suppress(Damaged):
+                    game = game if game.seq == row.seq else await loader.as_of(game, row)
+                    listed.append(self._summarised(loader.outages.allow_for(game)))
+        return listed
+
+    def _summarised(self, game: Game) -> _Listed:
+        if (listed := self._listed.get(game.id)) is None or listed.game is not game:
+            listed = self._listed[game.id] = _Listed(game, Update(game).summary_for(None))
+        return listed

@@ -52,7 +52,8 @@ class Matchmaking:
                 while True:
                     if receipt and (earlier := await self._store.receipt(receipt.key)):
                         check_is_the_same(receipt, earlier.digest)
-                        return Update((await self._loader.load(earlier.game_id)).game)
+                        game, _ = await self._loader.load(earlier.game_id)
+                        return await self._pipeline.already_done(Update(game))
                     try:
                         if update := await self._try(caller, request, pool, receipt):
                             return update

@@ -37,6 +37,7 @@ class _Request(NamedTuple):
     instead: Instead | None
     extras: Extras
     answer: asyncio.Future[Update]
+    has_caller: bool
 
 
 class _Move(NamedTuple):
@@ -71,13 +72,15 @@ class Pipeline:
         decide: Decide,
         instead: Instead | None = None,
         extras: Extras = NO_EXTRAS,
+        *,
+        has_caller: bool = True,
     ) -> asyncio.Future[Update]:
         """Make a change, which is done once it is committed. With no change, there are no events.
 
         The work runs in its own task. A caller who gives up ends only their own wait, so a change
         that is committed is always published too.
         """
-        request = self._request(decide, instead, extras)
+        request = self._request(decide, instead, extras, has_caller)
         if game_id in self._queues:
             self._queues[game_id].append(request)
         else:
@@ -91,7 +94,7 @@ class Pipeline:
         """`change`, for a move. Nearly all can be made in a round with other games' moves."""
         if game_id in self._queues or not (loaded := self._loader.cached(game_id)):
             return self.change(game_id, decide, instead)
-        request = self._request(decide, instead, NO_EXTRAS)
+        request = self._request(decide, instead, NO_EXTRAS, True)
         self._queues[game_id] = deque([request])
         self._rounds.add(_Move(request, loaded, clock.now()))
         return request.answer
@@ -99,7 +102,7 @@ class Pipeline:
     async def settle(self, game_id: str, decide: Decide) -> Game:
         """Make changes until there are none to make, starting from the game in the database."""
         self._loader.drop(game_id)
-        while (update := await self.change(game_id, decide)).changes:
+        while (update := await self.change(game_id, decide, has_caller=False)).changes:
             pass
         return update.game
 
@@ -108,10 +111,22 @@ class Pipeline:
         committing = self._commit(None, change, time.monotonic(), extras)
         return await asyncio.shield(self._tasks.spawn(committing))
 
-    def _request(self, decide: Decide, instead: Instead | None, extras: Extras) -> _Request:
+    async def close_damaged(self, remains: Game, change: Change, extras: Extras) -> Update | None:
+        """Store a change to a game that cannot be loaded. None if it has changed meanwhile."""
+        committing = self._commit(remains, change, time.monotonic(), extras)
+        return await asyncio.shield(self._tasks.spawn(committing))
+
+    async def already_done(self, update: Update) -> Update:
+        """The answer to a request that finds its work done, once that work is surely durable."""
+        await self._writer.make_durable()
+        return update
+
+    def _request(
+        self, decide: Decide, instead: Instead | None, extras: Extras, has_caller: bool
+    ) -> _Request:
         answer: asyncio.Future[Update] = asyncio.get_running_loop().create_future()
         self._timeouts.add(answer)
-        return _Request(decide, instead, extras, answer)
+        return _Request(decide, instead, extras, answer, has_caller)
 
     async def _round(self, moves: list[_Move]) -> None:
         """A move that it does not make stays in its game's queue, and gets a task after all."""
@@ -155,20 +170,19 @@ class Pipeline:
         queue = self._queues[game_id]
         try:
             while queue:
-                decide, instead, extras, answer = queue.popleft()
+                answer = (request := queue.popleft()).answer
                 try:
                     while not answer.done():
-                        if update := await self._attempt(game_id, decide, instead, extras):
+                        if update := await self._attempt(game_id, request):
                             resolve(answer, update)
                 except Exception as error:
                     resolve(answer, error)
         finally:
             del self._queues[game_id]
 
-    async def _attempt(
-        self, game_id: str, decide: Decide, instead: Instead | None, extras: Extras
-    ) -> Update | None:
+    async def _attempt(self, game_id: str, request: _Request) -> Update | None:
         """None means that the game was out of date, and is no longer cached."""
+        decide, instead, extras, _, has_caller = request
         cached = self._loader.cached(game_id)
         game, read_at = cached or await self._loader.load(game_id)
         try:
@@ -176,13 +190,13 @@ class Pipeline:
         except Refusal as refusal:
             if not cached:
                 if instead and (update := await instead(game, refusal)):
-                    return update
+                    return await self.already_done(update)
                 raise
             change = None
         if change:
             return await self._commit(game, change, read_at, extras)
         if not cached:
-            return Update(game)
+            return await self.already_done(Update(game)) if has_caller else Update(game)
         # The cached game may be out of date. A commit would have found that out, but a refusal
         # or "no change" must be decided again, on the game as the database has it.
         self._loader.drop(game_id)

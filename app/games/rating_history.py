@@ -21,6 +21,7 @@ class RatingChanges:
         game = await self._loader.load_visible(game_id, viewer, invite)
         check_has_no_secrets(game)
         rows = {row.player_id: row for row in await self._store.of_game(game.id)}
+        await self._loader.check_exists(game.id)
         return GameRatings(
             tuple(
                 SeatRating(number, row.before, row.after)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Concatenate, ParamSpec
 
@@ -22,6 +23,7 @@ from app.players.profiles import HOUSE, Profiles
 from app.players.store.acts import Act
 from app.players.tokens import Caller
 from app.runtime import clock
+from app.runtime.damage import Damaged
 from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
 from boardroom.wire.game_requests import NewGame, WhatIfRequest
 from boardroom.wire.problems import Refusal
@@ -62,7 +64,7 @@ class GameService:
         game = await self._made_for(receipt.key)
         check_is_the_same(receipt, game.setup.request_digest)
         game.check_visible(caller.id)
-        return Update(game)
+        return await self._pipeline.already_done(Update(game))
 
     async def join(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
         return await self._change(game_id, seating.join, caller, invite)
@@ -108,15 +110,21 @@ class GameService:
         return await self._change(game_id, play.say, caller.id, text, invite)
 
     async def abort(self, game_id: str, act: Act) -> None:
-        """For an operator."""
-        abort = partial(play.abort, reason="operator", by="operator")
-        await self._pipeline.change(game_id, abort, extras=Extras(act=act))
+        """For an operator. It works on a damaged game too."""
+        abort, extras = partial(play.abort, reason="operator", by="operator"), Extras(act=act)
+        try:
+            await self._pipeline.change(game_id, abort, extras=extras)
+        except Damaged:
+            remains = await self._loader.remains_of(game_id)
+            if not await self._pipeline.close_damaged(remains, abort(remains, clock.now()), extras):
+                await self.abort(game_id, act)
 
     async def unseat(self, player: str) -> None:
         """Give up the seats of a deleted or banned player. Should this fail, the timers do it."""
         taken = [seat.game_id for seat in await self._store.open_seats([player])]
         for game_id in taken + await self._store.holding_a_seat_for(player):
-            await self._pipeline.settle(game_id, deadlines.unseat_the_departed)
+            with suppress(Damaged):
+                await self._pipeline.settle(game_id, deadlines.unseat_the_departed)
 
     async def decline_all_from(self, player: str, host: str) -> None:
         for game in await self._loader.load_all(await self._store.holding_a_seat_for(player)):

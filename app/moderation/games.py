@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 
 import engine
+from app.games.game import GAME_ID, no_such_game
 from app.games.history import History
 from app.games.loader import GameLoader
 from app.games.lobby import Lobby
@@ -43,15 +44,19 @@ class GameModeration:
 
     async def chat(self, admin: Admin, game_id: str, cursor: str | None, limit: int) -> ChatPage:
         check_cursor(cursor, _SEQ)
-        await self._loader.load(game_id)
+        if not GAME_ID.fullmatch(game_id):
+            raise no_such_game()
         rows = await self._people.chat_of_game(game_id, int(cursor or -1), limit + 1)
+        await self._loader.check_exists(game_id)
         await self._log.add(admin.act("read_chat", game_id))
         return ChatPage(*page_of(list(map(chat_line, rows)), limit, lambda line: line.seq))
 
     async def abort(self, admin: Admin, game_id: str) -> None:
-        game, _ = await self._loader.load(game_id)
-        if admin.moderator and game.seat_of(admin.moderator) is not None:
-            raise Refusal("forbidden", "a moderator cannot abort a game in which they play")
+        """Only the operator can abort a damaged game, since it is unknown who plays in it."""
+        if admin.moderator:
+            game, _ = await self._loader.load(game_id)
+            if game.seat_of(admin.moderator) is not None:
+                raise Refusal("forbidden", "a moderator cannot abort a game in which they play")
         await self._games.abort(game_id, admin.act("abort", game_id))
 
     async def games(
@@ -68,7 +73,4 @@ class GameModeration:
             search = replace(search, before=page.next_cursor)
 
     async def record(self, game_id: str) -> engine.Record:
-        """That of a game in play gives away its deck, so only a command offers it."""
-        if (record := await self._history.record_so_far(game_id)) is None:
-            raise Refusal("game_not_playing", f"game {game_id} never started, so it has no record")
-        return record
+        return await self._history.any_record(game_id)

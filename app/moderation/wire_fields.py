@@ -1,11 +1,13 @@
 """Rows as the API shows them."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from app.db.database import Row
 from app.players.profiles import DELETED_NAME, profile_fields
 from app.runtime.clock import as_datetime
+from app.runtime.damage import Damaged, reading
 from boardroom.wire.moderation import ChatLine, PlayerDetails, ReportDetails
 
 
@@ -37,11 +39,15 @@ def report_fields(row: Row) -> dict[str, Any]:
 
 
 def report_details(row: Row) -> ReportDetails:
+    """If its lines are damaged, the rest is still worth reading."""
+    lines: tuple[ChatLine, ...] = ()
+    with suppress(Damaged), reading("report", row.id):
+        lines = tuple(ChatLine(**line) for line in json.loads(row.lines))
     return ReportDetails(
         **report_fields(row),
         reporter=row.reporter,
         reporter_name=row.reporter_name or DELETED_NAME,
         name=row.name,
-        lines=tuple(ChatLine(**line) for line in json.loads(row.lines)),
+        lines=lines,
         expires_at=as_datetime(row.expires_at),
     )

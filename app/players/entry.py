@@ -18,7 +18,12 @@ _WAYS_IN = {
 
 class Entry:
     def __init__(self, settings: Settings, limits: Limits) -> None:
-        self.site = Site(settings.sign_up, settings.anonymous_reads, version=__version__)
+        self.site = Site(
+            settings.sign_up,
+            settings.anonymous_reads,
+            version=__version__,
+            contact=settings.contact,
+        )
         self._code = _as_typed_anywhere(settings.sign_up_code or "")
         self._wrong_codes = limits.rate("wrong sign-up codes from this address", 10, 1)
 

@@ -25,7 +25,7 @@ _FIGURES = (ADA.id, ADA.name, ADA.kind, 1240, 12, 31, 9)
 
 
 def site() -> Site:
-    return Site("code", anonymous_reads=False, version="1.2.3")
+    return Site("code", anonymous_reads=False, version="1.2.3", contact="club@example.com")
 
 
 def signed_up() -> SignedUp:

@@ -3,12 +3,14 @@
 import asyncio
 import secrets
 import unicodedata
+from contextlib import suppress
 from functools import cache
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from app.runtime.admission import Admission, Ticket, request_ticket, step_aside
+from boardroom.wire import unicode_14
 
 # OWASP's setting for Argon2id: 19 MiB, two passes, one lane.
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -40,16 +42,17 @@ def _hash(password: str) -> str:
 
 
 def _matches(password: str, stored: str | None) -> bool:
+    """Version 0.1.0 normalised a password by its Python's Unicode, so that form is tried too."""
     decoy = _decoy()
-    try:
-        return _hasher.verify(stored or decoy, _as_typed_anywhere(password))
-    except VerificationError:
-        return False
+    for form in {_as_typed_anywhere(password), unicodedata.normalize("NFKC", password)}:
+        with suppress(VerificationError):
+            return _hasher.verify(stored or decoy, form)
+    return False
 
 
 def _as_typed_anywhere(password: str) -> str:
     """Keyboards differ in how they compose an accented letter."""
-    return unicodedata.normalize("NFKC", password)
+    return unicode_14.normalize("NFKC", password)
 
 
 @cache

@@ -7,6 +7,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
 
+from app.db.database import Superseded
 from app.games.game import GAME_ID
 from app.http.error_handlers import handle_errors
 from app.http.middleware import RequestMiddleware
@@ -53,4 +54,11 @@ def application(replica: Replica) -> SocketEndpoint:
         expose_headers=["ETag", "Location", "Retry-After", "X-Request-Id"],
         max_age=7200,
     )
-    return SocketEndpoint(open_to_pages, replica.socket_services)
+    endpoint = SocketEndpoint(open_to_pages, replica.socket_services)
+
+    def stand_down() -> None:
+        replica.wind_down()
+        endpoint.close_all(Superseded())
+
+    replica.database.on_superseded = stand_down
+    return endpoint

@@ -6,6 +6,7 @@ from starlette.datastructures import Headers
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.db.database import Database, Superseded
 from app.http.client_address import address_of
 from app.http.responses import refused
 from app.players.tokens import Tokens
@@ -21,7 +22,10 @@ _SECONDS_FOR_A_PROMPT_BODY = 0.05
 
 
 class FrontDoor:
-    def __init__(self, app: ASGIApp, admission: Admission, tokens: Tokens, limits: Limits) -> None:
+    def __init__(
+        self, app: ASGIApp, admission: Admission, tokens: Tokens, limits: Limits, database: Database
+    ) -> None:
+        self._database = database
         self._app, self._admission, self._tokens, self._limits = app, admission, tokens, limits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -29,6 +33,8 @@ class FrontDoor:
             return await self._app(scope, receive, send)
         ticket, is_metered = self._ticket(scope)
         try:
+            if self._database.is_superseded:
+                raise Superseded
             if is_metered:
                 self._limits.reading.check(ticket.caller)
             await ticket.take()

@@ -86,15 +86,14 @@ class Replica:
         self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
         patience = _patience(settings, self._search_pool)
         store, writer = GameStore(database), Writer(database, self._changes)
-        past = Past(database)
+        past, outages = Past(database), KnownOutages()
         loader = GameLoader(
-            store, past, profiles, self._validity, settings.cached_games, self._changes
+            store, past, profiles, self._validity, outages, settings.cached_games, self._changes
         )
         hub = Hub(loader, self._chores)
         pipeline = self._pipeline = Pipeline(
             loader, writer, hub, notices, self._changes, patience, _quotas(limits)
         )
-        outages = KnownOutages()
         games = GameService(pipeline, loader, store, past, profiles, limits, outages)
         ratings = RatingChanges(RatingStore(database), loader, profiles)
         matchmaking = Matchmaking(
@@ -161,7 +160,9 @@ class Replica:
             admission,
             self._attendance.sockets,
         )
-        self.front_door = partial(FrontDoor, admission=admission, tokens=tokens, limits=limits)
+        self.front_door = partial(
+            FrontDoor, admission=admission, tokens=tokens, limits=limits, database=database
+        )
 
     async def start(self) -> None:
         self._pipeline.on_bots_turn = self._house.take_turn

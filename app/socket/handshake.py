@@ -78,6 +78,12 @@ class SocketEndpoint:
                 for session in list(self._sessions):
                     await session.send_queue.settle()
 
+    def close_all(self, why: Refusal) -> None:
+        """Close every socket, and open no more."""
+        self._is_stopping = True
+        for session in self._sessions:
+            session.end(why)
+
     async def _admit(
         self, scope: Scope, receive: Receive, send: Send, held: ExitStack, ticket: Ticket
     ) -> Session | None:

@@ -72,7 +72,7 @@ class Session:
         wishes: Wishes,
     ) -> None:
         self._services, self._address, self._send, self._tasks = services, address, send, tasks
-        self.send_queue = SendQueue(line, services.sender, self._end)
+        self.send_queue = SendQueue(line, services.sender, self.end)
         player, announce = id_of(caller), self.send_queue.announce
         self._subscriptions = services.subscribe(player, announce, wishes.only_turns)
         self._attendee = Attendee(services.attendance, player, announce, services.limits.watches)
@@ -211,9 +211,9 @@ class Session:
             self._lobby = None
 
     def _expel(self) -> None:
-        self._end(token_ended(), POLICY_VIOLATION)
+        self.end(token_ended(), POLICY_VIOLATION)
 
-    def _end(self, error: Exception, code: int | None = None) -> None:
+    def end(self, error: Exception, code: int | None = None) -> None:
         if not self.send_queue.closed:
             self.send_queue.close()
             code = code or (TRY_AGAIN_LATER if isinstance(error, Unavailable) else INTERNAL_ERROR)

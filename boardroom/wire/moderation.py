@@ -10,7 +10,7 @@ from boardroom.wire.ratings import RatingChange
 from boardroom.wire.text import ChatText, Name, Subject, Trimmed
 from engine.internal import Keyword
 
-Standing = Literal["active", "banned"]
+Standing = Literal["active", "banned", "deleted"]
 Role = Literal["key", "moderator", "command"]
 ReportStatus = Literal["open", "closed"]
 
@@ -42,6 +42,7 @@ class PlayerDetails(Profile):
     subject: str | None
     """Null unless this is an outside identity. A moderator always gets null."""
     standing: Standing
+    """A player who is `deleted` is listed only if they were banned then, since that ban holds."""
     moderator: bool
     created_at: datetime
 

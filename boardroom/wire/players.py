@@ -22,6 +22,8 @@ class Site:
     """Whether games, lists, profiles and the socket work without a token."""
     version: str = field(default="0.1.0", kw_only=True)
     """Of the server. Its changelog says what each version brought."""
+    contact: str | None = field(default=None, kw_only=True)
+    """How to reach the site's operator, in their own words: an address, a link or a sentence."""
 
 
 @dataclass(frozen=True, slots=True)

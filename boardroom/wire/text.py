@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, Field
 
+from boardroom.wire.unicode_14 import casefold, normalize, without_format_characters
 from engine import Malformed
 
 MAX_NAME = 40
@@ -24,16 +25,18 @@ _BLANK = re.compile(
 
 
 def skeleton(text: str) -> str:
-    """Text without its case, Unicode form, invisible characters or extra spaces."""
-    visible = "".join(c for c in _BLANK.sub("", text) if unicodedata.category(c) != "Cf")
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", visible).casefold())
-    return " ".join(folded.split())
+    """Text without its case, Unicode form, invisible characters or extra spaces.
+
+    Accounts are found by the stored skeleton of their username, so it must never change.
+    """
+    visible = without_format_characters(_BLANK.sub("", text))
+    return " ".join(normalize("NFKC", casefold(normalize("NFKC", visible))).split())
 
 
 def one_line(text: str, most: int) -> str:
     line = text.strip()
     if len(line) <= 4 * most:  # normalising is slow on a long run of accents
-        line = unicodedata.normalize("NFC", line)
+        line = normalize("NFC", line)
     if len(line) > most:
         raise Malformed(f"must be at most {most} characters long")
     if _NOT_IN_NAMES.search(line):

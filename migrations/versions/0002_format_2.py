@@ -1,7 +1,6 @@
 """Archives, jobs, invitations, rating history, presence, moderation, webhooks and analyses.
 
-It rewrites no game. Replicas of format 1 may be running, so it does its slow reading first, and
-then locks their tables in the order in which they do: players, tokens, games, seats.
+It rewrites no game.
 """
 
 import json
@@ -53,7 +52,12 @@ def _latest(where: str) -> Iterator[tuple[str, int, Any]]:
     after = ""
     while rows := op.get_bind().execute(page, {"after": after}).all():
         after = rows[-1].id
-        yield from ((game_id, seq, json.loads(text)) for game_id, seq, text in rows)
+        for game_id, seq, text in rows:
+            try:
+                snapshot = json.loads(text)
+            except (TypeError, ValueError):  # It is damaged. The server names it when it is read.
+                continue
+            yield game_id, seq, snapshot
 
 
 def _add_to_players(wins: Counter[str]) -> None:

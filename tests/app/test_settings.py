@@ -50,8 +50,8 @@ def test_the_docs_list_every_setting():
     assert [n for n in Settings.model_fields if f"`BOARDROOM_{n.upper()}`" not in text] == []
 
 
-def doubts():
-    return list(environment.doubts(Settings.model_fields))
+def overridden():
+    return list(environment.overridden_files(Settings.model_fields))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -59,7 +59,7 @@ def doubts():
 def test_a_file_gives_a_setting_however_it_was_saved(variables, tmp_path, name, encoding):
     (tmp_path / "url").write_text("sqlite:///é.db\r\n", encoding)
     variables(**{name: str(tmp_path / "url")})
-    assert (load_settings().database_url, doubts()) == ("sqlite:///é.db", [])
+    assert (load_settings().database_url, overridden()) == ("sqlite:///é.db", [])
 
 
 def test_every_setting_can_come_from_a_file(variables, tmp_path):
@@ -84,13 +84,31 @@ def test_a_file_that_gives_nothing_never_falls_back_on_the_default(
         load_settings()
 
 
-def test_a_variable_with_no_effect_is_pointed_out(variables):
-    variables(BOARDROOM_DATABSE_URL="secret", BOARDROOM_WORKERS="2", BOARDROOM_WORKERS_FILE="/none")
+def test_a_file_that_is_not_read_is_pointed_out(variables):
+    variables(BOARDROOM_WORKERS="2", BOARDROOM_WORKERS_FILE="/none")
     assert load_settings().workers == 2
-    assert sorted(doubts()) == [
-        "BOARDROOM_DATABSE_URL is not a setting; the nearest is BOARDROOM_DATABASE_URL",
-        "BOARDROOM_WORKERS_FILE is ignored, since BOARDROOM_WORKERS is set",
-    ]
+    assert overridden() == ["BOARDROOM_WORKERS_FILE is ignored, since BOARDROOM_WORKERS is set"]
+
+
+@pytest.mark.parametrize("suffix", ["", "_FILE"])
+def test_a_misspelt_variable_stops_it_and_names_the_nearest(variables, suffix):
+    variables(**{f"BOARDROOM_DATABSE_URL{suffix}": "secret"})
+    with pytest.raises(
+        CannotRun, match=f"a setting; the nearest is BOARDROOM_DATABASE_URL{suffix}$"
+    ):
+        load_settings()
+
+
+def test_a_bots_own_variables_are_ignored(variables):
+    variables(BOARDROOM_SEED="1", BOARDROOM_KEY="br_key.x")
+    assert load_settings() == Settings()
+
+
+def test_a_sign_up_code_alone_is_asked_for(variables):
+    variables(BOARDROOM_SIGN_UP_CODE="sesame")
+    assert load_settings().sign_up == "code"
+    variables(BOARDROOM_SIGN_UP="closed")
+    assert load_settings().sign_up == "closed"
 
 
 def test_what_kubernetes_sets_for_a_service_is_no_setting(variables):
@@ -104,4 +122,4 @@ def test_what_kubernetes_sets_for_a_service_is_no_setting(variables):
         }
         variables(**{f"{service}_{name}": value for name, value in links.items()})
     variables(PORT="8080")
-    assert (load_settings().port, doubts()) == (8080, [])
+    assert (load_settings().port, overridden()) == (8080, [])

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.impatient
 
 
 def complaints(*servers):
-    return [line for each in servers for line in each.logged("the database is not answering")]
+    return [line for each in servers for line in each.logged("the database is unavailable")]
 
 
 def holdups(server):

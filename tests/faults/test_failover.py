@@ -17,7 +17,7 @@ UNAVAILABLE = (503, "unavailable")
 
 
 def causes(server):
-    return {line["cause"] for line in server.logged("the database is not answering")}
+    return {line["cause"] for line in server.logged("the database is unavailable")}
 
 
 async def every_write(visitor, table, move):

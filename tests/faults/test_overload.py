@@ -27,7 +27,7 @@ async def test_reads_that_cannot_be_served_are_refused_and_moves_go_on(cluster, 
     }
     assert await figure(visitor, "shed_total", lane="reads") >= 40
     assert await visitor.events(table.game)
-    assert (server.logged("the database is not answering"), server.errors) == ([], [])
+    assert (server.logged("the database is unavailable"), server.errors) == ([], [])
 
 
 @pytest.mark.impatient

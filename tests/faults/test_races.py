@@ -64,7 +64,7 @@ async def test_one_idempotency_key_and_one_rematch_make_one_game_each(visit, ser
         ada.on(server).post("/v1/games", {"seats": 2}, headers=key) for server in servers * 3
     )
     (old,) = {ok(reply)["id"] for reply in await asyncio.gather(*creating)}
-    for action in ("join", "leave"):
+    for action in ("join", "resign"):
         ok(await bob.do(action, {"id": old}))
 
     asking = (player.do("rematch", {"id": old}) for player in (ada, bob) * 3)

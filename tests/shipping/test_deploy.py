@@ -9,7 +9,9 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from app.server.uvicorn_server import SECONDS_TO_EXIT
+from boardroom import __version__
 from tests.support.callers import ok
+from tests.support.metrics import scrape
 from tests.support.servers import ROOT, boardroom
 from tests.support.tables import Table
 
@@ -28,6 +30,10 @@ def test_the_manifests_fit_the_published_schemas():
         assert kubernetes_validate.validate(manifest, "1.34", strict=True) == "1.34"
     with pytest.raises(kubernetes_validate.ValidationError):
         kubernetes_validate.validate(MANIFESTS["Service"] | {"spce": {}}, "1.34", strict=True)
+
+
+def test_the_pods_run_this_version():
+    assert POD["containers"][0]["image"] == f"boardroom:{__version__}"
 
 
 def test_the_drain_outlasts_the_probe_and_ends_before_the_kill():
@@ -52,7 +58,7 @@ async def test_the_pods_commands_migrate_and_serve(cluster, serve, visit, tmp_pa
 
 
 async def test_every_series_that_an_alert_reads_exists_from_the_start(serve, visit):
-    families = text_string_to_metric_families((await visit(serve()).get("/metrics")).text)
+    families = text_string_to_metric_families(await scrape(visit(serve())))
     samples = [sample for family in families for sample in family.samples]
     (group,) = yaml.safe_load((ROOT / "deploy/alerts.yml").read_text())["groups"]
     for rule in group["rules"]:

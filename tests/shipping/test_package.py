@@ -8,10 +8,11 @@ import sysconfig
 import tomllib
 import venv
 import zipfile
-from importlib.metadata import PathDistribution
+from importlib.metadata import PathDistribution, packages_distributions
 
 import pytest
 
+from boardroom import __version__
 from tests.support.callers import ok
 from tests.support.servers import ROOT, Server, environment
 
@@ -131,3 +132,22 @@ def test_constraints_are_exact_pins_with_no_urls():
     pins = [line for line in lines if not line.startswith("#")]
     assert len(pins) > 30
     assert [pin for pin in pins if not re.fullmatch(r"[\w.-]+==[\w.]+", pin)] == []
+
+
+@pytest.mark.parametrize(("project", "tops"), [(".", EVERYTHING), ("sdk/python", SDK)])
+def test_every_package_that_is_imported_is_declared(project, tops):
+    declared = project_in(ROOT / project)
+    needs = [*declared["dependencies"], *declared["optional-dependencies"]["rl"]]
+    names = {re.match(r"[\w-]+", need)[0] for need in needs}
+    code = "".join(file.read_text() for top in tops for file in (ROOT / top).rglob("*.py"))
+    imported = {
+        *re.findall(r"^ *(?:from (\w+)[\w.]* import|import (\w+)[\w.]*(?: as \w+)?$)", code, re.M)
+    }
+    modules = {a or b for a, b in imported} - sys.stdlib_module_names - {"app", *SDK}
+    providers = packages_distributions()
+    assert {providers[module][0].lower().replace("_", "-") for module in modules} - names == set()
+
+
+def test_the_changelog_begins_with_this_version():
+    versions = re.findall("^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)
+    assert versions[0] == __version__

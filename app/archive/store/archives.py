@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.database import Database, Row
+from app.db.database import Database, Row, any_row
 from app.db.schema.games import OPEN, archives, changes, games
 from app.games.store.format import archived_setup_json
 from app.games.store.past import NO_EVENTS
 from app.games.store.rows import ChangeRow
 
 _LANE = "jobs"
-_IS_DUE = sa.and_(games.c.status.not_in(OPEN), ~sa.exists().where(archives.c.game_id == games.c.id))
+_IS_DUE = sa.and_(games.c.status.not_in(OPEN), ~any_row(archives.c.game_id == games.c.id))
+_MOST_CHANGES = 2000
+"""An archive is unpacked whole to read any of it, so endless chat must not make it grow."""
 
 
 class ArchiveStore:
@@ -29,9 +31,10 @@ class ArchiveStore:
         return await self._database.rows(query.limit(most), _LANE)
 
     async def unarchived(self, game_id: str) -> list[ChangeRow]:
-        """Every change of a game that is over. Nothing, if it is archived already, or is gone."""
+        """The changes to archive. Nothing, if the game is open, is archived already, or is gone."""
         query = sa.select(changes).join(games, games.c.id == changes.c.game_id)
         query = query.where(games.c.id == game_id, _IS_DUE).order_by(changes.c.seq)
+        query = query.limit(_MOST_CHANGES)
         return list(map(ChangeRow._make, await self._database.rows(query, _LANE)))
 
     async def replace(self, game_id: str, upto: int, data: bytes) -> bool:
@@ -50,7 +53,7 @@ class ArchiveStore:
             last = changes.update().where(its, changes.c.seq == upto)
             await connection.execute(last.values(move=None, events=NO_EVENTS))
             await connection.execute(
-                games.update().where(game).values(setup=archived_setup_json(setup))
+                games.update().where(game).values(setup=archived_setup_json(game_id, setup))
             )
             return True
 

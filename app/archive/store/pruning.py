@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.database import Database
+from app.db.database import Database, any_row
 from app.db.schema.analyses import analyses
 from app.db.schema.games import (
     OPEN,
@@ -20,7 +20,7 @@ from app.db.schema.games import (
     seats,
 )
 from app.db.schema.jobs import jobs
-from app.db.schema.players import blocks, players, rating_changes, tokens, visits
+from app.db.schema.players import blocks, kept_bans, players, rating_changes, tokens, visits
 from app.db.schema.presence import presence
 from app.games.store.rows import ARCHIVE
 from app.players.store import PLAYER_CHANGED
@@ -41,7 +41,7 @@ class Batch(NamedTuple):
 
 def _is_old(before: Millis) -> sa.ColumnElement[bool]:
     last = (changes.c.game_id == games.c.id, changes.c.seq == games.c.seq, changes.c.at < before)
-    return sa.and_(games.c.status.not_in(OPEN), sa.exists().where(*last).correlate(games))
+    return sa.and_(games.c.status.not_in(OPEN), any_row(*last))
 
 
 def _is_idle(before: Millis) -> sa.ColumnElement[bool]:
@@ -55,9 +55,10 @@ def _is_idle(before: Millis) -> sa.ColumnElement[bool]:
             players.c.standing != "banned",
             players.c.created_at < before,
         ),
-        ~sa.exists().where(*visited),
-        ~sa.exists().where(*seated),
-        ~sa.exists().where(invitations.c.player_id == players.c.id),
+        ~any_row(*visited),
+        ~any_row(*seated),
+        ~any_row(invitations.c.player_id == players.c.id),
+        ~any_row(kept_bans.c.player_id == players.c.id),
     )
 
 
@@ -102,7 +103,7 @@ class PruneStore:
 
     async def delete_guests(self, ids: Sequence[str], before: Millis) -> int:
         async def work(connection: AsyncConnection) -> int:
-            seatless = ~sa.exists().where(seats.c.player_id == players.c.id)
+            seatless = ~any_row(seats.c.player_id == players.c.id)
             doomed = await self._lock(connection, players.c.id, ids, _is_idle(before) & seatless)
             parts = (table.c.player_id for table in _OF_A_GUEST)
             await self._delete(connection, doomed, *parts, blocks.c.blocked_id, players.c.id)
@@ -110,6 +111,9 @@ class PruneStore:
             return len(doomed)
 
         return await self._database.transact(work, _LANE)
+
+    async def wipe_erased(self) -> None:
+        await self._database.wipe_erased()
 
     async def _batch(
         self, id: sa.Column[str], wanted: sa.ColumnElement[bool], after: str, most: int

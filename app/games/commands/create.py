@@ -83,6 +83,12 @@ def rematch_of(old: Game, caller: Caller, now: Millis) -> Change:
     return change
 
 
+def placeholder(game_id: str, setup: Setup | None, now: Millis) -> Game:
+    """An empty table, to stand for a game that is too damaged to read."""
+    setup = setup or _dealt(now, engine.RULESETS["classic"], "private", None, shuffled=False)
+    return Game(game_id, setup, {}, 0, now, "waiting", MIN_PLAYERS, None, ())
+
+
 def announce_rematch(
     old: Game, now: Millis, offer: RematchOffered, replacing: str | None
 ) -> Change | None:

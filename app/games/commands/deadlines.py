@@ -74,7 +74,7 @@ def unseat_the_departed(game: Game, now: Millis) -> Change | None:
 def _give_time_back(game: Game, now: Millis, outages: Sequence[Outage]) -> Change | None:
     if game.countdown is None or game.to_act is None:
         return None
-    since, deadline = game.countdown
+    since, deadline, _ = game.countdown
     if not (lost := time_lost(since, outages)):
         return None
     extended = ClockExtended(game.to_act, as_datetime(deadline + lost))

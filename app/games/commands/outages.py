@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from app.games.game import Game
 from app.runtime.clock import Millis
 
 OUTAGE: Millis = 2500
@@ -28,6 +29,19 @@ class KnownOutages:
         if now - self.beat_at > OUTAGE:
             return without_overlaps([*self.on_record, Outage(self.beat_at, now)])
         return self.on_record
+
+    def allow_for(self, game: Game) -> Game:
+        """The game with the time that its clock is owed. After an outage the timekeeper extends
+        one clock at a time, and meanwhile no one should be shown a deadline that is too early."""
+        countdown, outages = game.countdown, self.on_record
+        if not (countdown and outages and outages[-1].ended_at > countdown.since):
+            return game
+        owed = time_lost(countdown.since, outages)
+        return (
+            game
+            if owed == countdown.owed
+            else game._replace(countdown=countdown._replace(owed=owed))
+        )
 
 
 def without_overlaps(outages: Iterable[Outage]) -> list[Outage]:

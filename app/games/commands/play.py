@@ -49,7 +49,7 @@ def players_move(
     if seat.timeouts or seat.unmoved:
         seat = Seat(player, spent=seat.spent)
     if game.setup.bank_seconds and game.countdown:
-        since, deadline = game.countdown
+        since, deadline, _ = game.countdown
         left, bank = deadline + time_lost(since, outages) - now, game.bank_of(place)
         seat = seat._replace(spent=seat.spent + bank - max(0, min(left, bank)))
     try:

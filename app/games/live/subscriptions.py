@@ -52,6 +52,8 @@ class Subscriptions:
         seats = await self._store.open_seats([self.player]) if self.player else ()
         feeds = {seat.game_id: self._follow(seat.game_id) for seat in seats}
         games = sorted(await self._loader.load_all(feeds), key=lambda game: game.id)
+        for damaged in feeds.keys() - {game.id for game in games}:
+            self._drop(feeds[damaged])
         games = [game for game in games if self._keeps(game)]
         greet(tuple(game.id for game in games))
         for game in games:

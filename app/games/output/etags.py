@@ -15,7 +15,7 @@ class GameTags:
 
     def by_seat(self, game: Game) -> dict[int | None, str]:
         """Those known for this position. The caller adds to it."""
-        position = (game.seq, game.changed_at, game.people, game.label)
+        position = (game.seq, game.changed_at, game.people, game.label, game.countdown)
         known, tags = self._tags.get(game.id, (None, {}))
         if known != position:
             self._tags[game.id] = position, (tags := {})

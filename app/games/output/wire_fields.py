@@ -80,4 +80,4 @@ def table_fields(game: Game) -> dict[str, Any]:
 
 
 def deadline_of(game: Game) -> datetime | None:
-    return as_datetime(game.countdown.deadline) if game.countdown else None
+    return as_datetime(game.countdown.deadline + game.countdown.owed) if game.countdown else None

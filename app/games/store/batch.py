@@ -9,15 +9,19 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database
 from app.db.notices import CHANNEL
+from app.db.schema import REVISION
 from app.db.schema.games import changes, games
 from app.games.store.rows import GAME_CHANGED, TURN_GOES_ON, TURN_STARTED, Commit
 from app.jobs.store import publish
 from app.runtime.pace import BUSY
 
 # A row that another transaction holds is skipped. Waiting for it would hold up every game.
+# Once the database has been migrated, every row is skipped. The next heartbeat finds out why.
 _ON_POSTGRES = f"""
 WITH locked AS MATERIALIZED (
-    SELECT id FROM games WHERE id = ANY($4::text[]) FOR NO KEY UPDATE SKIP LOCKED
+    SELECT id FROM games
+    WHERE id = ANY($4::text[]) AND (SELECT version_num FROM alembic_version) = '{REVISION}'
+    FOR NO KEY UPDATE SKIP LOCKED
 ), advanced AS (
     UPDATE games
     SET seq = batch.seq, to_act = batch.to_act, due_at = least(games.due_at, batch.due_at)

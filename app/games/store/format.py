@@ -19,6 +19,7 @@ from app.db.database import Row
 from app.games.game import Change, Countdown, Game, Seat, Setup, Stamped
 from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
+from app.runtime.damage import reading
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_options, dump_snapshot, load_snapshot
@@ -50,22 +51,24 @@ def setup_json(setup: Setup) -> str:
     return _text({"format": 2 if is_new else 1, **plain, "rules": rules, "deck": deck})
 
 
-def archived_setup_json(text: str) -> str:
-    stored = from_json(text)
-    upgraded = _upgraded(stored, stored["format"], SETUP_UPGRADES)
+def archived_setup_json(game_id: str, text: str) -> str:
+    with reading("game", game_id):
+        stored = from_json(text)
+        upgraded = _upgraded(stored, stored["format"], SETUP_UPGRADES)
     return _text(upgraded | {"format": _newest(SETUP_UPGRADES)})
 
 
-def load_setup(text: str) -> Setup:
+def load_setup(game_id: str, text: str) -> Setup:
     """An option that this release lacks is refused, since the game would go by other rules."""
-    stored = from_json(text)
-    values = _upgraded(stored, stored["format"], SETUP_UPGRADES)
-    known: dict[str, Any] = {name: values[name] for name in _SETUP_FIELDS if name in values}
-    ruleset, options = values["rules"]["ruleset"], values["rules"]["options"]
-    known["rules"] = engine.RULESETS[ruleset].with_options(**options)
-    known["deck"] = tuple(map(_tile, values["deck"].split()))
-    known |= {name: tuple(value) for name, value in known.items() if type(value) is list}
-    return Setup(**known)
+    with reading("game", game_id):
+        stored = from_json(text)
+        values = _upgraded(stored, stored["format"], SETUP_UPGRADES)
+        known: dict[str, Any] = {name: values[name] for name in _SETUP_FIELDS if name in values}
+        ruleset, options = values["rules"]["ruleset"], values["rules"]["options"]
+        known["rules"] = engine.RULESETS[ruleset].with_options(**options)
+        known["deck"] = tuple(map(_tile, values["deck"].split()))
+        known |= {name: tuple(value) for name, value in known.items() if type(value) is list}
+        return Setup(**known)
 
 
 def change_row(change: Change) -> ChangeRow:
@@ -105,36 +108,38 @@ def _load_seat(player: str, held: bool, timeouts: int, more: object = None, *_: 
 class Snapshot:
     """The game in a row of `changes`. Read its `players`, and give their names to `game`."""
 
-    def __init__(self, row: Row | StoredChange) -> None:
-        self._row, stored = row, from_json(row.snapshot)
-        _, seats, self._table, self._state, *_ = _upgraded(stored, stored[0], SNAPSHOT_UPGRADES)
-        self._seats = tuple(starmap(_load_seat, seats))
-        self.players = {seat.player for seat in self._seats}
+    def __init__(self, game_id: str, row: Row | StoredChange) -> None:
+        self._game_id, self._row = game_id, row
+        with reading("game", game_id):
+            stored = from_json(row.snapshot)
+            _, seats, self._table, self._state, *_ = _upgraded(stored, stored[0], SNAPSHOT_UPGRADES)
+            self._seats = tuple(starmap(_load_seat, seats))
+            self.players = {seat.player for seat in self._seats}
 
-    def game(
-        self, game_id: str, setup: Setup, people: Mapping[str, Person], label: str | None = None
-    ) -> Game:
-        status, seat_count, host, removed, countdown, rematch, *_ = self._table
-        return Game(
-            id=game_id,
-            setup=setup,
-            people={player: people[player] for player in self.players | setup.people},
-            seq=self._row.seq,
-            changed_at=self._row.at,
-            status=status,
-            seat_count=seat_count,
-            host=host,
-            seats=self._seats,
-            removed=tuple(removed),
-            state=self._state and load_snapshot(self._state, setup.rules, setup.deck),
-            countdown=countdown and Countdown(since=countdown[0], deadline=countdown[1]),
-            rematch=rematch,
-            label=label,
-        )
+    def game(self, setup: Setup, people: Mapping[str, Person], label: str | None = None) -> Game:
+        with reading("game", self._game_id):
+            status, seat_count, host, removed, countdown, rematch, *_ = self._table
+            return Game(
+                id=self._game_id,
+                setup=setup,
+                people={player: people[player] for player in self.players | setup.people},
+                seq=self._row.seq,
+                changed_at=self._row.at,
+                status=status,
+                seat_count=seat_count,
+                host=host,
+                seats=self._seats,
+                removed=tuple(removed),
+                state=self._state and load_snapshot(self._state, setup.rules, setup.deck),
+                countdown=countdown and Countdown(since=countdown[0], deadline=countdown[1]),
+                rematch=rematch,
+                label=label,
+            )
 
 
 def load_events(row: StoredChange) -> Stamped:
-    events = _EVENTS.validate_json(row.events)
+    with reading("game", row.game_id):
+        events = _EVENTS.validate_json(row.events)
     if row.text is not None:
         events = tuple(replace(e, text=row.text) if type(e) is Chat else e for e in events)
     number = (row.moves_played or 0) - bool(row.move)
@@ -143,7 +148,8 @@ def load_events(row: StoredChange) -> Stamped:
 
 def load_move(row: StoredChange) -> engine.Move:
     assert row.move
-    return engine.load_move(from_json(row.move))
+    with reading("game", row.game_id):
+        return engine.load_move(from_json(row.move))
 
 
 def _text(value: Any) -> str:

@@ -36,13 +36,15 @@ def pack(rows: Sequence[ChangeRow]) -> bytes:
     return _FORMAT + compressor.compress(as_text(rows).encode())
 
 
-def unpack(game_id: str, data: bytes, wanted: Wanted = lambda *_: True) -> list[ChangeRow]:
+def unpack(
+    game_id: str, data: bytes, wanted: Wanted = lambda *_: True, most: int | None = None
+) -> list[ChangeRow]:
     if data[:1] != _FORMAT:
         raise ValueError("a game is archived in a format that this version lacks")
     text = zstandard.ZstdDecompressor(_samples()).decompress(data[1:]).decode()
     *numbers, forms, names, snapshots = (column.split("\n") for column in text.split("\0"))
     seqs, played, times = (list(_sums(column)) for column in numbers)
-    places = [place for place, seq in enumerate(seqs) if wanted(seq or 0, played[place])]
+    places = [place for place, seq in enumerate(seqs) if wanted(seq or 0, played[place])][:most]
     rows = []
     for place, snapshot in zip(places, restored(snapshots, set(places)), strict=False):
         by, seat, move, events = forms[place].format(*names[place].split(",")).split("\t")

@@ -1,7 +1,8 @@
 """Reading a game's changes. Only this knows whether they are in `changes` or in the archive.
 
-Archiving leaves just the last change in `changes`, without its move and events. It happens in one
-transaction and for good, so whatever is missed in `changes` is then sure to be in the archive.
+Archiving leaves the last archived change in `changes`, without its move and events, and any later
+ones. It happens in one transaction and for good, so whatever is missed in `changes` is then sure to
+be in the archive, unless the game has been pruned.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -15,6 +16,7 @@ from app.db.database import Database
 from app.db.schema.games import archives, changes, chat
 from app.games.store.packing import Wanted, unpack
 from app.games.store.rows import ChangeRow, StoredChange
+from app.runtime.damage import reading
 
 NO_EVENTS = "[]"
 """Marks the change that archiving leaves. Every other has events."""
@@ -39,7 +41,9 @@ _MOVES = _OF_GAME.where(_is_a_move, changes.c.seq <= sa.bindparam("last")).order
 _MOVE = _OF_GAME.where(_is_a_move, changes.c.moves_played - 1 == _number)
 _POSITION = _OF_GAME.where(changes.c.moves_played == _number).order_by(_in_order.desc()).limit(1)
 _ARCHIVE = sa.select(archives.c.data).where(archives.c.game_id == _game)
-_CHAT = sa.select(chat.c.seq, chat.c.text).where(chat.c.game_id == _game)
+_CHAT = sa.select(chat.c.seq, chat.c.text).where(
+    chat.c.game_id == _game, chat.c.seq.between(sa.bindparam("first"), sa.bindparam("last"))
+)
 
 _NEWS_ON_POSTGRES = f"""
 SELECT news.* FROM unnest($1::text[], $2::int[]) AS asked (game, after), LATERAL (
@@ -60,9 +64,11 @@ class Past:
         rows = await self._rows(_PAGE, game=game_id, first=after + 1, last=upto, most=most)
         if rows and rows[0].events != NO_EVENTS:
             return rows
-        found = await self._archived(game_id, lambda seq, _: after < seq <= upto)
+        found = await self._archived(game_id, lambda seq, _: after < seq <= upto, most)
         if any(_CHAT_EVENT in row.events for row in found):
-            said = {line.seq: line.text for line in await self._database.rows(_CHAT, game=game_id)}
+            first, last = found[0].seq, found[-1].seq
+            lines = await self._database.rows(_CHAT, game=game_id, first=first, last=last)
+            said = {line.seq: line.text for line in lines}
             found = [row._replace(text=said.get(row.seq)) for row in found]
         return (found + rows[1:])[:most]
 
@@ -95,7 +101,8 @@ class Past:
 
     async def moves(self, game_id: str, upto: int) -> Sequence[StoredChange]:
         rows = await self._rows(_MOVES, game=game_id, last=upto)
-        rows = rows or await self._archived(game_id, lambda seq, _: seq <= upto)
+        if not rows or rows[0].moves_played != 1:
+            rows = await self._archived(game_id, lambda seq, _: seq <= upto) + rows
         return [row for row in rows if row.move]
 
     async def last_moves(self, game_ids: Collection[str]) -> dict[str, dict[int, int]]:
@@ -112,7 +119,10 @@ class Past:
     async def _rows(self, query: sa.Executable, **values: Any) -> list[StoredChange]:
         return list(map(StoredChange._make, await self._database.rows(query, **values)))
 
-    async def _archived(self, game_id: str, wanted: Wanted) -> list[StoredChange]:
+    async def _archived(
+        self, game_id: str, wanted: Wanted, most: int | None = None
+    ) -> list[StoredChange]:
         archive = await self._database.row(_ARCHIVE, game=game_id)
-        rows = unpack(game_id, archive.data, wanted) if archive else ()
+        with reading("game", game_id):
+            rows = unpack(game_id, archive.data, wanted, most) if archive else ()
         return [StoredChange(*row) for row in rows]

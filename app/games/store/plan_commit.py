@@ -79,6 +79,7 @@ def _effects(
     if was == "waiting" and setup.visibility == "public" and not chat:
         notices.append((LOBBY_CHANGED,))
     ends = was != game.status and not game.is_open
+    may_hold_seats = held or was_held or (ends and was == "waiting")
     return Effects(
         status=game.status,
         members=members,
@@ -90,7 +91,7 @@ def _effects(
         else None,
         arrival=Arrival(joiner, game.host, setup.rated and setup.matchmade) if joiner else None,
         receipt=extras.receipt,
-        invitations=Invitations(game.host, held, invited) if held or was_held else None,
+        invitations=Invitations(game.host, held, invited) if may_hold_seats else None,
         chat=chat,
         outcome=_outcome(game) if ends else None,
         no_show=_no_show(change),
@@ -158,6 +159,5 @@ def _outcome(game: Game) -> Outcome | None:
     }
     won = {player: rank == 1 for player, rank in ranks.items()}
     forfeit = result.reason == "resignation" and game.state.move_number < FULL_GAME_MOVES
-    return Outcome(
-        won, partial(rate_forfeit if forfeit else rate, ranks) if game.setup.rated else None
-    )
+    rated = partial(rate_forfeit if forfeit else rate, ranks) if game.setup.rated else None
+    return Outcome(won, rated, forfeit)

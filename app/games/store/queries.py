@@ -10,9 +10,12 @@ from app.db.schema.games import LABEL, OPEN, changes, chat, games, invitations, 
 from app.db.schema.players import players
 
 _game = sa.bindparam("game", type_=sa.Text)
-_LATEST = sa.select(games.c.id, games.c.setup, games.c.seq, changes.c.at, changes.c.snapshot).join(
-    changes, sa.and_(changes.c.game_id == games.c.id, changes.c.seq == games.c.seq)
-)
+_LABEL = sa.select(chat.c.text).where(chat.c.game_id == games.c.id, chat.c.seq == LABEL)
+# An outer join, so that a game whose last change is missing is found to be damaged.
+_LATEST = sa.select(
+    *(games.c.id, games.c.status, games.c.setup, games.c.seq, changes.c.at, changes.c.snapshot),
+    _LABEL.scalar_subquery().label("label"),
+).outerjoin(changes, sa.and_(changes.c.game_id == games.c.id, changes.c.seq == games.c.seq))
 _ONE = _LATEST.where(games.c.id == _game)
 
 
@@ -56,13 +59,6 @@ class GameStore:
     async def id_for_request(self, key: str) -> str | None:
         row = await self._database.row(sa.select(games.c.id).where(games.c.request_key == key))
         return row.id if row else None
-
-    async def labels(self, ids: Collection[str]) -> dict[str, str]:
-        if not ids:
-            return {}
-        theirs = (self._database.among(chat.c.game_id, ids), chat.c.seq == LABEL)
-        rows = await self._database.rows(sa.select(chat.c.game_id, chat.c.text).where(*theirs))
-        return {row.game_id: row.text for row in rows}
 
     async def search(self, search: Search) -> Sequence[Row]:
         """Newest first."""

@@ -29,8 +29,11 @@ async def write_outcome(
         won = outcome.won[player]
         values = {"games_played": row.games_played + 1, "games_won": row.games_won + won}
         if new := after.get(player):
-            number = row.rated_games + 1
-            values |= {**new._asdict(), "rated_games": number, "rated_wins": row.rated_wins + won}
+            number, wins = (
+                row.rated_games + 1,
+                row.rated_wins + (won and not outcome.is_early_forfeit),
+            )
+            values |= {**new._asdict(), "rated_games": number, "rated_wins": wins}
             points = {
                 "before": NEW_RATING if row.rating is None else row.rating,
                 "after": new.rating,

@@ -117,6 +117,8 @@ class Outcome:
     won: Mapping[str, bool]
     rate: Callable[[Ratings], Ratings] | None
     """New ratings from the current ones, which are read under lock."""
+    is_early_forfeit: bool
+    """Then the winner's rating stays, and it is not among their rated wins."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,23 +3,25 @@
 Nothing here waits for a row, so a replica that freezes cannot stop the others' clocks.
 """
 
+import time
 from secrets import randbelow
 from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from app.db.connector import POSTGRES_NOW
 from app.db.database import Database, Unavailable
 from app.db.schema.games import games
 from app.db.schema.timers import heartbeat, outages
 from app.games.commands.outages import OUTAGE, Outage, without_overlaps
+from app.runtime import clock
 from app.runtime.clock import Millis
 
 LEASE: Millis = 2000
 _REMEMBER_OUTAGES: Millis = 30 * 24 * 60 * 60 * 1000
 _LANE = "clocks"
 
-_POSTGRES_NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
 _SQLITE_NOW = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"
 
 _FREE_ROW = (
@@ -51,7 +53,7 @@ class TimerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         now = sa.literal_column(
-            _POSTGRES_NOW if database.is_postgres else _SQLITE_NOW, sa.BigInteger
+            POSTGRES_NOW if database.is_postgres else _SQLITE_NOW, sa.BigInteger
         )
         self._last_beat = sa.select(
             now, sa.func.max(heartbeat.c.at), _FREE_ROW.correlate(None).scalar_subquery()
@@ -94,7 +96,9 @@ class TimerStore:
         await self._database.transact(lambda connection: connection.execute(forget))
 
     async def _beat(self, connection: AsyncConnection) -> Beat:
+        asked_at = time.monotonic()
         now, last, free_row = (await connection.execute(self._last_beat)).one()
+        clock.follow(now, asked_at)
         if free_row is not None:
             await connection.execute(_BEAT, {"row": free_row, "at": now})
         else:

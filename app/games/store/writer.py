@@ -58,6 +58,9 @@ class Writer:
         with metrics.commit_seconds.time():
             return await commit_batch(self._database, batch)
 
+    async def make_durable(self) -> None:
+        await self._database.make_durable()
+
     async def check(self) -> None:
         """Have a connection ready for the next move, or raise `Unavailable`."""
         if self._database.own and not self._database.own.is_open:

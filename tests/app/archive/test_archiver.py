@@ -92,3 +92,26 @@ async def test_games_without_a_job_are_found_and_a_kill_loses_none(serve, visit,
     assert [await ada.events(game) for game in games] == before
     assert (count(url, "archives"), len(await ada.events(open_game))) == (40, 2)
     assert [line for server in (first, *replicas) for line in server.errors] == []
+
+
+async def test_endless_chat_does_not_grow_an_archive(serve, visit, database_url):
+    table = await Table.open(visitor := visit(server := serve(database_url)), SHORTEST)
+    await table.play(5)
+    ok(await table.mover.do("chat", table.game, {"text": "again"}))
+    run_sql(database_url, REPEAT_THE_LAST_LINE)
+    server.restart()
+    await table.play()
+    before = await every_answer(visitor, table)
+    assert boardroom("archive", "--all", database_url=database_url).returncode == 0
+    assert 100 < count(database_url, "changes") < 1000
+    assert await every_answer(visitor, table) == before
+
+
+REPEAT_THE_LAST_LINE = """
+CREATE TEMP TABLE n AS
+    WITH RECURSIVE n (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM n WHERE n < 2000) SELECT n FROM n;
+INSERT INTO changes SELECT game_id, games.seq + n, at, decided_by, moves_played, seat, move, events,
+    snapshot FROM n, changes JOIN games ON games.seq = changes.seq;
+INSERT INTO chat SELECT game_id, seq + n, player_id, text FROM n, chat;
+UPDATE games SET seq = seq + 2000;
+"""

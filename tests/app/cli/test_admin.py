@@ -27,12 +27,17 @@ async def test_games_are_listed_exported_and_aborted(visitor, operate):
     listed = await operate("games", "list", "--player", ada.username, "--status=playing")
     (line,) = listed.splitlines()
     assert line.split()[:5] == [table.id, "playing", "private", "mergers", "[red]Ada\\u200d"]
-    assert json.loads(await operate("games", "export", table.id))["moves"] == record["moves"][:5]
+    assert "this game is playing" in await operate("games", "export", table.id, status=1)
 
     await operate("games", "abort", table.id)
     last = (await socket.until(lambda frame: frame["events"]))["events"][-1]
     assert (last["type"], last["reason"], last["by"]) == ("game_aborted", "operator", "operator")
     assert refusal(await table.mover.move(table.game, 5, await table.next_move()))[0] == 409
+    assert "this game is aborted" in await operate("games", "export", table.id, status=1)
+    table = await Table.seat([ada, bob], record, visibility="private")
+    await table.play(5)
+    ok(await bob.do("resign", table.game))
+    assert json.loads(await operate("games", "export", table.id))["moves"] == record["moves"][:5]
 
 
 async def test_a_ban_ends_tokens_resigns_games_and_can_be_lifted(visitor, operate):

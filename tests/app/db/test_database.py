@@ -3,12 +3,14 @@
 import asyncio
 
 from app.db.database import Database
+from app.db.migrate import prepare
 from app.db.pools import WAIT_SECONDS
 from app.db.url import Sqlite
 
 
 async def test_a_burst_at_sqlites_one_writer_waits_longer_than_for_a_pool(tmp_path):
-    database = Database(Sqlite(tmp_path / "test.db"))
+    await prepare(address := Sqlite(tmp_path / "test.db"), migrate=True)
+    database = Database(address)
 
     async def slowly(_):
         return await asyncio.sleep(WAIT_SECONDS / 4, "done")

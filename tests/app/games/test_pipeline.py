@@ -12,12 +12,13 @@ from app.db.schema.players import players
 from app.db.url import parse_address
 from app.games.commands import create, play, seating
 from app.games.commands.deadlines import Patience
+from app.games.commands.outages import KnownOutages
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader
 from app.games.pipeline import Pipeline
 from app.games.store.past import Past
 from app.games.store.queries import GameStore
-from app.games.store.rows import NO_KEYS, Quotas
+from app.games.store.rows import NO_EXTRAS, Quotas
 from app.games.store.writer import Writer
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
@@ -37,7 +38,13 @@ class Parts:
         tasks, self.database = Tasks(), database
         profiles = Profiles(PlayerStore(database))
         self.loader = GameLoader(
-            GameStore(database), Past(database), profiles, CacheValidity(), 100, tasks
+            GameStore(database),
+            Past(database),
+            profiles,
+            CacheValidity(),
+            KnownOutages(),
+            100,
+            tasks,
         )
         self.writer, hub = Writer(database, tasks), Hub(self.loader, tasks)
         self.pipeline = Pipeline(
@@ -47,7 +54,7 @@ class Parts:
     async def start_games(self, count):
         ids = []
         for _ in range(count):
-            opened = await self.pipeline.open(create.new_game(NewGame(2), ADA, 0, []), NO_KEYS)
+            opened = await self.pipeline.open(create.new_game(NewGame(2), ADA, 0, []), NO_EXTRAS)
             await self.pipeline.change(
                 opened.game.id, lambda g, now: seating.join(g, now, BOB, None)
             )

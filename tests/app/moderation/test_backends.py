@@ -3,10 +3,11 @@
 import asyncio
 import json
 import uuid
+from functools import partial
 
-from tests.support.callers import PASSWORD, ok, refusal
+from tests.support.callers import PASSWORD, eventually, ok, refusal
 from tests.support.databases import dump
-from tests.support.operators import command, new_identity, new_key
+from tests.support.operators import command, every_item, new_identity, new_key
 from tests.support.servers import boardroom
 from tests.support.tables import Table
 
@@ -29,6 +30,49 @@ async def test_a_key_is_shown_once_stored_hashed_and_revoked_everywhere(visit, r
     for key in keys:
         assert refusal(await key.get("/v1/admin/players")) == (401, "unauthenticated")
     assert "no key" in await command(server, "keys", "revoke", name, status=1)
+
+
+async def test_a_keys_tokens_outlive_its_rotation_and_end_with_it(visit, replicas):
+    key, other_key = await new_key(visit(replicas[0])), await new_key(visit(replicas[0]))
+    ada = (await new_identity(key)).on(replicas[1])
+    eve, socket = await new_identity(other_key), await ada.socket()
+
+    rotated = key.with_token((await command(replicas[0], "keys", "rotate", key.id)).strip())
+    assert refusal(await key.get("/v1/admin/players")) == (401, "unauthenticated")
+    bob = await new_identity(rotated)
+    ok(await ada.get("/v1/me"))
+
+    assert "tokens ended: 2\n" in await command(replicas[0], "keys", "revoke", key.id)
+    assert await socket.closed() == 1008
+    for player in (ada, bob):
+        await eventually(partial(is_signed_out, player))
+    ok(await eve.get("/v1/me"))
+
+
+async def is_signed_out(player):
+    return (await player.get("/v1/me")).status_code == 401
+
+
+async def test_deleting_a_banned_player_keeps_the_ban_until_it_is_lifted(visitor):
+    key, newcomer = await new_key(visitor), await visitor.sign_up()
+    identity, account = await new_identity(key), await visitor.new_account()
+    for player in (identity, account):
+        ok(await key.post(f"/v1/admin/players/{player.id}/ban"))
+        ok(await key.call("DELETE", f"/v1/admin/players/{player.id}"), 204)
+    stored = dump(visitor.server.database_url)
+    assert (identity.subject in stored, account.username in stored) == (False, False)
+
+    again = {"subject": identity.subject, "name": "ada"}
+    claim = {"username": account.username.upper(), "password": PASSWORD}
+    assert refusal(await key.post("/v1/admin/identities", again)) == (403, "banned")
+    assert refusal(await newcomer.call("PATCH", "/v1/me", claim)) == (409, "username_taken")
+    banned = await every_item(key, "/v1/admin/players", banned=True)
+    assert {identity.id, account.id} <= {player["id"] for player in banned}
+
+    for who in (identity.id, account.username):
+        ok(await key.post(f"/v1/admin/players/{who}/unban"))
+    ok(await key.post("/v1/admin/identities", again))
+    ok(await newcomer.call("PATCH", "/v1/me", claim))
 
 
 async def test_one_subject_is_one_account_however_it_races(visitor):

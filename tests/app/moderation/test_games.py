@@ -1,6 +1,7 @@
 """Reading a game's chat and aborting it, and the log of such acts."""
 
 from tests.support.callers import ok, refusal
+from tests.support.databases import run_sql
 from tests.support.operators import every_item, new_identity, new_key, new_moderator
 from tests.support.tables import Table
 
@@ -65,3 +66,20 @@ async def test_a_made_up_cursor_is_refused(visitor):
         for cursor in ("\0", "9" * 30):
             reply = await key.get(f"/v1/admin/{path}", cursor=cursor)
             assert (reply.status_code, reply.json()["field"]) == (422, "cursor")
+
+
+async def test_an_act_and_its_entry_in_the_log_stand_or_fall_together(serve, visit):
+    visitor = visit(server := serve())
+    key, table = await new_key(visitor), await Table.open(visitor)
+    player = f"/v1/admin/players/{table.mover.id}"
+    acts = [("POST", f"{player}/ban"), ("DELETE", player), ("DELETE", f"{player}/tokens")]
+    acts.append(("POST", f"/v1/admin/games/{table.id}/abort"))
+    fail = "CREATE TRIGGER fail_{1} BEFORE {0} ON {1} BEGIN SELECT no_such_function(); END;"
+
+    for writes in ([("INSERT", "admin_log")], [("DELETE", "tokens"), ("INSERT", "changes")]):
+        run_sql(server.database_url, "".join(fail.format(*write) for write in writes))
+        for method, path in acts:
+            assert refusal(await key.call(method, path)) == (500, "internal_error")
+        run_sql(server.database_url, "".join(f"DROP TRIGGER fail_{name};" for _, name in writes))
+        assert await every_item(key, "/v1/admin/log") == []
+        await table.step()

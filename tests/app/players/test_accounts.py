@@ -73,11 +73,25 @@ async def test_a_new_password_ends_every_other_token(visit, replicas):
     thief = (await second_session(ada)).on(replicas[1])
     socket = await thief.socket()
 
-    ok(await ada.call("PATCH", "/v1/me", {"password": "a better secret"}))
+    change = {"password": "a better secret", "current_password": PASSWORD}
+    ok(await ada.call("PATCH", "/v1/me", change))
     assert await socket.closed() == 1008
     assert [await is_logged_out(caller) for caller in (thief, ada)] == [True, False]
     assert refusal(await log_in(thief, ada.username))[0] == 401
     ok(await log_in(thief, ada.username, "a better secret"))
+
+
+async def test_a_stolen_token_cannot_change_the_log_in_or_guess_the_password(serve, visit):
+    ada = await visit(serve(rate_limits="on")).new_account()
+    ok(await ada.call("PATCH", "/v1/me", {"name": "Ada", "username": ada.username}))
+    for change in ({"password": "mine from now on"}, {"username": "thief"}):
+        for proof in ({}, *({"current_password": f"guess {n}"} for n in range(4))):
+            assert refusal(await ada.call("PATCH", "/v1/me", change | proof)) == (
+                403,
+                "wrong_password",
+            )
+    assert refusal(await log_in(ada, ada.username)) == (429, "rate_limited")
+    ok(await log_in(ada.on(ada.server.restart()), ada.username))
 
 
 async def test_a_new_name_shows_in_games_on_every_replica(visit, replicas):

@@ -5,10 +5,11 @@ import logging
 import re
 
 from app.runtime.logs import JsonFormatter
-from tests.support.callers import eventually, refusal
+from boardroom import __version__
+from tests.support.callers import eventually, ok, refusal
 from tests.support.databases import run_sql
-from tests.support.metrics import figure
-from tests.support.servers import ROOT
+from tests.support.metrics import figure, scrape
+from tests.support.servers import METRICS_TOKEN, ROOT
 from tests.support.tables import Table
 
 
@@ -29,8 +30,27 @@ async def test_metrics_count_what_happened(serve, visit):
     assert await figure(visitor, "sockets") == 1
 
     docs = (ROOT / "docs/operating.md").read_text()
-    names = re.findall(r"# TYPE (boardroom_\w+)", (await visitor.get("/metrics")).text)
+    names = re.findall(r"# TYPE (boardroom_\w+)", await scrape(visitor))
     assert [n for n in names if f"`{n}`" not in docs and not n.endswith("_created")] == []
+
+
+async def test_metrics_need_their_token_and_do_not_exist_without_one(serve, visit, shared_server):
+    guarded, bare = visit(shared_server("sqlite")), visit(serve(metrics_token=""))
+    for caller in (guarded, guarded.with_token("guess"), await guarded.sign_up()):
+        assert refusal(await caller.get("/metrics")) == (401, "unauthenticated")
+    for caller in (bare, bare.with_token(METRICS_TOKEN)):
+        assert refusal(await caller.get("/metrics")) == (404, "not_found")
+    for path in ("/metrics%0A", "/healthz%0A"):
+        assert refusal(await guarded.with_token(METRICS_TOKEN).get(path)) == (404, "not_found")
+
+
+async def test_the_version_is_in_the_log_the_site_and_a_metric(serve, visit, monkeypatch):
+    monkeypatch.setenv("WEB_CONCURRENCY", "")  # As some hosts leave it.
+    visitor = visit(server := serve(contact="club@example.com"))
+    site = ok(await visitor.get("/v1/site"))
+    assert (site["version"], site["contact"]) == (__version__, "club@example.com")
+    assert server.logged(f"serving at {server.url}")[0]["version"] == __version__
+    assert await figure(visitor, "build_info", version=__version__) == 1
 
 
 async def logged(server, request_id):
@@ -54,8 +74,7 @@ async def test_a_request_is_logged_under_the_id_that_its_answer_carries(visitor)
 async def test_a_fault_is_a_problem_document_and_a_log_line_with_no_data(serve, visit):
     server = serve()
     table = await Table.open(visit(server))
-    run_sql(server.database_url, """UPDATE changes SET snapshot = '["a secret"]';""")
-    run_sql(server.database_url, "UPDATE players SET name = 'so that it is read again';")
+    run_sql(server.database_url, "DROP TABLE chat; UPDATE players SET name = 'a secret';")
 
     reply = await table.mover.get(f"/v1/games/{table.id}")
     assert refusal(reply) == (500, "internal_error")

@@ -26,13 +26,21 @@ async def test_an_etag_covers_the_callers_whole_body(visitor):
 
     first = await ada.get(path)
     tag = first.headers["etag"]
-    assert first.headers["cache-control"] == "private"
+    assert first.headers["cache-control"] == "private, no-cache"
     assert "Authorization" in first.headers["vary"]
     assert [await revalidated(ada, t) for t in (tag, f'"x", W/{tag}', '"x"')] == [304, 304, 200]
     assert await revalidated(bob, tag) == 200
 
     ok(await bob.call("PATCH", "/v1/me", {"name": "renamed"}))  # This makes no event.
     assert await revalidated(ada, tag) == 200
+
+
+async def test_no_answer_about_a_game_may_be_reused_unchecked(visitor):
+    table = await Table.open(visitor)
+    ok(await table.mover.do("resign", table.game))
+    parts = ("", "?at=0", "/events", "/record", "/net-worth", "/ratings", "/presence", "/board.svg")
+    for path in ("/v1/games", *(f"/v1/games/{table.id}{part}" for part in parts)):
+        assert (await visitor.get(path)).headers["cache-control"] == "private, no-cache", path
 
 
 async def test_any_origin_may_call_and_can_read_refusals(visitor):

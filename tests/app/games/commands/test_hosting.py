@@ -131,7 +131,7 @@ def test_no_order_of_requests_overfills_a_table_or_seats_anyone_twice(seats, hos
     for act, name in acts:
         with suppress(Refusal):
             if change := ACTS[act](game, name):
-                stored = Snapshot(change_row(change)).game(game.id, game.setup, change.game.people)
+                stored = Snapshot(game.id, change_row(change)).game(game.setup, change.game.people)
                 assert stored.seats == change.game.seats
                 game = change.game
         people = [seat.player for seat in game.seats if not seat.house_bot]

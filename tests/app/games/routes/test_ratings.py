@@ -99,7 +99,8 @@ async def test_a_game_that_no_one_played_or_that_was_soon_resigned_raises_no_one
     assert (await profile(bob)).items() >= {"rating": 1000, "rated_games": 0}.items()
     for _ in range(3):
         await beat(ada, bob, **RATED)
-    assert (await profile(ada))["rating"] == 1000 > (await profile(bob))["rating"]
+    assert (await profile(ada)).items() >= {"rating": 1000, "rated_wins": 0}.items()
+    assert (await profile(bob))["rating"] < 1000
 
 
 async def test_leaderboards_keep_humans_and_bots_apart(serve, visit, database_url):

@@ -54,10 +54,23 @@ async def test_the_host_adds_and_removes_bots_and_players(players):
     assert refusal(await bob.do("join", game)) == (403, "removed_from_game")
 
 
-async def test_leaving_need_not_risk_a_resignation(players):
+async def test_a_link_for_watching_gives_no_seat(players):
+    ada, bob, eve = players
+    game = await ada.create(visibility="private")
+    link = {"invite": game["watch_invite"]}
+    seen = await bob.read(game, **link)
+    assert (seen["invite"], seen["watch_invite"]) == (None, None)
+    assert (await bob.get(f"/v1/games/{game['id']}/board.svg", **link)).is_success
+    assert refusal(await bob.do("join", game, **link)) == (403, "not_a_player")
+    assert ok(await eve.do("join", game, invite=game["invite"]))["you"] == 1
+
+
+async def test_leaving_never_resigns_and_resigning_never_leaves(players):
+    waiting = await players[0].create()
+    assert refusal(await players[0].do("resign", waiting)) == (409, "game_not_playing")
     table = await Table.seat(players)
     late = await players[1].do("leave", table.game, resing="false")
-    assert refusal(late) == (409, "game_not_waiting")
+    assert (refusal(late), "`resign`" in late.text) == ((409, "game_not_waiting"), True)
     assert not (await table.refresh())["seats"][1]["resigned"]
 
 

@@ -8,6 +8,7 @@ import engine
 from app.games.commands import play
 from app.games.game import Change
 from app.games.store import format
+from app.runtime.damage import Damaged
 from tests.app.games.tables import BOB, table
 
 GAME = table(2, BOB, clock=60, visibility="private")
@@ -16,12 +17,14 @@ ROW = format.change_row(CHANGE)
 
 
 def setup_with(**changes):
-    return format.load_setup(json.dumps(json.loads(format.setup_json(GAME.setup)) | changes))
+    return format.load_setup(
+        GAME.id, json.dumps(json.loads(format.setup_json(GAME.setup)) | changes)
+    )
 
 
 def game_in(snapshot):
-    stored = format.Snapshot(ROW._replace(snapshot=json.dumps(snapshot)))
-    return stored.game(GAME.id, GAME.setup, GAME.people)
+    stored = format.Snapshot(GAME.id, ROW._replace(snapshot=json.dumps(snapshot)))
+    return stored.game(GAME.setup, GAME.people)
 
 
 def test_a_set_up_is_read_despite_a_key_from_a_later_release():
@@ -37,14 +40,14 @@ def test_a_snapshot_is_read_despite_items_from_a_later_release():
 
 
 def test_a_game_with_an_unknown_rule_is_not_played_by_other_rules():
-    with pytest.raises(engine.Malformed, match="third_bonus"):
+    with pytest.raises(Damaged, check=lambda error: "third_bonus" in str(error.__cause__)):
         setup_with(rules={"ruleset": "mergers", "options": {"third_bonus": "on"}})
 
 
 def test_a_newer_format_is_refused():
-    with pytest.raises(ValueError, match="format 99"):
+    with pytest.raises(Damaged, check=lambda error: "format 99" in str(error.__cause__)):
         setup_with(format=99)
-    with pytest.raises(ValueError, match="format 99"):
+    with pytest.raises(Damaged, check=lambda error: "format 99" in str(error.__cause__)):
         game_in([99])
 
 
@@ -54,7 +57,10 @@ def test_an_older_format_goes_through_each_upgrade_after_it(monkeypatch):
         lambda old: old | {"lot": 10 * old["lot"]},
     ]
     monkeypatch.setattr(format, "SETUP_UPGRADES", upgrades)
-    assert json.loads(format.archived_setup_json(format.setup_json(GAME.setup)))["format"] == 3
+    assert (
+        json.loads(format.archived_setup_json(GAME.id, format.setup_json(GAME.setup)))["format"]
+        == 3
+    )
     assert [setup_with(format=number, lot=1).lot for number in (1, 2, 3)] == [20, 10, 1]
 
 
@@ -73,6 +79,8 @@ def test_only_a_game_that_an_earlier_release_would_get_wrong_is_in_format_2(sett
     setup, row = format.setup_json(game.setup), format.change_row(Change(game, (), "player"))
     assert (json.loads(setup)["format"], json.loads(row.snapshot)[0]) == formats
     assert (
-        format.Snapshot(row).game(game.id, format.load_setup(setup), game.people, game.label)
+        format.Snapshot(game.id, row).game(
+            format.load_setup(GAME.id, setup), game.people, game.label
+        )
         == game
     )
