@@ -1,88 +1,188 @@
-"""The parameters of a Postgres URL, as libpq and other tools spell them."""
+"""The parameters of a Postgres connection, from its URL, its service file and `PG*` variables.
 
+asyncpg reads only some of them, and skips the rest in silence. So they are all gathered here, and
+a protection that asyncpg cannot give is either replaced by a stronger one or refused.
+"""
+
+import configparser
+import os
 import re
 import ssl
+from pathlib import Path
+
+import certifi
 
 from boardroom.errors import CannotRun
 
-_USED = """
-    application_name connect_timeout currentSchema database dbname gsslib host hostaddr krbsrvname
-    options passfile password port requiressl schema search_path service ssl
-    ssl_max_protocol_version ssl_min_protocol_version sslcert sslcrl sslkey sslmode sslnegotiation
-    sslpassword sslrootcert target_session_attrs user
-"""
-_ONLY_FOR_LIBPQ = """
-    channel_binding client_encoding fallback_application_name gssdelegation gssencmode keepalives
-    keepalives_count keepalives_idle keepalives_interval load_balance_hosts max_protocol_version
-    min_protocol_version oauth_client_id oauth_client_secret oauth_issuer oauth_scope replication
-    require_auth requirepeer scram_client_key scram_server_key sslcertmode sslcompression sslcrldir
-    sslkeylogfile sslsni
-"""
-_FOR_OTHER_TOOLS = """
+_IGNORED = """
+    client_encoding fallback_application_name keepalives keepalives_count keepalives_idle
+    keepalives_interval load_balance_hosts max_protocol_version oauth_client_id oauth_client_secret
+    oauth_issuer oauth_scope replication scram_client_key scram_server_key sslcompression
+    sslkeylogfile
     charset connection_limit encoding pgbouncer pool pool_max_conns pool_min_conns pool_mode
     pool_timeout prepareThreshold prepared_statement_cache_size reconnect serverVersion
     socket_timeout statement_cache_size supa uselibpqcompat workaround
 """
-DROPPED = (_ONLY_FOR_LIBPQ + _FOR_OTHER_TOOLS).split()
-KNOWN = [*_USED.split(), *DROPPED]
+IGNORED = _IGNORED.split()
+"""libpq's and other tools' parameters that neither choose a database nor protect a connection."""
 
-_WITHOUT_TLS = ("disable", "allow", "prefer")
-_WITH_TLS = ("require", "verify-ca", "verify-full")
-_SSL_WORDS = {
+_CHECK_THE_SERVER = "check the server with sslmode=verify-full instead"
+UNSUPPORTED = {
+    "require_auth": ((), _CHECK_THE_SERVER),
+    "requirepeer": ((), "keep the socket in a folder that only Postgres can write to instead"),
+    "gssencmode": (("disable", "prefer"), _CHECK_THE_SERVER),
+    "gssdelegation": (("0",), "remove it"),
+    "sslcrldir": ((), "join the lists into one file, and give that as sslcrl"),
+    "sslcertmode": (("allow",), "remove it"),
+    "sslsni": (("1",), "remove it"),
+    "min_protocol_version": (("3.0",), "remove it"),
+}
+"""What asyncpg cannot be told: the values that describe what it does anyway, and advice."""
+
+_WITH_A_VARIABLE = """
+    channel_binding gsslib host hostaddr krbsrvname options passfile password port requiressl
+    service ssl_max_protocol_version ssl_min_protocol_version sslcert sslcrl sslkey sslmode
+    sslnegotiation sslrootcert target_session_attrs user
+"""
+_VARIABLES = {
+    **{
+        key: "PG" + key.replace("_", "").upper()
+        for key in (*_WITH_A_VARIABLE.split(), *UNSUPPORTED)
+    },
+    "dbname": "PGDATABASE",
+    "connect_timeout": "PGCONNECT_TIMEOUT",
+}
+
+_MODES = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
+"""From the weakest to the strongest."""
+_OTHER_WORDS = {
     **dict.fromkeys(("true", "1", "on", "yes", "no-verify"), "require"),
     **dict.fromkeys(("false", "0", "off", "no"), "disable"),
 }
+_LEAST_MODE = {
+    "ssl_min_protocol_version": "require",
+    "sslrootcert": "verify-ca",
+    "sslcrl": "verify-ca",
+}
+"""Under a weaker mode, asyncpg would ignore these."""
+_VALUES = {
+    "channel_binding": ("disable|prefer|require", "disable, prefer or require"),
+    "connect_timeout": (r"-?\d{1,6}(\.\d+)?", "a number of seconds"),
+    "ssl_min_protocol_version": (r"TLSv1(\.[123])?", "a version such as TLSv1.3"),
+    "ssl_max_protocol_version": (r"TLSv1(\.[123])?", "a version such as TLSv1.3"),
+}
 
 
-def translate(given: dict[str, str], warnings: list[str]) -> dict[str, str]:
+def resolve(given: dict[str, str]) -> dict[str, str]:
     """The parameters as asyncpg takes them. Postgres itself refuses one that no one knows."""
-    kept = {key: value for key, value in given.items() if key not in DROPPED}
-    if mode := _ssl_mode(kept, bound=given.get("channel_binding") == "require"):
-        kept["sslmode"] = mode
-    if kept.get("sslrootcert") == "system":
-        kept |= {"sslmode": "verify-full", "sslrootcert": _system_certificates()}
-    for key in ("schema", "currentSchema"):
-        if schema := kept.pop(key, None):
-            # Prisma's is one name, spelt exactly. JDBC's is a search path already.
-            quoted = '"' + schema.replace('"', '""') + '"'
-            kept.setdefault("search_path", quoted if key == "schema" else schema)
-    dropped = [key for key in given if key in DROPPED]
-    if address := kept.pop("hostaddr", None):
-        if "host" in kept and kept.get("sslmode") == "verify-full":
-            dropped.append(
-                "hostaddr"
-            )  # The certificate is checked against the name that is dialled.
-        else:
-            ports = [_port_in(host) for host in kept.get("host", "").split(",")]
-            kept = {"port": ",".join(ports)} | kept | {"host": address}
-    for key in dropped:
-        kept_of_it = ", but TLS is required" * ((key, given[key]) == ("channel_binding", "require"))
-        warnings.append(f"the database URL's `{key}=` is not supported and is ignored{kept_of_it}")
-    return kept
+    found = _gather(given)
+    _choose_tls(found)
+    if address := found.pop("hostaddr", None):
+        if "host" in found and found.get("sslmode") == "verify-full":
+            raise CannotRun(
+                "the database URL's `hostaddr=`, or PGHOSTADDR, cannot be used while the host's"
+                " name is checked; remove it"
+            )
+        found["host"] = address
+    dropped = (*IGNORED, *UNSUPPORTED, "channel_binding", "service")
+    return {key: value for key, value in found.items() if key not in dropped}
 
 
-def seconds(connect_timeout: str) -> float | None:
-    if not re.fullmatch(r"-?\d{1,6}(\.\d+)?", connect_timeout):
-        raise CannotRun("the database URL's `connect_timeout=` must be a number of seconds")
-    return max(0, float(connect_timeout)) or None
+def warnings(given: dict[str, str]) -> tuple[str, ...]:
+    ignored = (key for key in given if key in IGNORED)
+    return tuple(f"the database URL's `{key}=` is not supported and is ignored" for key in ignored)
 
 
-def _ssl_mode(kept: dict[str, str], *, bound: bool) -> str | None:
-    """Takes the other spellings out of `kept`."""
-    other, oldest = kept.pop("ssl", None), kept.pop("requiressl", None)
-    word = (kept.get("sslmode") or other or "require" * (oldest == "1")).lower().replace("_", "-")
-    mode = _SSL_WORDS.get(word, word)
-    if mode and mode not in _WITHOUT_TLS + _WITH_TLS:
-        modes = ", ".join(_WITHOUT_TLS + _WITH_TLS)
-        raise CannotRun(f"the database URL's `sslmode=` must be one of {modes}")
-    return "require" if bound and mode not in _WITH_TLS else mode
+def _gather(given: dict[str, str]) -> dict[str, str]:
+    """As in libpq, the URL wins over the service file, and that over the variables."""
+    variables = {key: os.environ[name] for key, name in _VARIABLES.items() if os.environ.get(name)}
+    service = _service(given.get("service") or variables.get("service"))
+    found, origins = dict[str, str](), dict[str, str]()
+    for source, origin in (
+        (variables, "{variable}"),
+        (service, "the service file's `{key}=`"),
+        (given, "the database URL's `{key}=`"),
+    ):
+        for key, value in _in_libpqs_words(source).items():
+            name = origin.format(key=key, variable=_VARIABLES.get(key))
+            if value:
+                found[key], origins[key] = value, name
+            elif key in found and key in ("host", "hostaddr", "port", "user", "dbname", "service"):
+                raise CannotRun(f"{name} is empty, but {origins[key]} is set; remove one")
+    for key, value in found.items():
+        _check(key, value, origins[key])
+    return found
 
 
-def _port_in(host: str) -> str:
-    return port[1] if (port := re.search(r":(\d+)$", host)) else ""
+def _service(name: str | None) -> dict[str, str]:
+    if not name:
+        return {}
+    files = [Path(os.environ.get("PGSERVICEFILE") or "~/.pg_service.conf")]
+    if folder := os.environ.get("PGSYSCONFDIR"):
+        files.append(Path(folder, "pg_service.conf"))
+    for file in files:
+        services = configparser.ConfigParser(interpolation=None, default_section="")
+        try:
+            services.read(file.expanduser(), encoding="utf-8")
+        except (configparser.Error, UnicodeError):
+            raise CannotRun(f"the service file {file} is not understood") from None
+        if name in services:
+            return dict(services[name])
+    raise CannotRun(f"the database's service `{name}` is not in {' or '.join(map(str, files))}")
 
 
-def _system_certificates() -> str:
-    if (file := ssl.get_default_verify_paths().cafile) is None:
-        raise CannotRun("sslrootcert=system found no certificates; name a file in SSL_CERT_FILE")
-    return file
+def _in_libpqs_words(source: dict[str, str]) -> dict[str, str]:
+    """Other tools have their own names for the database, the schema and the mode of TLS."""
+    kept = dict(source)
+    if (name := kept.pop("database", "")) and kept.setdefault("dbname", name) != name:
+        raise CannotRun("the database URL names two databases; remove its `database=`")
+    if schema := kept.pop("schema", ""):  # Prisma's is one name, spelt exactly.
+        kept.setdefault("search_path", '"' + schema.replace('"', '""') + '"')
+    if path := kept.pop("currentSchema", ""):
+        kept.setdefault("search_path", path)
+    oldest = "require" if kept.pop("requiressl", "").startswith("1") else ""
+    words = (kept.pop("sslmode", ""), kept.pop("ssl", ""), oldest)
+    modes = [_OTHER_WORDS.get(w, w) for word in words if (w := word.lower().replace("_", "-"))]
+    if not set(modes) <= set(_MODES):
+        raise CannotRun(
+            f"the database URL's `sslmode=`, or PGSSLMODE, must be one of {', '.join(_MODES)}"
+        )
+    return kept | ({"sslmode": max(modes, key=_MODES.index)} if modes else {})
+
+
+def _check(key: str, value: str, origin: str) -> None:
+    """No error quotes the value, which may be part of a password that was not escaped."""
+    if key in UNSUPPORTED and value not in UNSUPPORTED[key][0]:
+        raise CannotRun(f"{origin} asks for what the driver cannot do; {UNSUPPORTED[key][1]}")
+    if key in _VALUES and not re.fullmatch(_VALUES[key][0], value):
+        raise CannotRun(f"{origin} must be {_VALUES[key][1]}")
+
+
+def _choose_tls(found: dict[str, str]) -> None:
+    """Raise `sslmode` until every other parameter has its effect."""
+    if found.get("sslrootcert") == "system":
+        if (file := ssl.get_default_verify_paths().cafile) is None:
+            raise CannotRun("sslrootcert=system found no certificates; name them in SSL_CERT_FILE")
+        found |= {"sslmode": "verify-full", "sslrootcert": file}
+    if found.get("channel_binding") == "require":
+        # asyncpg cannot bind a channel. Checking the certificate and its name also keeps out a
+        # server in the middle.
+        hosts = (found.get("hostaddr") or found.get("host", "")).split(",")
+        if any(host[:1] in ("", "/") for host in hosts):
+            raise CannotRun("channel_binding=require needs TLS, which a Unix socket does not have")
+        found["sslmode"] = "verify-full"
+        found.setdefault("sslrootcert", _trusted_certificates())
+    if found.get("sslmode") == "disable":
+        return
+    for key, least in _LEAST_MODE.items():
+        if key in found:
+            found["sslmode"] = max(found.get("sslmode", least), least, key=_MODES.index)
+    for key in ("sslrootcert", "sslcrl", "sslcert", "sslkey"):
+        if key in found and not os.access(found[key], os.R_OK):
+            raise CannotRun(f"the file of the database's `{key}` is missing or cannot be read")
+
+
+def _trusted_certificates() -> str:
+    """libpq's own file if there is one, or else the public authorities."""
+    own = os.path.expanduser("~/.postgresql/root.crt")  # noqa: PTH111 (a user may have no home)
+    return own if Path(own).exists() else ssl.get_default_verify_paths().cafile or certifi.where()
