@@ -9,7 +9,14 @@ from app.cli.serve import serve
 def add_commands(cli: typer.Typer) -> None:
     """`boardroom` finds this by the entry point in `pyproject.toml`."""
     cli.command()(serve)
-    for command in (databases.migrate, storage.archive, storage.prune, databases.copy_database):
+    for command in (
+        databases.migrate,
+        databases.backup,
+        databases.restore,
+        databases.copy_database,
+        storage.archive,
+        storage.prune,
+    ):
         cli.command()(command)
     cli.add_typer(games.commands, name="games")
     cli.add_typer(players.commands, name="players")

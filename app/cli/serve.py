@@ -37,6 +37,7 @@ def serve(
     """Run the server. Every flag is also a BOARDROOM_* variable."""
     from app.cli.configuration import configure
     from app.db.migrate import prepare
+    from app.db.sqlite_file import marked_in_use
     from app.db.url import Sqlite
     from app.server.workers import supervise
 
@@ -64,7 +65,8 @@ def serve(
         else:
             from app.server.uvicorn_server import run
 
-            run(settings, listening)
+            with marked_in_use(address):
+                run(settings, listening)
 
 
 def _listen(host: str, port: int) -> socket.socket:

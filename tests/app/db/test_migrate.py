@@ -1,19 +1,22 @@
 """The schema, migrating to it, and opening what earlier releases stored."""
 
+import asyncio
 import gzip
 import json
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from app.db.migrate import migration_engine, prepare
-from app.db.schema import metadata
+from app.db.migrate import alembic_config, migration_engine, prepare
+from app.db.schema import REVISION, metadata
 from app.db.url import parse_address
+from app.runtime import clock
 from boardroom.errors import CannotRun
 from tests.app.db.save_format import RECORD, in_mid_merger
 from tests.support.callers import PASSWORD, ok
-from tests.support.databases import count, dump, run_sql
+from tests.support.databases import count, dump, holding, run_sql
 from tests.support.servers import ROOT, boardroom
 from tests.support.tables import Table
 
@@ -58,10 +61,78 @@ async def test_a_newer_database_is_refused_untouched(database_url):
     await prepare(parse_address(database_url), migrate=True)
     run_sql(database_url, "UPDATE alembic_version SET version_num = '9999';")
     before = dump(database_url)
-    for command in ("serve", "migrate"):
-        refused = boardroom(command, database_url=database_url, port=0)
-        assert (refused.returncode, "9999, which is newer" in refused.stderr) == (1, True)
+    for name in ("serve", "migrate"):
+        refused = boardroom(name, database_url=database_url, port=0)
+        (line,) = refused.stderr.splitlines()
+        assert (refused.returncode, "9999, which is newer" in line) == (1, True)
     assert dump(database_url) == before
+
+
+async def migrate_to(url, revision):
+    def upgrade(connection):
+        config = alembic_config()
+        config.attributes["connection"] = connection
+        command.upgrade(config, revision)
+
+    await on_connection(url, upgrade)
+
+
+async def test_each_migration_is_logged_and_a_private_copy_is_kept_first(tmp_path):
+    await migrate_to(url := f"sqlite:///{tmp_path}/test.db", "0001")
+    (earlier := tmp_path / "test.db.revision-0001").write_text("an earlier copy")
+    before = dump(url)
+    kept, *steps = map(json.loads, boardroom("migrate", database_url=url).stderr.splitlines())
+    copy = tmp_path / "test.db.revision-0001-2"
+    assert [step["revision"] for step in steps] == [f"{n:04}" for n in range(2, int(REVISION) + 1)]
+    assert (kept["file"], copy.stat().st_mode & 0o777) == (str(copy), 0o600)
+    assert sorted(dump(f"sqlite:///{copy}").splitlines()) == sorted(before.splitlines())
+    assert earlier.read_text() == "an earlier copy"
+
+    assert boardroom("migrate", database_url=url).stderr == ""
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+async def test_a_migration_that_fails_changes_nothing_and_leaves_no_copy(tmp_path):
+    await migrate_to(url := f"sqlite:///{tmp_path}/test.db", "0001")
+    run_sql(url, "CREATE TABLE kept_bans (in_the_way text);")
+    before = dump(url)
+    with pytest.raises(CannotRun, match="kept_bans already exists"):
+        await prepare(parse_address(url), migrate=True)
+    assert (dump(url), [file.name for file in tmp_path.iterdir()]) == (before, ["test.db"])
+
+
+async def test_nothing_is_migrated_beside_a_replica_that_would_not_stand_down(database_url):
+    await migrate_to(database_url, "0002")
+    address = parse_address(database_url)
+
+    def beat(at):
+        run_sql(database_url, f"UPDATE heartbeat SET at = {at};")
+
+    beat(clock.now() + 60_000)  # Ahead of the clock, so that a stalled test still counts as alive.
+    migrating = asyncio.create_task(prepare(address, migrate=True))
+    while not (await asyncio.wait([migrating], timeout=0.2))[0]:
+        await asyncio.to_thread(beat, "at + 1")
+    with pytest.raises(CannotRun, match="an older Boardroom is still serving"):
+        await migrating
+    assert count(database_url, "alembic_version WHERE version_num = '0002'") == 1
+
+    beat(clock.now() - 2500)  # It has just been stopped.
+    assert await prepare(address, migrate=True) == REVISION
+
+
+async def test_a_migration_waits_for_the_transactions_of_running_replicas(cluster):
+    await migrate_to(url := cluster.new_database(), "0002")
+    a_replicas_transaction = "SELECT FROM alembic_version FOR KEY SHARE"
+    async with holding(url, a_replicas_transaction):
+        migrating = asyncio.create_task(prepare(parse_address(url), migrate=True))
+        while not count(
+            url, "pg_locks WHERE relation = 'alembic_version'::regclass AND NOT granted"
+        ):
+            assert not (await asyncio.wait([migrating], timeout=0.1))[0]
+    assert await migrating == REVISION
+
+    async with holding(url, a_replicas_transaction):  # With nothing to migrate, it does not wait.
+        assert await asyncio.wait_for(prepare(parse_address(url), migrate=True), 60) == REVISION
 
 
 def as_it_was(now, then):
