@@ -15,6 +15,8 @@ Id = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
 def upgrade() -> None:
     _add_keys_to_tokens()
     _add_keys_to_webhooks()
+    op.add_column("webhooks", sa.Column("failing_since", sa.BigInteger))
+    op.add_column("webhooks", sa.Column("paused_until", sa.BigInteger))
     _remake_username_keys()
     op.create_table(
         "kept_bans",

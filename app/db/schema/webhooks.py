@@ -15,6 +15,8 @@ webhooks = sa.Table(
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.Column("key_name", Id),  # the service key that added it, or last enabled it
     sa.Column("disabled", sa.Text),  # why it is
+    sa.Column("failing_since", sa.BigInteger),  # the first failure since the last success
+    sa.Column("paused_until", sa.BigInteger),  # as its receiver asked, with Retry-After
 )
 
 deliveries = sa.Table(
