@@ -2,13 +2,11 @@
 
 import json
 import time
-from collections.abc import Sequence
 from functools import partial
 
 from app.analysis.store import AnalysisStore, Stored
 from app.games.background.search_pool import SearchPool
 from app.games.history import History
-from app.jobs.store import Job
 from app.runtime import metrics
 from boardroom.analysis import MoveAnalysis, analyse_move
 from boardroom.wire.problems import Refusal
@@ -21,7 +19,7 @@ class Analyst:
     def __init__(self, store: AnalysisStore, history: History, search_pool: SearchPool) -> None:
         self._store, self._history, self._search_pool = store, history, search_pool
 
-    async def analyse(self, game_id: str) -> Sequence[Job]:
+    async def analyse(self, game_id: str) -> None:
         """It goes on from the last move that was saved, by whichever replica."""
         stored = await self._store.find(game_id)
         if stored and stored.status != "done" and (record := await self._record(game_id)):
@@ -32,7 +30,6 @@ class Analyst:
                     save_at = time.monotonic() + _SECONDS_BETWEEN_SAVES
                 moves.append(await self._judge(record, len(moves)))
             await self._store.save(game_id, Stored("done", to_json(moves).decode()))
-        return ()
 
     async def _record(self, game_id: str) -> Record | None:
         try:

@@ -17,7 +17,7 @@ from boardroom.wire.problems import Refusal
 
 if TYPE_CHECKING:
     from app.players.auth import Admin
-    from app.server.site import Site
+    from app.server.replica import Replica
 
 commands = typer.Typer(
     help="List, export or abort games, or read their chat.", no_args_is_help=True
@@ -34,8 +34,8 @@ def list_games(
 ) -> None:
     """List games, private ones too, newest first."""
 
-    async def work(site: Site, _: Admin) -> None:
-        async for game in site.games.games(status, player, limit):
+    async def work(replica: Replica, _: Admin) -> None:
+        async for game in replica.game_moderation.games(status, player, limit):
             names = ", ".join(f"{seat.player.name} ({seat.player.id})" for seat in game.seats)
             line = f"{game.id}  {game.status:<8}  {game.visibility:<7}  {game.ruleset:<15}  {names}"
             show(game, line, as_json=as_json)
@@ -50,16 +50,16 @@ def export(
 ) -> None:
     """Print finished games' records, one a line: of the games named, or else of them all."""
 
-    async def print_record(site: Site, game_id: str) -> None:
-        print(json.dumps({"id": game_id, **engine.dump_record(await site.games.record(game_id))}))
+    async def print_record(replica: Replica, game_id: str) -> None:
+        print(json.dumps(engine.dump_record(await replica.game_moderation.record(game_id))))
 
-    async def work(site: Site, _: Admin) -> None:
+    async def work(replica: Replica, _: Admin) -> None:
         for game_id in ids or ():
-            await print_record(site, game_id)
+            await print_record(replica, game_id)
         if not ids:
-            async for game in site.games.games("finished"):
+            async for game in replica.game_moderation.games("finished"):
                 try:
-                    await print_record(site, game.id)
+                    await print_record(replica, game.id)
                 except Refusal as refusal:  # It may have been pruned just now, or be damaged.
                     if refusal.code not in ("game_not_found", "internal_error"):
                         raise
@@ -72,8 +72,8 @@ def export(
 def chat(game: str, as_json: AsJson = False, database_url: DatabaseUrl = None) -> None:
     """Print a game's label and chat, oldest first."""
 
-    async def work(site: Site, admin: Admin) -> None:
-        async for line in items_of(partial(site.games.chat, admin, game)):
+    async def work(replica: Replica, admin: Admin) -> None:
+        async for line in items_of(partial(replica.game_moderation.chat, admin, game)):
             show(line, f"{line.name} ({line.player}): {line.text}", as_json=as_json)
 
     as_operator(database_url, work)
@@ -82,5 +82,5 @@ def chat(game: str, as_json: AsJson = False, database_url: DatabaseUrl = None) -
 @commands.command()
 def abort(game: str, database_url: DatabaseUrl = None) -> None:
     """End an unfinished game, with no result."""
-    as_operator(database_url, lambda site, admin: site.games.abort(admin, game))
+    as_operator(database_url, lambda replica, admin: replica.game_moderation.abort(admin, game))
     print(f"aborted {game}")

@@ -18,13 +18,15 @@ Name = Annotated[str, typer.Argument(help="What the key is for, such as discord-
 @commands.command()
 def create(name: Name, database_url: DatabaseUrl = None) -> None:
     """Print a new key, which opens /v1/admin. It cannot be shown again."""
-    print(as_operator(database_url, lambda site, admin: site.backends.create_key(admin, name)))
+    print(
+        as_operator(database_url, lambda replica, admin: replica.backends.create_key(admin, name))
+    )
 
 
 @commands.command("list")
 def list_keys(as_json: AsJson = False, database_url: DatabaseUrl = None) -> None:
     """List the keys' names, and when each was made."""
-    for key in as_operator(database_url, lambda site, _: site.backends.keys()):
+    for key in as_operator(database_url, lambda replica, _: replica.backends.keys()):
         made = as_datetime(key.created_at)
         listed = {"name": key.name, "created_at": made}
         show(listed, f"{key.name}  {made:%Y-%m-%d %H:%M} UTC", as_json=as_json)
@@ -33,13 +35,17 @@ def list_keys(as_json: AsJson = False, database_url: DatabaseUrl = None) -> None
 @commands.command()
 def rotate(name: Name, database_url: DatabaseUrl = None) -> None:
     """Print a new secret for a key, and stop the old one. Its tokens and webhooks go on."""
-    print(as_operator(database_url, lambda site, admin: site.backends.rotate_key(admin, name)))
+    print(
+        as_operator(database_url, lambda replica, admin: replica.backends.rotate_key(admin, name))
+    )
 
 
 @commands.command()
 def revoke(name: Name, database_url: DatabaseUrl = None) -> None:
     """Stop a key, end the tokens that it got, and disable its webhooks."""
-    revoked = as_operator(database_url, lambda site, admin: site.backends.revoke_key(admin, name))
+    revoked = as_operator(
+        database_url, lambda replica, admin: replica.backends.revoke_key(admin, name)
+    )
     print(printable(f"revoked {revoked.name}"))
     print(f"tokens ended: {revoked.tokens:,}")
     print(f"webhooks disabled: {', '.join(revoked.webhooks) or 'none'}")

@@ -18,7 +18,7 @@ from boardroom.wire.moderation import PlayerDetails
 
 if TYPE_CHECKING:
     from app.players.auth import Admin
-    from app.server.site import Site
+    from app.server.replica import Replica
 
 commands = typer.Typer(help="Find, moderate, export or delete players.", no_args_is_help=True)
 
@@ -41,8 +41,8 @@ def find(
     """List players: each one's id, standing, name, and username or subject."""
     from app.moderation.store.people import PlayerSearch
 
-    async def work(site: Site, admin: Admin) -> None:
-        search = partial(site.directory.search, admin, PlayerSearch(text, banned, moderators))
+    async def work(replica: Replica, admin: Admin) -> None:
+        search = partial(replica.directory.search, admin, PlayerSearch(text, banned, moderators))
         async for player in items_of(search, limit):
             is_moderating = player.moderator and player.standing == "active"
             standing = "moderator" if is_moderating else player.standing
@@ -55,7 +55,9 @@ def find(
 @commands.command()
 def rename(player: Who, name: str, database_url: DatabaseUrl = None) -> None:
     """Change the name that others see."""
-    found = as_operator(database_url, lambda site, admin: site.players.rename(admin, player, name))
+    found = as_operator(
+        database_url, lambda replica, admin: replica.player_moderation.rename(admin, player, name)
+    )
     _tell("renamed to", found)
 
 
@@ -63,7 +65,8 @@ def rename(player: Who, name: str, database_url: DatabaseUrl = None) -> None:
 def ban(player: Who, erase: Erase = False, database_url: DatabaseUrl = None) -> None:
     """End a player's tokens, resign their games, and refuse their log-ins."""
     found = as_operator(
-        database_url, lambda site, admin: site.players.ban(admin, player, erase=erase)
+        database_url,
+        lambda replica, admin: replica.player_moderation.ban(admin, player, erase=erase),
     )
     _tell("banned", found)
 
@@ -71,7 +74,9 @@ def ban(player: Who, erase: Erase = False, database_url: DatabaseUrl = None) -> 
 @commands.command()
 def unban(player: Who, database_url: DatabaseUrl = None) -> None:
     """Let a banned account log in again."""
-    found = as_operator(database_url, lambda site, admin: site.players.unban(admin, player))
+    found = as_operator(
+        database_url, lambda replica, admin: replica.player_moderation.unban(admin, player)
+    )
     _tell("unbanned", found)
 
 
@@ -79,7 +84,10 @@ def unban(player: Who, database_url: DatabaseUrl = None) -> None:
 def promote(player: Who, database_url: DatabaseUrl = None) -> None:
     """Make an account a moderator."""
     found = as_operator(
-        database_url, lambda site, admin: site.players.set_moderator(admin, player, moderator=True)
+        database_url,
+        lambda replica, admin: replica.player_moderation.set_moderator(
+            admin, player, moderator=True
+        ),
     )
     _tell("promoted", found)
 
@@ -88,7 +96,10 @@ def promote(player: Who, database_url: DatabaseUrl = None) -> None:
 def demote(player: Who, database_url: DatabaseUrl = None) -> None:
     """Take away a moderator's powers."""
     found = as_operator(
-        database_url, lambda site, admin: site.players.set_moderator(admin, player, moderator=False)
+        database_url,
+        lambda replica, admin: replica.player_moderation.set_moderator(
+            admin, player, moderator=False
+        ),
     )
     _tell("demoted", found)
 
@@ -96,22 +107,29 @@ def demote(player: Who, database_url: DatabaseUrl = None) -> None:
 @commands.command()
 def end_tokens(player: Who, database_url: DatabaseUrl = None) -> None:
     """Sign a player out everywhere. A guest has no way back in."""
-    found = as_operator(database_url, lambda site, admin: site.players.end_tokens(admin, player))
+    found = as_operator(
+        database_url, lambda replica, admin: replica.player_moderation.end_tokens(admin, player)
+    )
     _tell("signed out", found)
 
 
 @commands.command()
 def reset_password(player: Who, database_url: DatabaseUrl = None) -> None:
     """Give an account a new random password, print it, and end the account's tokens."""
-    print(as_operator(database_url, lambda site, admin: site.players.reset_password(admin, player)))
+    print(
+        as_operator(
+            database_url,
+            lambda replica, admin: replica.player_moderation.reset_password(admin, player),
+        )
+    )
 
 
 @commands.command()
 def export(player: Who, database_url: DatabaseUrl = None) -> None:
     """Print a player's data as JSON, with their games as a spectator sees them."""
 
-    async def work(site: Site, admin: Admin) -> None:
-        async for part in await site.exports.of(admin, player):
+    async def work(replica: Replica, admin: Admin) -> None:
+        async for part in await replica.exports.of(admin, player):
             # As ASCII, so that no character of a player's can act on a terminal.
             sys.stdout.write(_BEYOND_ASCII.sub(lambda run: json.dumps(run[0])[1:-1], part.decode()))
         print()
@@ -122,7 +140,9 @@ def export(player: Who, database_url: DatabaseUrl = None) -> None:
 @commands.command()
 def delete(player: Who, database_url: DatabaseUrl = None) -> None:
     """Erase a player for good: their names, chat, tokens and blocks. Games stay whole."""
-    found = as_operator(database_url, lambda site, admin: site.players.delete(admin, player))
+    found = as_operator(
+        database_url, lambda replica, admin: replica.player_moderation.delete(admin, player)
+    )
     _tell("deleted", found)
 
 

@@ -15,7 +15,7 @@ from boardroom.wire.moderation import ReportStatus
 
 if TYPE_CHECKING:
     from app.players.auth import Admin
-    from app.server.site import Site
+    from app.server.replica import Replica
 
 commands = typer.Typer(help="Read or close players' reports.", no_args_is_help=True)
 
@@ -29,8 +29,8 @@ def list_reports(
 ) -> None:
     """List reports, newest first, each with the lines that it has kept."""
 
-    async def work(site: Site, admin: Admin) -> None:
-        async for report in items_of(partial(site.reports.page, admin, status), limit):
+    async def work(replica: Replica, admin: Admin) -> None:
+        async for report in items_of(partial(replica.reports.page, admin, status), limit):
             about = f"{report.name} ({report.player}), by {report.reporter}: {report.reason}"
             show(report, f"{report.id}  {report.created_at:%Y-%m-%d}  {about}", as_json=as_json)
             for line in () if as_json else report.lines:
@@ -42,15 +42,15 @@ def list_reports(
 @commands.command()
 def close(report: str, database_url: DatabaseUrl = None) -> None:
     """Mark a report as dealt with."""
-    closed = as_operator(database_url, lambda site, admin: site.reports.close(admin, report))
+    closed = as_operator(database_url, lambda replica, admin: replica.reports.close(admin, report))
     print(f"closed {closed.id}")
 
 
 def log(limit: Limit = 50, as_json: AsJson = False, database_url: DatabaseUrl = None) -> None:
     """List what keys, moderators and commands have done, newest first."""
 
-    async def work(site: Site, _: Admin) -> None:
-        async for entry in items_of(site.log.page, limit):
+    async def work(replica: Replica, _: Admin) -> None:
+        async for entry in items_of(replica.admin_log.page, limit):
             who = f"{entry.role} {entry.actor}" if entry.actor else entry.role
             line = f"{entry.at:%Y-%m-%d %H:%M:%S}  {who}  {entry.act}  {entry.target or ''}"
             show(entry, line, as_json=as_json)

@@ -16,7 +16,6 @@ from engine import Malformed, dump
 if TYPE_CHECKING:
     from app.players.auth import Admin
     from app.server.replica import Replica
-    from app.server.site import Site
 
 T = TypeVar("T")
 Item_co = TypeVar("Item_co", covariant=True)
@@ -53,10 +52,10 @@ def on_a_replica(url: str | None, work: Callable[[Replica], Awaitable[T]]) -> T:
     return asyncio.run(run())
 
 
-def as_operator(url: str | None, work: Callable[[Site, Admin], Awaitable[T]]) -> T:
+def as_operator(url: str | None, work: Callable[[Replica, Admin], Awaitable[T]]) -> T:
     from app.players.auth import COMMAND
 
-    return on_a_replica(url, lambda replica: work(replica.site, COMMAND))
+    return on_a_replica(url, lambda replica: work(replica, COMMAND))
 
 
 def fail_if_any_was_damaged() -> None:

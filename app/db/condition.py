@@ -16,7 +16,7 @@ _SECONDS_STILL_FULL = 3
 """A full disk may have room for the heartbeat, which changes a row, but not for a move."""
 
 
-class Condition:
+class DatabaseStatus:
     def __init__(self) -> None:
         self.fault: Fault | None = None
         """Only a write clears it, since a database that is read-only or full still answers."""

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.condition import Condition
+from app.db.condition import DatabaseStatus
 from app.db.connector import Connector
 from app.db.faults import Fault, fault_of
 from app.db.notices import CHANNEL, Notice, to_payload
@@ -32,7 +32,7 @@ Row = sa.Row[*tuple[Any, ...]]
 Work: TypeAlias = Callable[[AsyncConnection], Awaitable[T]]
 """It may be run again, after an attempt that surely changed nothing."""
 
-PATIENCE_SECONDS = 3
+TIMEOUT_SECONDS = 3
 
 _LEAST_SECONDS = 1.5
 """An attempt always gets this long, so that waiting for its turn cannot pass for an outage."""
@@ -60,7 +60,7 @@ class Database:
     """Work names its `lane`. When connections are short, the lanes take turns."""
 
     def __init__(self, address: Address, pool_size: int = 5) -> None:
-        self.address, self.condition = address, Condition()
+        self.address, self.condition = address, DatabaseStatus()
         self.is_postgres = isinstance(address, Postgres)
         self.origin = secrets.token_hex(4)
         """Marks this process's notices, so that it can ignore them."""
@@ -143,7 +143,7 @@ class Database:
             except Busy:
                 raise Unavailable() if self.condition.fault else Overloaded("database") from None
             tried_at = time.monotonic()
-            seconds = max(_LEAST_SECONDS, began + PATIENCE_SECONDS - tried_at)
+            seconds = max(_LEAST_SECONDS, began + TIMEOUT_SECONDS - tried_at)
             try:
                 return await self._confirmed(work(), seconds)
             except Exception as error:
@@ -154,7 +154,7 @@ class Database:
                     reconnected = True
                     continue
                 self.condition.failed(fault)
-                has_time = time.monotonic() - began < PATIENCE_SECONDS - _LEAST_SECONDS
+                has_time = time.monotonic() - began < TIMEOUT_SECONDS - _LEAST_SECONDS
                 if not (has_time and fault in (Fault.CONTENDED, Fault.NO_CONNECTIONS)):
                     raise Unavailable from error
             finally:
@@ -250,7 +250,7 @@ class Database:
                 if self.is_postgres:
                     # Cancelling a query asks the server, and hangs too if that is gone.
                     cut = connection.sync_connection.connection.driver_connection.terminate
-                    timer = asyncio.get_running_loop().call_later(PATIENCE_SECONDS + 0.1, cut)
+                    timer = asyncio.get_running_loop().call_later(TIMEOUT_SECONDS + 0.1, cut)
                     exits.callback(timer.cancel)
                 return await work(connection)
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NoReturn
 
 from app.db.connector import Connector
-from app.db.database import PATIENCE_SECONDS, Database, Unavailable
+from app.db.database import TIMEOUT_SECONDS, Database, Unavailable
 from app.db.faults import fault_of
 from app.db.notices import CHANNEL, Notices, from_payload
 
@@ -45,13 +45,13 @@ async def _listen_until_cut(
     cut = asyncio.Event()
     try:
         connection.add_termination_listener(lambda _: cut.set())
-        async with asyncio.timeout(PATIENCE_SECONDS):
+        async with asyncio.timeout(TIMEOUT_SECONDS):
             await connection.add_listener(CHANNEL, on_notify)
         connected()
         while connector.is_usable(connection):
             # A connection that only listens would never notice that its peer has gone.
             # The ping repeats LISTEN, so that pg_stat_activity shows what the connection is for.
-            await connection.execute(f"LISTEN {CHANNEL}", timeout=PATIENCE_SECONDS)
+            await connection.execute(f"LISTEN {CHANNEL}", timeout=TIMEOUT_SECONDS)
             with suppress(TimeoutError):
                 await asyncio.wait_for(cut.wait(), _PING_SECONDS)
     finally:

@@ -112,6 +112,5 @@ def _founding() -> Change:
 
 
 def _seen_by_ada(change: Change) -> dict[str, Any]:
-    update = Update(change.game, [change.stamped()])
-    events = json.loads(b"[%s]" % update.events_json(ADA.id))
-    return {"game": json.loads(update.game_json(ADA.id)), "events": events}
+    seen: dict[str, Any] = json.loads(Update(change.game, [change.stamped()]).move_result(ADA.id))
+    return seen

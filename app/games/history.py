@@ -5,22 +5,21 @@ from a position, such as its prices, legal moves and net worth, is worked out by
 """
 
 import asyncio
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
+from typing import TypeAlias
 
 import engine
 from app.games.commands import play
 from app.games.game import Game
 from app.games.live.hub import Hub
 from app.games.loader import PAGE_CHANGES, GameLoader
-from app.games.output.etags import GameTags
 from app.games.output.secret_filter import check_has_no_secrets
 from app.games.output.update import Update
+from app.games.store.changes import ChangeStore
 from app.games.store.format import Snapshot, load_events, load_move
-from app.games.store.past import Past
 from app.games.store.rows import StoredChange
 from app.players.tokens import Caller, Tokens, id_of
-from app.presence.tracker import Tracker
 from app.runtime import admission
 from app.runtime.clock import as_datetime
 from app.runtime.damage import reading
@@ -28,16 +27,18 @@ from app.runtime.limits import WHOLE_GAME_BYTES
 from boardroom.wire.games import NetWorth, TurnWorth
 from boardroom.wire.problems import Refusal
 
+LongPoll: TypeAlias = Callable[[str | None], AbstractContextManager[None]]
+"""Counts a player as present for as long as their request waits."""
+
 
 class History:
     def __init__(
-        self, loader: GameLoader, hub: Hub, past: Past, tokens: Tokens, presence: Tracker
+        self, loader: GameLoader, hub: Hub, past: ChangeStore, tokens: Tokens, long_poll: LongPoll
     ) -> None:
         self._loader, self._hub, self._past, self._tokens = loader, hub, past, tokens
-        self._presence = presence
+        self._long_poll = long_poll
         self._polls: set[asyncio.Event] = set()
         self._closing = False
-        self.tags = GameTags()
 
     async def game(
         self, game_id: str, viewer: Caller | None, invite: str | None, at: int | None
@@ -50,7 +51,7 @@ class History:
         self, game_id: str, viewer: Caller | None, invite: str | None, after: int, wait: float
     ) -> tuple[list[Update], bool]:
         """The events after `after`, waiting for some if there are none; and whether more follow."""
-        with self._presence.long_poll(id_of(viewer)):
+        with self._long_poll(id_of(viewer)):
             updates, has_more = await self._events(game_id, id_of(viewer), invite, after, wait)
         if viewer and updates:
             await self._tokens.confirm(viewer)  # It may have ended during the wait.
@@ -107,7 +108,7 @@ class History:
                 if page:
                     return [Update(page.game, page.changes, game)], page.game.seq < game.seq
             self._hub.open(feed, game, after)
-            admission.step_aside()
+            admission.release_slot()
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait):
                     while wait and not self._closing:

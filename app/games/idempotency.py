@@ -1,26 +1,18 @@
 """Telling a request that is sent again from a new one."""
 
+from dataclasses import fields
 from hashlib import sha256
-
-from pydantic_core import from_json
+from typing import Any
 
 import engine
 from app.games.store.rows import Receipt
 from boardroom.wire.problems import Refusal
 
-_LATER_FIELDS: dict[str, object] = {
-    "label": None,
-    "invited": [],
-    "host_plays": True,
-    "shuffle_seats": False,
-    "bank_seconds": None,
-}
-"""Left out at their defaults, so that a body has the digest that an earlier release gave it."""
 
-
-def receipt_for(player: str, key: str, request: object) -> Receipt:
-    body = from_json(engine.to_json(request))
-    given = {name: value for name, value in body.items() if value != _LATER_FIELDS.get(name, ...)}
+def receipt_for(player: str, key: str, request: Any) -> Receipt:
+    """A field at its default counts as left out, so a new field changes no request's digest."""
+    values = ((field, getattr(request, field.name)) for field in fields(request))
+    given = {field.name: value for field, value in values if value != field.default}
     return Receipt(_digest(f"{player}:{key}".encode()), _digest(engine.to_json(given)))
 
 

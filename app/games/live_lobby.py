@@ -2,9 +2,9 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from typing import TypeAlias
 
+from app.games.live.feed import Announce
 from app.games.lobby import Lobby
 from app.games.store.queries import Search
 from app.runtime.limits import LOBBY_BYTES_A_SECOND, MAX_PAGE
@@ -13,8 +13,6 @@ from engine import to_json
 
 Tables: TypeAlias = dict[str, bytes]
 """Each one's JSON by its id, newest first."""
-Announce: TypeAlias = Callable[[Callable[[], bytes | None]], None]
-"""Queues a function, which gives the message when its turn comes to be sent."""
 
 _PAUSE_SECONDS = 0.1
 """Between two readings of the lobby, so that a rush of changes costs no more than a few."""

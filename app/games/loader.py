@@ -12,15 +12,15 @@ from app.games.commands import create
 from app.games.commands.outages import KnownOutages
 from app.games.game import GAME_ID, Game, Stamped, no_such_game
 from app.games.output.update import Update
+from app.games.store.changes import ChangeStore
 from app.games.store.format import Snapshot, load_events, load_setup
-from app.games.store.past import Past
 from app.games.store.queries import GameStore
 from app.games.store.rows import StoredChange
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import HOUSE, Profiles
 from app.runtime import clock, metrics
+from app.runtime.batcher import BatchLoader
 from app.runtime.damage import Damaged
-from app.runtime.gatherer import Gatherer
 from app.runtime.tasks import Tasks
 from boardroom.wire.games import MAX_COUNT
 
@@ -38,7 +38,7 @@ class GameLoader:
     def __init__(
         self,
         store: GameStore,
-        past: Past,
+        past: ChangeStore,
         profiles: Profiles,
         validity: CacheValidity,
         outages: KnownOutages,
@@ -47,7 +47,7 @@ class GameLoader:
     ) -> None:
         self._store, self._past, self._profiles, self._validity = store, past, profiles, validity
         self.outages = outages
-        self._checks = Gatherer(self._are_current, tasks)
+        self._checks = BatchLoader(self._are_current, tasks)
         self._games = LRUCache[str, Loaded](size)
 
     def cached(self, game_id: str) -> Loaded | None:

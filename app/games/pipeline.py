@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
 from app.db.notices import Notices
-from app.games.commands.deadlines import Patience
+from app.games.commands.deadlines import IdleLimits
 from app.games.game import Change, Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
@@ -19,7 +19,7 @@ from app.games.store.rows import NO_EXTRAS, Extras, Quotas
 from app.games.store.writer import MAX_BATCH, Writer
 from app.runtime import clock, metrics
 from app.runtime.batcher import Batcher
-from app.runtime.tasks import Tasks, report, resolve
+from app.runtime.tasks import Tasks, log_fault, resolve
 from app.runtime.timeouts import Timeouts
 from boardroom.wire.problems import Refusal
 
@@ -55,11 +55,11 @@ class Pipeline:
         hub: Hub,
         notices: Notices,
         tasks: Tasks,
-        patience: Patience,
+        idle_limits: IdleLimits,
         quotas: Quotas,
     ) -> None:
         self._loader, self._writer, self._hub, self._tasks = loader, writer, hub, tasks
-        self._notices, self._patience, self._quotas = notices, patience, quotas
+        self._notices, self._idle_limits, self._quotas = notices, idle_limits, quotas
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that is being changed, the requests that wait their turn."""
         self._rounds = Batcher(self._round, MAX_BATCH, tasks)
@@ -138,7 +138,7 @@ class Pipeline:
                 self._loader.drop(move.loaded.game.id)  # It may have been stored all the same.
                 resolve(move.request.answer, Unavailable())
         except Exception as error:
-            report(error)
+            log_fault(error)
         for move in moves:
             if self._queues[game_id := move.loaded.game.id]:
                 self._tasks.spawn(self._work_through(game_id))
@@ -154,7 +154,7 @@ class Pipeline:
                 if not request.answer.done() and (change := request.decide(loaded.game, arrived)):
                     decided.append((loaded, change))
         commits = [
-            commit_for(loaded.game, change, self._patience, self._quotas)
+            commit_for(loaded.game, change, self._idle_limits, self._quotas)
             for loaded, change in decided
         ]
         plain = [commit for commit in commits if not commit.effects]
@@ -206,7 +206,7 @@ class Pipeline:
         self, before: Game | None, change: Change, read_at: float, extras: Extras
     ) -> Update | None:
         game, stored = change.game, False
-        commit = commit_for(before, change, self._patience, self._quotas, extras)
+        commit = commit_for(before, change, self._idle_limits, self._quotas, extras)
         try:
             stored = await self._writer.commit(commit)
         finally:

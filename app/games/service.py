@@ -15,8 +15,8 @@ from app.games.idempotency import check_is_the_same, receipt_for
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.pipeline import Pipeline
+from app.games.store.changes import ChangeStore
 from app.games.store.format import load_events, load_move
-from app.games.store.past import Past
 from app.games.store.queries import GameStore
 from app.games.store.rows import Extras
 from app.players.profiles import HOUSE, Profiles
@@ -38,7 +38,7 @@ class GameService:
         pipeline: Pipeline,
         loader: GameLoader,
         store: GameStore,
-        past: Past,
+        past: ChangeStore,
         profiles: Profiles,
         limits: Limits,
         outages: KnownOutages,

@@ -1,13 +1,16 @@
 """Building responses. JSON arrives here already encoded, or as dataclasses; none is validated."""
 
+import gzip
 import re
 from collections.abc import AsyncIterator, Callable, Mapping
+from functools import cache
 from hashlib import blake2b
 
 from fastapi import Request, Response
 from fastapi.responses import StreamingResponse
 
-from app.runtime import metrics
+from app.runtime import admission, metrics
+from app.runtime.limits import FREE_BYTES
 from boardroom.wire.problems import Problem
 from engine import to_json
 
@@ -17,6 +20,14 @@ _BARE_REFUSAL = (
     b"HTTP/1.1 %d %b\r\ncontent-type: application/problem+json\r\ncache-control: no-store\r\n"
     b"x-content-type-options: nosniff\r\n%bcontent-length: %d\r\n\r\n%b"
 )
+LARGE_BYTES = 4096
+
+_GZIP_LEVEL = 3
+_LARGE = {**_PERSONAL, "Vary": "Authorization, Accept-Encoding"}
+_TAKES_GZIP = re.compile(
+    r"(?:^|,)\s*(?:gzip|\*)\s*(?:;\s*q=(?!0\.?0*\s*(?:,|$))[\d.]+\s*)?(?:,|$)", re.I
+)
+_pack_once = cache(gzip.compress)
 
 
 def answer(value: object, status: int = 200, headers: Mapping[str, str] = _PERSONAL) -> Response:
@@ -80,3 +91,15 @@ def download(parts: AsyncIterator[bytes], filename: str) -> Response:
         "Content-Disposition": f'attachment; filename="{filename}"',
     }
     return StreamingResponse(parts, headers=headers, media_type="application/json")
+
+
+def large_answer(request: Request, value: object, *, never_changes: bool = False) -> Response:
+    """For lists and histories. A Game is never compressed: it is small, and holds its invite."""
+    body = value if isinstance(value, bytes) else to_json(value)
+    if len(body) < LARGE_BYTES or not _TAKES_GZIP.search(
+        request.headers.get("accept-encoding", "")
+    ):
+        return answer(body, headers=_LARGE)
+    packed = _pack_once(body) if never_changes else gzip.compress(body, _GZIP_LEVEL)
+    admission.add_cost(max(0, len(body) - max(len(packed), FREE_BYTES)))  # It cost no less to make.
+    return answer(packed, headers={**_LARGE, "Content-Encoding": "gzip"})

@@ -1,12 +1,13 @@
 """Doing the jobs that are due. Each kind has a task of its own, so none waits for another."""
 
 import asyncio
-from collections.abc import Mapping
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
 
-from app.jobs.store import LEASE, Claim, JobStore, Outcome, Retry
-from app.jobs.workers import Worker
+from app.jobs.store import LEASE, Claim, JobStore, Retry
 from app.runtime import clock, metrics
-from app.runtime.tasks import Tasks, report
+from app.runtime.tasks import Tasks, log_fault
 
 POLL_SECONDS = 1
 
@@ -15,6 +16,41 @@ _SECONDS_TO_GATHER = 0.1
 _RENEW_AFTER = LEASE // 4
 _FIRST_PAUSE, _LONGEST_PAUSE = clock.millis(10), clock.millis(3600)
 """After a job raises. The second pause is four times the first, the third nine, and so on."""
+
+Work: TypeAlias = Coroutine[Any, Any, Retry | None]
+"""One job's. It gives None once the job is done."""
+
+
+class Worker(Protocol):
+    """What a feature gives the runner, to have one kind of job done.
+
+    Any job may be run twice, even at once. One that raises is tried again later.
+    """
+
+    at_once: int
+    """The most jobs of one kind that a replica has in hand."""
+
+    async def prepare(self, claims: Sequence[Claim]) -> Iterable[Work]:
+        """The work for each of some jobs of one kind. Look up here what they all need."""
+
+
+class OneAtATime:
+    """A worker that calls a function with each job's key."""
+
+    at_once = 1
+
+    def __init__(self, do: Callable[[str], Awaitable[object]], *, throttled: bool = False) -> None:
+        """A `throttled` job rests for as long as it took, so a backlog takes half of our time."""
+        self._do, self._throttled = do, throttled
+
+    async def prepare(self, claims: Sequence[Claim]) -> Iterable[Work]:
+        return [self._run(claim.key) for claim in claims]
+
+    async def _run(self, key: str) -> None:
+        began = time.monotonic()
+        await self._do(key)
+        if self._throttled:
+            await asyncio.sleep(time.monotonic() - began)
 
 
 class Runner:
@@ -25,24 +61,23 @@ class Runner:
 
     async def poll(self) -> None:
         for kind in await self._store.kinds_due(clock.now(), but=self._busy):
-            # A kind that only a newer replica knows is left to it.
             if worker := self._workers.get(_family(kind)):
                 self._busy.add(kind)
                 self._tasks.spawn(self._work_through(kind, worker))
 
     async def _work_through(self, kind: str, worker: Worker) -> None:
         try:
-            await _Shift(self._store, kind, worker).work()
+            await _Backlog(self._store, kind, worker).work()
         finally:
             self._busy.remove(kind)
 
 
-class _Shift:
-    """Work on one kind, until none is due. Jobs are claimed, renewed and settled in groups."""
+class _Backlog:
+    """The jobs of one kind that are due. They are claimed, renewed and settled in groups."""
 
     def __init__(self, store: JobStore, kind: str, worker: Worker) -> None:
         self._store, self._kind, self._worker = store, kind, worker
-        self._in_hand: dict[Claim, asyncio.Task[Outcome]] = {}
+        self._in_hand: dict[Claim, asyncio.Task[Retry | None]] = {}
         self._renewed_at = clock.now()
 
     async def work(self) -> None:
@@ -79,10 +114,10 @@ class _Shift:
                 self._in_hand.pop(lost).cancel()
 
 
-def _outcome(claim: Claim, task: asyncio.Task[Outcome]) -> Outcome:
+def _outcome(claim: Claim, task: asyncio.Task[Retry | None]) -> Retry | None:
     if (error := task.exception()) is None:
         return task.result()
-    report(error)
+    log_fault(error)
     metrics.job_faults.labels(_family(claim.kind)).inc()
     return Retry(clock.now() + min(claim.tries**2 * _FIRST_PAUSE, _LONGEST_PAUSE))
 

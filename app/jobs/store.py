@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -39,10 +39,6 @@ class Claim(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Retry:
     at: Millis
-
-
-Outcome: TypeAlias = Sequence[Job] | Retry
-"""The jobs that follow from one that is done, or else when to try it again."""
 
 
 async def add_jobs(database: Database, connection: AsyncConnection, new: Sequence[Job]) -> None:
@@ -100,17 +96,6 @@ class JobStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def schedule(self, job: Job) -> None:
-        """Add a job, or bring it forward."""
-
-        async def work(connection: AsyncConnection) -> None:
-            same = sa.and_(jobs.c.kind == job.kind, jobs.c.key == job.key)
-            later = jobs.update().where(same, jobs.c.due_at > job.due_at, jobs.c.tries == 0)
-            await connection.execute(later.values(due_at=job.due_at))
-            await add_jobs(self._database, connection, [job])
-
-        await self._database.transact(work, _LANE)
-
     async def kinds_due(self, now: Millis, but: Collection[str]) -> list[str]:
         others = ~self._database.among(jobs.c.kind, but)
         query = sa.select(jobs.c.kind).where(jobs.c.due_at <= now, others).distinct()
@@ -130,10 +115,10 @@ class JobStore:
         tries = {row.key: row.tries for row in rows}
         return {claim for claim in claims if tries.get(claim.key) == claim.tries}
 
-    async def settle(self, kind: str, outcomes: Mapping[Claim, Outcome]) -> None:
-        """Retries are deleted with the rest and then put back, so one search finds them all."""
-        retries = {c.key: (c.tries, o.at) for c, o in outcomes.items() if isinstance(o, Retry)}
-        following = [job for o in outcomes.values() if not isinstance(o, Retry) for job in o]
+    async def settle(self, kind: str, outcomes: Mapping[Claim, Retry | None]) -> None:
+        """Delete the jobs that are done, and put off the rest. Those are deleted too and then put
+        back, since one statement can then find them all."""
+        retries = {c.key: (c.tries, o.at) for c, o in outcomes.items() if o}
 
         def put_back(row: Row) -> dict[str, Any]:
             tries, at = retries[row.key]
@@ -143,7 +128,6 @@ class JobStore:
             delete = jobs.delete().where(self._are(kind, outcomes)).returning(jobs)
             if again := [put_back(r) for r in await connection.execute(delete) if r.key in retries]:
                 await connection.execute(jobs.insert(), again)
-            await add_jobs(self._database, connection, following)
 
         await self._database.transact(work, _LANE)
 

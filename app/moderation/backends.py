@@ -4,7 +4,7 @@ import re
 import secrets
 
 from app.players.auth import Admin
-from app.players.keys import Key, new_key
+from app.players.keys import ServiceKey, new_key
 from app.players.profiles import profile_fields
 from app.players.store import PlayerStore
 from app.players.store.keys import KeyStore, Revoked
@@ -21,8 +21,8 @@ class Backends:
     def __init__(self, keys: KeyStore, players: PlayerStore) -> None:
         self._keys, self._players = keys, players
 
-    async def keys(self) -> list[Key]:
-        return [Key(row.name, row.created_at) for row in await self._keys.all()]
+    async def keys(self) -> list[ServiceKey]:
+        return [ServiceKey(row.name, row.created_at) for row in await self._keys.all()]
 
     async def create_key(self, admin: Admin, name: str) -> str:
         """Returns its text, which cannot be had again."""
@@ -58,7 +58,7 @@ class Backends:
             raise Refusal("banned", f"this subject's player, {row.id}, is banned; unban them first")
         return Identity(Profile(**profile_fields(row)), token)
 
-    async def _key_named(self, name: str) -> Key | None:
+    async def _key_named(self, name: str) -> ServiceKey | None:
         return next((k for k in await self.keys() if skeleton(k.name) == skeleton(name)), None)
 
 

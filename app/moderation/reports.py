@@ -9,7 +9,7 @@ from app.moderation.store.people import PeopleStore
 from app.moderation.store.reports import ReportStore
 from app.moderation.wire_fields import chat_line, report_details, report_fields
 from app.players.auth import Admin
-from app.players.others import another_player
+from app.players.blocks import another_player
 from app.players.store import PlayerStore
 from app.players.tokens import Caller
 from app.runtime.clock import millis, now

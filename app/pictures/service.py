@@ -10,10 +10,9 @@ from cachetools import LRUCache
 from app.games.output.update import Update
 from app.http.responses import etag_of
 from app.pictures.layout import lay_out
-from app.pictures.png import as_png
+from app.pictures.render import as_png, as_svg
 from app.pictures.shapes import Drawing
-from app.pictures.svg import as_svg
-from app.runtime.admission import Admission, add_cost, request_ticket, step_aside
+from app.runtime.admission import Admission, add_cost, release_slot, request_slot
 from boardroom.wire.games import Game
 
 _KEPT_BYTES = 8 * 2**20
@@ -46,9 +45,9 @@ class Pictures:
         key = (etag_of(update.game_json(None)), format)
         if picture := self._kept.get(key):
             return picture
-        step_aside()
-        request = request_ticket.get()
-        async with self._admission.ticket("pictures", request.caller if request else ""):
+        release_slot()
+        request = request_slot.get()
+        async with self._admission.slot("pictures", request.caller if request else ""):
             # A link in a chat is opened by many at once. The first of them draws it for all.
             if (picture := self._kept.get(key)) is None:
                 add_cost(format.cost)

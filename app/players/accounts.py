@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 
 from app.db.database import Row, Unavailable
 from app.db.notices import Notices
-from app.players.entry import Entry
 from app.players.passwords import Passwords
 from app.players.profiles import DELETED_NAME, has_account, profile_fields
+from app.players.site_policy import SitePolicy
 from app.players.store.acts import Act
 from app.players.store.players import PLAYER_CHANGED, PlayerStore, UsernameTaken
 from app.players.tokens import Caller, new_token, token_ended, token_id
@@ -47,18 +47,18 @@ class Accounts:
         self,
         store: PlayerStore,
         passwords: Passwords,
-        entry: Entry,
+        policy: SitePolicy,
         limits: Limits,
         notices: Notices,
         unseat: Callable[[str], Awaitable[None]],
     ) -> None:
         """`unseat` gives up the seats of a player who has been deleted or banned."""
         self._store, self._limits, self._notices, self._unseat = store, limits, notices, unseat
-        self._passwords, self._entry = passwords, entry
+        self._passwords, self._policy = passwords, policy
         self._log_ins = WeakValueDictionary[str, asyncio.Lock]()
 
     async def sign_up(self, request: NewPlayer, address: str) -> SignedUp:
-        self._entry.check_sign_up(request.code, address)
+        self._policy.check_sign_up(request.code, address)
         self._limits.address_sign_ups.spend(address)
         player_id, (token, token_hash) = secrets.token_hex(8), new_token()
         await self._store.create(player_id, request.name, request.kind, token_hash)
@@ -110,7 +110,7 @@ class Accounts:
     async def _account(self, username_key: str, password: str, address: str) -> Row | None:
         """The account that has this username and password. Each try counts as a log-in."""
         self._limits.address_log_ins.spend(address)
-        admission.step_aside()
+        admission.release_slot()
         # Tries at one username take turns, so that only those that failed use up its rate.
         async with self._log_ins.setdefault(username_key, asyncio.Lock()):
             self._limits.username_log_ins.check(username_key)

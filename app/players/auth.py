@@ -21,8 +21,8 @@ from starlette.requests import HTTPConnection
 
 from app.http.client_address import address_of
 from app.http.routing import service_of
-from app.players.entry import Entry
-from app.players.keys import PREFIX, Key, Keys
+from app.players.keys import PREFIX, ServiceKey, ServiceKeys
+from app.players.site_policy import SitePolicy
 from app.players.store.acts import Act
 from app.players.tokens import Caller, Tokens
 from app.runtime.limits import Limits
@@ -51,15 +51,22 @@ COMMAND = Admin("command")
 
 
 class Auth:
-    def __init__(self, tokens: Tokens, keys: Keys, entry: Entry, limits: Limits) -> None:
-        self._tokens, self._keys, self.entry, self._limits = tokens, keys, entry, limits
+    def __init__(
+        self,
+        tokens: Tokens,
+        keys: ServiceKeys,
+        policy: SitePolicy,
+        limits: Limits,
+        on_request: Callable[[str], None],
+    ) -> None:
+        """`on_request` is called with the id of each request's player."""
+        self._tokens, self._keys, self.policy, self._limits = tokens, keys, policy, limits
         self._key_requests = limits.rate("requests with this key", 5000, 30_000)
-        self.on_request: Callable[[str], None] = lambda _: None
-        """Called with the id of each request's player."""
+        self._on_request = on_request
 
-    async def holder(self, token: str | None, address: str) -> Caller | Key | None:
+    async def holder(self, token: str | None, address: str) -> Caller | ServiceKey | None:
         """Whoever is behind a token or a key. The request is counted, even if that is refused."""
-        holder: Caller | Key | None = None
+        holder: Caller | ServiceKey | None = None
         try:
             if token is not None:
                 find = self._keys.check if token.startswith(PREFIX) else self._tokens.caller
@@ -67,32 +74,32 @@ class Auth:
         finally:
             self.count_request(holder, address)
         if isinstance(holder, Caller):
-            self.on_request(holder.id)
+            self._on_request(holder.id)
         return holder
 
     async def identify(self, token: str | None, address: str) -> Caller | None:
         """The same, where a key will not do."""
-        if isinstance(holder := await self.holder(token, address), Key):
+        if isinstance(holder := await self.holder(token, address), ServiceKey):
             detail = "a service key is not a player; POST /v1/admin/identities gives a token"
             raise Refusal("unauthenticated", detail)
         return holder
 
-    async def at_the_admin_routes(self, token: str | None, address: str) -> Caller | Key:
+    async def at_the_admin_routes(self, token: str | None, address: str) -> Caller | ServiceKey:
         """A player is read afresh, so that promoting or demoting them takes effect at once."""
         if (holder := await self.holder(token, address)) is None:
             detail = "send `Authorization: Bearer KEY`; `boardroom keys create` makes a key"
             raise Refusal("unauthenticated", detail)
-        if isinstance(holder, Key):
+        if isinstance(holder, ServiceKey):
             return holder
         if holder.scope != "full":
             detail = "no play token opens /v1/admin; that takes a key, or a moderator's full token"
             raise Refusal("scope_too_narrow", detail)
         return await self._tokens.read(holder.token_hash)
 
-    def count_request(self, holder: Caller | Key | None, address: str) -> None:
+    def count_request(self, holder: Caller | ServiceKey | None, address: str) -> None:
         if holder is None:
             self._limits.address_requests.spend(address)
-        elif isinstance(holder, Key):
+        elif isinstance(holder, ServiceKey):
             self._key_requests.spend(holder.name)
         else:
             self._limits.player_requests.spend(holder.id)
@@ -117,14 +124,14 @@ async def token_ignored(request: Request) -> str:
 async def token_optional(request: Request) -> Caller | None:
     auth = service_of(request, Auth)
     if (holder := await auth.holder(bearer_token(request), address_of(request))) is None:
-        auth.entry.check_anonymous_read()
+        auth.policy.check_anonymous_read()
     return holder if isinstance(holder, Caller) else None
 
 
 async def token_required(request: Request) -> Caller:
     auth = service_of(request, Auth)
     if (caller := await auth.identify(bearer_token(request), address_of(request))) is None:
-        raise auth.entry.token_needed("send `Authorization: Bearer TOKEN`")
+        raise auth.policy.token_needed("send `Authorization: Bearer TOKEN`")
     return caller
 
 
@@ -136,7 +143,7 @@ async def full_token_required(request: Request) -> Caller:
 
 async def staff_required(request: Request) -> Admin:
     holder = await _at_the_admin_routes(request)
-    if isinstance(holder, Key):
+    if isinstance(holder, ServiceKey):
         return Admin("key", holder.name)
     if not holder.moderator:
         raise Refusal("forbidden", "this is for a moderator, or the operator's service key")
@@ -144,12 +151,12 @@ async def staff_required(request: Request) -> Admin:
 
 
 async def key_required(request: Request) -> Admin:
-    if not isinstance(holder := await _at_the_admin_routes(request), Key):
+    if not isinstance(holder := await _at_the_admin_routes(request), ServiceKey):
         raise Refusal("forbidden", "this is for the operator's service key alone")
     return Admin("key", holder.name)
 
 
-async def _at_the_admin_routes(request: Request) -> Caller | Key:
+async def _at_the_admin_routes(request: Request) -> Caller | ServiceKey:
     auth = service_of(request, Auth)
     return await auth.at_the_admin_routes(bearer_token(request), address_of(request))
 

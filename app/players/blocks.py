@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable
 
-from app.players.others import another_player
-from app.players.profiles import PLAYER_ID
+from app.db.database import Row
+from app.players.profiles import HOUSE, PLAYER_ID
 from app.players.store import PlayerStore
 from app.players.store.blocks import BlockStore
 from app.players.tokens import Caller
@@ -36,3 +36,14 @@ class Blocking:
 
     async def blocked_by(self, player_id: str) -> tuple[Player, ...]:
         return tuple(Player(*row) for row in await self._store.blocked_by(player_id))
+
+
+async def another_player(store: PlayerStore, caller: Caller, player_id: str, verb: str) -> Row:
+    """The player whom a caller wants to block or report."""
+    if player_id == caller.id or player_id.startswith(HOUSE):
+        whom = "yourself" if player_id == caller.id else "a house bot"
+        raise Refusal.invalid("player", f"you cannot {verb} {whom}")
+    row = await store.by_id(player_id) if PLAYER_ID.fullmatch(player_id) else None
+    if row is None or row.standing == "deleted":
+        raise Refusal("player_not_found", "no player has this id")
+    return row

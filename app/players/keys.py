@@ -13,7 +13,7 @@ PREFIX = "br_key."
 
 
 @dataclass(frozen=True, slots=True)
-class Key:
+class ServiceKey:
     name: str
     created_at: Millis
 
@@ -24,13 +24,13 @@ def new_key() -> tuple[str, str]:
     return text, hashed(text)
 
 
-class Keys:
+class ServiceKeys:
     def __init__(self, store: KeyStore) -> None:
         self._store = store
 
-    async def check(self, text: str) -> Key:
+    async def check(self, text: str) -> ServiceKey:
         """Nothing is cached, so a key that is revoked stops on every replica at once."""
         if (row := await self._store.by_hash(hashed(text))) is None:
             detail = "this service key is unknown or revoked; `boardroom keys create` makes one"
             raise Refusal("unauthenticated", detail)
-        return Key(row.name, row.created_at)
+        return ServiceKey(row.name, row.created_at)

@@ -9,7 +9,7 @@ from functools import cache
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
-from app.runtime.admission import Admission, Ticket, request_ticket, step_aside
+from app.runtime.admission import Admission, Slot, release_slot, request_slot
 from boardroom.wire import unicode_14
 
 # OWASP's setting for Argon2id: 19 MiB, two passes, one lane.
@@ -31,10 +31,10 @@ class Passwords:
         async with self._turn():
             return await asyncio.to_thread(_matches, password, stored)
 
-    def _turn(self) -> Ticket:
-        step_aside()
-        request = request_ticket.get()
-        return self._admission.ticket("passwords", request.caller if request else "")
+    def _turn(self) -> Slot:
+        release_slot()
+        request = request_slot.get()
+        return self._admission.slot("passwords", request.caller if request else "")
 
 
 def _hash(password: str) -> str:

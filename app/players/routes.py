@@ -7,16 +7,15 @@ from pydantic import BeforeValidator
 
 from app.http.body import Body
 from app.http.client_address import address_of
-from app.http.compression import large_answer
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
-from app.http.responses import answer, secret
+from app.http.responses import answer, large_answer, secret
 from app.http.routing import NO_CONTENT, Answer, Routes, Service
 from app.players import examples
 from app.players.accounts import Accounts
 from app.players.auth import Address, Owner, Player, Viewer
 from app.players.blocks import Blocking
-from app.players.entry import Entry
 from app.players.profiles import Profiles
+from app.players.site_policy import SitePolicy
 from boardroom.wire import players as wire
 from engine.internal import tidy
 
@@ -30,9 +29,9 @@ _ME = Answer(wire.Me, examples.me)
 
 
 @routes.get("/site", "getSite", Answer(wire.Site, examples.site))
-async def read_the_ways_in(entry: Service[Entry], _: Address) -> Response:
+async def read_the_ways_in(policy: Service[SitePolicy], _: Address) -> Response:
     """Whether sign-up is open, whether reading needs a token, and the server's version."""
-    return answer(entry.site)
+    return answer(policy.site)
 
 
 @routes.post(

@@ -1,1 +1,1 @@
-"""Who is connected, across replicas."""
+"""Who is connected, at any replica. It is shown at tables, and the absent lose waiting seats."""

@@ -31,5 +31,5 @@ class Sighting(NamedTuple):
         """A socket that closes says more than silence does. Outages, which must not overlap each
         other, do not count as time away."""
         down = sum(max(0, min(end, now) - max(start, self.latest)) for start, end in outages)
-        patience = LINGER if self.socket >= self.request else BETWEEN_POLLS
-        return now - self.latest - down >= patience
+        allowed = LINGER if self.socket >= self.request else BETWEEN_POLLS
+        return now - self.latest - down >= allowed

@@ -1,4 +1,4 @@
-"""What each replica has said about its players."""
+"""What each replica has said about its players, and the seats that depend on their presence."""
 
 from collections.abc import Collection, Sequence
 from secrets import token_hex
@@ -7,7 +7,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.db.database import Database, Unavailable
+from app.db.database import Database, Row, Unavailable
+from app.db.schema.games import games, invitations, seats
+from app.db.schema.players import players
 from app.db.schema.presence import presence, replicas
 from app.presence.sightings import Sighting
 from app.runtime.clock import Millis
@@ -18,9 +20,20 @@ LEASE: Millis = 10_000
 _KEPT: Millis = 60 * 60 * 1000
 _LANE = "presence"
 _WITH_LEASES = presence.outerjoin(replicas, replicas.c.id == presence.c.replica)
+_MATCHMADE = (
+    sa.select(seats.c.game_id, seats.c.player_id)
+    .join(games)
+    .where(games.c.pool.is_not(None), seats.c.status == "waiting")
+)
+_HELD_FOR_BOTS = (
+    sa.select(invitations.c.game_id, invitations.c.player_id)
+    .join(players, players.c.id == invitations.c.player_id)
+    .where(invitations.c.sender.is_(None), players.c.kind == "bot")
+)
+_KEPT_WHILE_PRESENT = sa.union_all(_MATCHMADE, _HELD_FOR_BOTS)
 
 
-class Report(NamedTuple):
+class PresenceRow(NamedTuple):
     """What this replica knows of one player."""
 
     player_id: str
@@ -44,28 +57,28 @@ class PresenceStore:
             .where(database.among(presence.c.player_id, "players"))
         )
 
-    async def save(self, reports: Sequence[Report], now: Millis) -> None:
+    async def save(self, rows: Sequence[PresenceRow], now: Millis) -> None:
         """Also renew this replica's lease."""
         if self._database.condition.is_full:
             raise Unavailable  # A small write that fits would pass for the disk having room.
-        rows = [
-            report._asdict()
-            | {"replica": self._replica, "expires_at": None if report.connected else now + _KEPT}
-            for report in reports
+        values = [
+            row._asdict()
+            | {"replica": self._replica, "expires_at": None if row.connected else now + _KEPT}
+            for row in rows
         ]
 
         async def work(connection: AsyncConnection) -> None:
             await connection.execute(self._put_lease, {"id": self._replica, "seen_at": now})
-            if rows:
-                await connection.execute(self._put_row, rows)
+            if values:
+                await connection.execute(self._put_row, values)
 
         await self._database.transact(work, _LANE)
 
     async def sightings(
-        self, players: Collection[str], *, known_here: Collection[str]
+        self, ids: Collection[str], *, known_here: Collection[str]
     ) -> dict[str, Sighting]:
         """Over all replicas, but without this one's rows about the players `known_here`."""
-        found = dict.fromkeys(players, Sighting())
+        found = dict.fromkeys(ids, Sighting())
         rows = await self._database.rows(self._sightings, _LANE, players=list(found))
         for player, replica, request, socket in rows:
             if replica != self._replica or player not in known_here:
@@ -90,3 +103,17 @@ class PresenceStore:
             await connection.execute(presence.delete().where(among(presence.c.replica, ids)))
 
         await self._database.transact(work, _LANE)
+
+    async def seats_kept_while_present(self) -> set[tuple[str, str]]:
+        """A game and a player, for each seat at a waiting matchmade table, and for each that a
+        rematch holds for a bot."""
+        rows = await self._database.rows(_KEPT_WHILE_PRESENT, _LANE)
+        return {(game_id, player) for game_id, player in rows}
+
+    async def bots_among(self, ids: Collection[str], limit: int) -> Sequence[Row]:
+        query = sa.select(players).where(
+            self._database.among(players.c.id, ids),
+            players.c.kind == "bot",
+            players.c.standing == "active",
+        )
+        return await self._database.rows(query.order_by(players.c.id).limit(limit))

@@ -22,7 +22,7 @@ class Overloaded(Refusal):
         super().__init__("unavailable", "the server is busy; try again shortly", retry_after=1)
 
 
-class Ticket:
+class Slot:
     """One piece of work's slot in a lane. It may step aside while it only waits, and come back."""
 
     def __init__(self, queue: FairQueue, lane: Lane, caller: str) -> None:
@@ -36,11 +36,11 @@ class Ticket:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self.step_aside()
+        self.release()
 
     @property
-    def is_hopeless(self) -> bool:
-        return self._queue.is_hopeless(self.caller)
+    def would_refuse(self) -> bool:
+        return self._queue.would_refuse(self.caller)
 
     async def take(self) -> None:
         if self._since is None:
@@ -49,25 +49,25 @@ class Ticket:
             except Busy:
                 raise Overloaded(self._lane) from None
 
-    def step_aside(self) -> None:
+    def release(self) -> None:
         if (since := self._since) is not None:
             self._since = None
             self._queue.leave(since)
 
 
-request_ticket: ContextVar[Ticket | None] = ContextVar("request_ticket", default=None)
+request_slot: ContextVar[Slot | None] = ContextVar("request_slot", default=None)
 """That of the HTTP request which this task is answering."""
 
 
-def step_aside() -> None:
+def release_slot() -> None:
     """Free this request's slot, since it is about to wait for long."""
-    if ticket := request_ticket.get():
-        ticket.step_aside()
+    if slot := request_slot.get():
+        slot.release()
 
 
 def add_cost(size: int) -> None:
-    if ticket := request_ticket.get():
-        ticket.extra_cost += size
+    if slot := request_slot.get():
+        slot.extra_cost += size
 
 
 class Admission:
@@ -75,16 +75,18 @@ class Admission:
         """More work in hand than the database has `connections` would only wait there."""
         slots = max(connections, 4)
         self._queues: dict[Lane, FairQueue] = {
-            "moves": FairQueue(256, LONGEST_WAIT_SECONDS, foresee=1.2),  # They commit in batches.
-            "writes": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, foresee=1.5),
-            "reads": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, foresee=1),
+            "moves": FairQueue(
+                256, LONGEST_WAIT_SECONDS, expected_wait=1.2
+            ),  # They commit in batches.
+            "writes": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, expected_wait=1.5),
+            "reads": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, expected_wait=1),
             # A socket that is refused comes back at once, and its handshake is paid for twice.
-            "sockets": FairQueue(2 * slots, 8, foresee=6),
+            "sockets": FairQueue(2 * slots, 8, expected_wait=6),
             # Two hashes at a time bound the memory, and leave the rest of the machine to the games.
-            "passwords": FairQueue(2, 20, foresee=15),
+            "passwords": FairQueue(2, 20, expected_wait=15),
             # One drawing at a time takes one core at most, and Pillow's fonts are not thread-safe.
-            "pictures": FairQueue(1, 5, foresee=3),
+            "pictures": FairQueue(1, 5, expected_wait=3),
         }
 
-    def ticket(self, lane: Lane, caller: str) -> Ticket:
-        return Ticket(self._queues[lane], lane, caller)
+    def slot(self, lane: Lane, caller: str) -> Slot:
+        return Slot(self._queues[lane], lane, caller)

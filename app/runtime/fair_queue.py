@@ -20,10 +20,10 @@ class Busy(Exception):
 class FairQueue:
     """A semaphore whose waiters take turns by key, so that a key with many delays only itself."""
 
-    def __init__(self, slots: int, patience: float, *, foresee: float = math.inf) -> None:
-        """A waiter gives up after `patience` seconds, or at once if it foresees so many."""
+    def __init__(self, slots: int, timeout: float, *, expected_wait: float = math.inf) -> None:
+        """A waiter gives up after `timeout` seconds, or at once if it foresees so many."""
         self.slots = slots
-        self._patience, self._foresee = patience, foresee
+        self._timeout, self._expected_wait = timeout, expected_wait
         self._held = self._waiting = 0
         self._mean_hold = 0.0
         self._queues = OrderedDict[str, deque[asyncio.Future[bool]]]()
@@ -40,7 +40,7 @@ class FairQueue:
         """Take a slot, or raise `Busy`. Give what it returns to `leave`."""
         if self._held < self.slots and not self._waiting:
             self._held += 1
-        elif self.is_hopeless(key) or not await self._wait(key):
+        elif self.would_refuse(key) or not await self._wait(key):
             raise Busy
         return time.monotonic()
 
@@ -54,19 +54,19 @@ class FairQueue:
         self.slots = slots
         self._let_in()
 
-    def is_hopeless(self, key: str) -> bool:
+    def would_refuse(self, key: str) -> bool:
         """Whether one more of this key's would be refused at once."""
         # Each of the key's own waiters stands behind one of every other key's, at most.
         rounds = len(self._queues.get(key, ())) + 1
         ahead = min(self._waiting, rounds * len(self._queues))
-        return ahead // self.slots * self._mean_hold > self._foresee
+        return ahead // self.slots * self._mean_hold > self._expected_wait
 
     async def _wait(self, key: str) -> bool:
         loop = asyncio.get_running_loop()
         waiter: asyncio.Future[bool] = loop.create_future()
         self._queues.setdefault(key, deque()).append(waiter)
         self._waiting += 1
-        timer = loop.call_later(self._patience, self._withdraw, key, waiter)
+        timer = loop.call_later(self._timeout, self._withdraw, key, waiter)
         try:
             return await waiter
         except asyncio.CancelledError:

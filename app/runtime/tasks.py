@@ -36,7 +36,7 @@ class Tasks:
                 try:
                     await work()
                 except Exception as error:
-                    report(error)
+                    log_fault(error)
 
         self.spawn(rounds())
 
@@ -52,7 +52,7 @@ class Tasks:
     def _done(self, task: asyncio.Task[Any]) -> None:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            report(error)
+            log_fault(error)
 
 
 def resolve(future: asyncio.Future[T], outcome: T | Exception) -> None:
@@ -61,12 +61,12 @@ def resolve(future: asyncio.Future[T], outcome: T | Exception) -> None:
         if not future.done():
             future.set_result(outcome)
     elif future.done():
-        report(outcome)
+        log_fault(outcome)
     else:
         future.set_exception(outcome)
 
 
-def report(error: BaseException) -> None:
+def log_fault(error: BaseException) -> None:
     # A refusal is no fault: the database is away, or the game has moved on. Timers try again.
     if not isinstance(error, Refusal):
         log.error("background work failed", exc_info=error)

@@ -6,7 +6,7 @@ from functools import cache
 from fastapi import FastAPI, Request, Response
 from fastapi.openapi.docs import get_swagger_ui_html
 
-from app.http.compression import large_answer
+from app.http.responses import large_answer
 from app.server.spec.asyncapi import asyncapi_document
 from app.server.spec.openapi import openapi_document
 from engine import to_json

@@ -10,12 +10,12 @@ from starlette.middleware.cors import CORSMiddleware
 from app.db.database import Superseded
 from app.games.game import GAME_ID
 from app.http.error_handlers import handle_errors
+from app.http.fast_path import FastPath
 from app.http.middleware import RequestMiddleware
-from app.http.shortcut import Shortcut
 from app.runtime.limits import MAX_BODY_BYTES
+from app.server.admission import AdmissionMiddleware
 from app.server.api_docs import STATIC_URL, serve_api_docs
-from app.server.features import ROUTES
-from app.server.replica import Replica
+from app.server.replica import ROUTES, Replica
 from app.server.spec.operations import OPERATIONS
 from app.server.web_client import serve_web_client
 from app.socket.handshake import PATH, SocketEndpoint, without_upgrade
@@ -45,9 +45,16 @@ def application(replica: Replica) -> SocketEndpoint:
     serve_api_docs(api)
     serve_web_client(api, enabled=replica.settings.web_client)
 
+    admitted = AdmissionMiddleware(
+        FastPath(api, OPERATIONS),
+        replica.admission,
+        replica.tokens,
+        replica.limits,
+        replica.database,
+    )
     # No cookie is ever used, so a page on another origin can do only what its own token allows.
     open_to_pages = CORSMiddleware(
-        RequestMiddleware(replica.front_door(Shortcut(api, OPERATIONS)), GAME_ID),
+        RequestMiddleware(admitted, GAME_ID),
         allow_origins=replica.settings.cors_origins,
         allow_methods=["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"],
         allow_headers=["*"],

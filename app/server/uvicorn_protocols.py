@@ -14,10 +14,10 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets.protocol import State
 
 from app.http.responses import refused_as_bytes
-from app.runtime.admission import Ticket
+from app.runtime.admission import Slot
 from app.runtime.limits import SECONDS_TO_SEND
-from app.server.shedding import REFUSED_TICKET, Shedder
-from app.socket.line import EXTENSION
+from app.server.admission import REFUSED_SLOT, Shedder
+from app.socket.send_queue import EXTENSION
 from boardroom.wire.problems import Refusal
 
 
@@ -45,8 +45,8 @@ class HttpProtocol(H11Protocol):
         return self._watch_head()
 
     def on_response_complete(self) -> None:
-        if isinstance(ticket := self.scope.get(REFUSED_TICKET), Ticket):
-            self._shedder.remember(self._peer, self._request, ticket)
+        if isinstance(slot := self.scope.get(REFUSED_SLOT), Slot):
+            self._shedder.remember(self._peer, self._request, slot)
         self._request = b""
         super().on_response_complete()
 
@@ -89,7 +89,7 @@ class HttpProtocol(H11Protocol):
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
-    """A `Line`. `docs/performance.md` has what that gains over ASGI.
+    """A `FrameWriter`. `docs/performance.md` has what that gains over ASGI.
 
     Closing a connection waits for its peer to read what is queued, perhaps for ever, so one that
     stalls is cut off instead.

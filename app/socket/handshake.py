@@ -13,18 +13,18 @@ from app.http.middleware import start_request
 from app.http.responses import refused
 from app.players.auth import bearer_token
 from app.runtime import metrics
-from app.runtime.admission import Ticket
+from app.runtime.admission import Slot
 from app.runtime.limits import SECONDS_TO_SEND
 from app.runtime.tasks import Tasks
-from app.socket.frames import read_message
-from app.socket.line import EXTENSION
+from app.socket.send_queue import EXTENSION
 from app.socket.session import (
     POLICY_VIOLATION,
     TRY_AGAIN_LATER,
     Session,
+    SocketOptions,
     SocketServices,
-    Wishes,
     hang_up,
+    read_message,
 )
 from boardroom.wire.messages import AuthMessage
 from boardroom.wire.problems import Refusal
@@ -55,15 +55,15 @@ class SocketEndpoint:
         if scope["type"] != "websocket":
             return await self._app(scope, receive, send)
         await receive()
-        ticket = self._services.admission.ticket("sockets", address_of(HTTPConnection(scope)))
+        slot = self._services.admission.slot("sockets", address_of(HTTPConnection(scope)))
         with ExitStack() as held, suppress(OSError):
-            held.callback(ticket.step_aside)
-            if session := await self._admit(scope, receive, send, held, ticket):
+            held.callback(slot.release)
+            if session := await self._admit(scope, receive, send, held, slot):
                 held.enter_context(metrics.sockets.track_inprogress())
                 held.callback(self._sessions.discard, session)
                 self._sessions.add(session)
                 try:
-                    await session.run(receive, greeted=ticket.step_aside)
+                    await session.run(receive, greeted=slot.release)
                 except Exception as error:
                     await hang_up(send, error, TRY_AGAIN_LATER)
         return None
@@ -85,7 +85,7 @@ class SocketEndpoint:
             session.end(why)
 
     async def _admit(
-        self, scope: Scope, receive: Receive, send: Send, held: ExitStack, ticket: Ticket
+        self, scope: Scope, receive: Receive, send: Send, held: ExitStack, slot: Slot
     ) -> Session | None:
         """A refusal is an HTTP answer if it comes before the handshake, and a message after it."""
         connection, accepted = HTTPConnection(scope), False
@@ -94,19 +94,19 @@ class SocketEndpoint:
         try:
             if scope["path"] != PATH:
                 raise Refusal("not_found", f"the socket is at {PATH}")
-            wishes = _wishes_of(connection)
+            options = _options_of(connection)
             held.enter_context(limits.address_sockets.hold(address))
-            await ticket.take()
+            await slot.take()
             caller = await self._services.auth.identify(bearer_token(connection), address)
             if caller is None:
                 await send({"type": "websocket.accept"})
                 accepted = True
-                ticket.step_aside()
+                slot.release()
                 if (token := await self._await_auth(receive)) is not None:
-                    await ticket.take()
+                    await slot.take()
                     caller = await self._services.auth.identify(token, address)
                 else:
-                    self._services.auth.entry.check_anonymous_read()
+                    self._services.auth.policy.check_anonymous_read()
             if self._is_stopping:
                 raise Unavailable("this server is restarting; reconnect")
             if caller:
@@ -120,8 +120,8 @@ class SocketEndpoint:
             return None
         if not accepted:
             await send({"type": "websocket.accept"})
-        line = scope["extensions"][EXTENSION]
-        return Session(self._services, caller, address, line, send, self._tasks, wishes)
+        writer = scope["extensions"][EXTENSION]
+        return Session(self._services, caller, address, writer, send, self._tasks, options)
 
     async def _await_auth(self, receive: Receive) -> str | None:
         try:
@@ -140,10 +140,10 @@ class SocketEndpoint:
         return message.token
 
 
-def _wishes_of(connection: HTTPConnection) -> Wishes:
+def _options_of(connection: HTTPConnection) -> SocketOptions:
     query = connection.query_params
     if (news := tidy(query.get("news")) or "all") not in NEWS:
         raise Refusal.invalid("news", f"must be {' or '.join(NEWS)}")
     if (accepting := _FLAGS.get(tidy(query.get("accepting")) or "false")) is None:
         raise Refusal.invalid("accepting", "must be true or false")
-    return Wishes(news == "turns", accepting)
+    return SocketOptions(news == "turns", accepting)

@@ -1,13 +1,55 @@
-"""What one socket has to send, in order. A slow reader holds up only its own queue."""
+"""What each socket has to send, in order. A slow reader holds up only its own queue."""
 
 import asyncio
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Protocol
 
 from app.games.live.feed import Feed
 from app.games.live.subscriptions import Subscriptions
-from app.socket.line import Line
-from app.socket.sender import Sender
+
+EXTENSION = "boardroom.frame_writer"
+"""The key of a socket's `FrameWriter`, among the `extensions` of its ASGI scope."""
+
+
+class FrameWriter(Protocol):
+    """Writes to a socket without waiting. ASGI would need a task, and a write for each message."""
+
+    on_change: Callable[[], None] | None
+    """Called when there is room to write again, and when the connection is lost."""
+    disconnected: bool
+
+    def has_room(self) -> bool: ...
+
+    def write(self, texts: Iterable[bytes]) -> None:
+        """Send text frames, in one write."""
+
+
+_SOCKETS_AT_ONCE = 128
+"""Bounds the text that is held between its encoding and its writing."""
+
+
+class Flusher:
+    """Sends for all the queues that have something. It encodes for many before it writes to any,
+    since each write leaves the processor's caches cold. `docs/performance.md` has the gain."""
+
+    def __init__(self) -> None:
+        self._due: list[SendQueue] = []
+
+    def send_soon(self, queue: "SendQueue") -> None:
+        """Wait two turns of the event loop, so that a move's ack joins the write of its news."""
+        if not self._due:
+            loop = asyncio.get_running_loop()
+            loop.call_soon(loop.call_soon, self._send)
+        self._due.append(queue)
+
+    def _send(self) -> None:
+        due, self._due = self._due, []
+        for first in range(0, len(due), _SOCKETS_AT_ONCE):
+            encoded = [(queue, queue.encode()) for queue in due[first : first + _SOCKETS_AT_ONCE]]
+            for queue, messages in encoded:
+                queue.write(messages)
+
 
 MAX_UNANSWERED = 100
 """Requests whose answers have not been sent. With so many, no more of the socket is read."""
@@ -24,8 +66,10 @@ class SendQueue:
 
     subscriptions: Subscriptions
 
-    def __init__(self, line: Line, sender: Sender, failed: Callable[[Exception], None]) -> None:
-        self._line, self._sender, self._failed = line, sender, failed
+    def __init__(
+        self, writer: FrameWriter, flusher: Flusher, failed: Callable[[Exception], None]
+    ) -> None:
+        self._writer, self._flusher, self._failed = writer, flusher, failed
         self._loop = asyncio.get_running_loop()
         self._items = deque[bytes | Source]()
         self._queued: set[Source] = set()
@@ -34,7 +78,7 @@ class SendQueue:
         self._progress: asyncio.Future[None] | None = None
         self._due = False
         self.closed = False
-        line.on_change = self._send_soon
+        writer.on_change = self._send_soon
 
     async def make_room(self) -> None:
         """Wait until another request may be started. It must then be given one `answer`."""
@@ -80,7 +124,7 @@ class SendQueue:
     def encode(self) -> list[bytes]:
         """The next messages, which must be given to `write` before anything else is sent."""
         try:
-            return self._next_messages() if not self.closed and self._line.has_room() else []
+            return self._next_messages() if not self.closed and self._writer.has_room() else []
         except Exception as error:
             self._failed(error)
             return []
@@ -89,10 +133,10 @@ class SendQueue:
         """Send these, and any more that there is room for."""
         try:
             if messages:
-                self._line.write(messages)
-            while self._items and not self.closed and self._line.has_room():
-                self._line.write(self._next_messages())
-            if self._line.disconnected:
+                self._writer.write(messages)
+            while self._items and not self.closed and self._writer.has_room():
+                self._writer.write(self._next_messages())
+            if self._writer.disconnected:
                 self.close()
         except Exception as error:
             self._failed(error)
@@ -102,7 +146,7 @@ class SendQueue:
     def _send_soon(self) -> None:
         if not self._due:
             self._due = True
-            self._sender.send_soon(self)
+            self._flusher.send_soon(self)
 
     def _next_messages(self) -> list[bytes]:
         messages, size = [], 0

@@ -1,8 +1,9 @@
 """One authenticated socket, from `hello` until it closes."""
 
+import logging
 from asyncio import Future
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
@@ -13,26 +14,30 @@ from app.db.database import Unavailable
 from app.games.game import Game
 from app.games.live.feed import Feed
 from app.games.live.hub import Hub
+from app.games.live.invitations import InvitationWatch, LiveInvitations
+from app.games.live.player_sockets import PlayerSocket, PlayerSockets
 from app.games.live.subscriptions import Subscriptions
-from app.games.live.visitors import Visitor, Visitors
 from app.games.live_lobby import LiveLobby, LobbyWatch
 from app.games.output.update import Update
 from app.games.service import GameService
+from app.http.error_handlers import internal_error
 from app.players.auth import Auth
 from app.players.tokens import Caller, Tokens, id_of, token_ended
-from app.runtime import clock
+from app.presence.live import LivePresence, PresenceWatches
+from app.presence.tracker import Tracker
+from app.runtime import clock, metrics
 from app.runtime.admission import Admission
 from app.runtime.limits import EVENT_BYTES, FREE_BYTES, Limits
 from app.runtime.tasks import Tasks
-from app.socket.attendee import AttendanceServices, Attendee
-from app.socket.frames import error_message, read_message
-from app.socket.line import Line
-from app.socket.send_queue import SendQueue
-from app.socket.sender import Sender
+from app.socket.send_queue import Flusher, FrameWriter, SendQueue
 from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
-from engine import to_json
+from engine import Malformed, to_json
+from engine.internal import Reader, Tagged, read_json
 
+log = logging.getLogger(__name__)
+
+_read_message: Reader[messages.ClientMessage] = Reader(Tagged[messages.ClientMessage])
 POLICY_VIOLATION, INTERNAL_ERROR, TRY_AGAIN_LATER = 1008, 1011, 1013
 
 
@@ -46,14 +51,16 @@ class SocketServices:
     games: GameService
     lobby: LiveLobby
     hub: Hub
-    visitors: Visitors
+    sockets: PlayerSockets
     subscribe: Callable[[str | None, Callable[[Feed], None], bool], Subscriptions]
     admission: Admission
-    attendance: AttendanceServices
-    sender: Sender = field(default_factory=Sender)
+    tracker: Tracker
+    presence: LivePresence
+    invitations: LiveInvitations
+    flusher: Flusher = field(default_factory=Flusher)
 
 
-class Wishes(NamedTuple):
+class SocketOptions(NamedTuple):
     """What a socket's URL asks for."""
 
     only_turns: bool
@@ -66,54 +73,65 @@ class Session:
         services: SocketServices,
         caller: Caller | None,
         address: str,
-        line: Line,
+        writer: FrameWriter,
         send: Send,
         tasks: Tasks,
-        wishes: Wishes,
+        options: SocketOptions,
     ) -> None:
         self._services, self._address, self._send, self._tasks = services, address, send, tasks
-        self.send_queue = SendQueue(line, services.sender, self.end)
+        self.send_queue = SendQueue(writer, services.flusher, self.end)
         player, announce = id_of(caller), self.send_queue.announce
-        self._subscriptions = services.subscribe(player, announce, wishes.only_turns)
-        self._attendee = Attendee(services.attendance, player, announce, services.limits.watches)
-        self._accepting = wishes.accepting
+        self._subscriptions = services.subscribe(player, announce, options.only_turns)
+        self._presence = PresenceWatches(
+            services.presence, player, announce, services.limits.watches
+        )
+        self._accepting = options.accepting
         self.send_queue.subscriptions = self._subscriptions
-        self._visitor = Visitor(caller, self._subscriptions, self._expel) if caller else None
+        self._socket = PlayerSocket(caller, self._subscriptions, self._expel) if caller else None
         self._lobby: LobbyWatch | None = None
         self.winding_down = False
 
     async def run(self, receive: Receive, greeted: Callable[[], None]) -> None:
-        visitors = self._services.visitors
-        if self._visitor:
-            visitors.arrive(self._visitor)
-        try:
-            self._attendee.arrive(accepting=self._accepting)
-            await self._subscriptions.start(self._greet)
-            greeted()
-            if self._visitor:
-                visitors.greeted(self._visitor)
-            await self._attendee.watch_invitations()
+        with ExitStack() as exits:
+            exits.callback(self._close)
+            await self._start(exits, greeted)
             while (frame := await receive())["type"] == "websocket.receive":
                 await self.send_queue.make_room()
                 if not self.send_queue.closed:
                     await self._take(frame)
-        finally:
-            self.send_queue.close()
-            if self._visitor:
-                visitors.leave(self._visitor)
-                self._visitor = None
-            self._subscriptions.close()
-            self._attendee.leave()
-            self._leave_lobby()
+
+    async def _start(self, exits: ExitStack, greeted: Callable[[], None]) -> None:
+        """Send `hello`, then the player's games, and then their invitations."""
+        services, socket = self._services, self._socket
+        if socket:
+            services.sockets.arrive(socket)
+            exits.callback(services.sockets.leave, socket)
+            exits.enter_context(
+                services.tracker.socket(socket.caller.id, accepting=self._accepting)
+            )
+        await self._subscriptions.start(self._greet)
+        greeted()
+        if socket:
+            services.sockets.greeted(socket)
+            invitations = InvitationWatch(socket.caller.id, self.send_queue.announce)
+            exits.callback(services.invitations.unwatch, invitations)
+            await services.invitations.watch(invitations)
+
+    def _close(self) -> None:
+        self.send_queue.close()
+        self._socket = None
+        self._subscriptions.close()
+        self._presence.close()
+        self._leave_lobby()
 
     def _greet(self, games: tuple[str, ...]) -> None:
-        player = self._visitor.caller.player if self._visitor else None
+        player = self._socket.caller.player if self._socket else None
         self.send_queue.announce(lambda: to_json(messages.HelloMessage(player, games)))
 
     async def _take(self, frame: Message) -> None:
         request_id, message = read_message(frame)
         try:
-            caller = self._visitor.caller if self._visitor else None
+            caller = self._socket.caller if self._socket else None
             self._services.auth.count_request(caller, self._address)
             if isinstance(message, Refusal):
                 raise message
@@ -129,20 +147,20 @@ class Session:
             )
         if self.winding_down:
             raise Unavailable("this server is restarting; reconnect and send it again")
-        visitor, tokens = self._visitor, self._services.tokens
-        if visitor and not tokens.trusts(visitor.caller):
-            await self._confirm(visitor)
+        socket, tokens = self._socket, self._services.tokens
+        if socket and not tokens.trusts(socket.caller):
+            await self._confirm(socket)
 
         ack = to_json(messages.AckMessage(message.id))
         match message:
             case messages.MoveMessage():
-                if visitor is None:
+                if socket is None:
                     raise Refusal(
                         "unauthenticated", "a spectator cannot move; connect with a token"
                     )
                 # Moves in different games go on side by side. One game's keep their order.
                 moving = self._services.games.move(
-                    visitor.caller, message.game, message.move_number, message.move
+                    socket.caller, message.game, message.move_number, message.move
                 )
                 moving.add_done_callback(partial(self._moved, message.id, ack))
             case messages.WatchMessage():
@@ -161,7 +179,7 @@ class Session:
             case messages.WatchPresenceMessage():
                 await self._watch_presence(message, ack)
             case messages.UnwatchPresenceMessage(game=game):
-                self._attendee.unwatch_presence(game)
+                self._presence.unwatch(game)
                 self.send_queue.answer(ack)
             case messages.AuthMessage():
                 raise Refusal.invalid("type", "this socket is authenticated already")
@@ -170,7 +188,7 @@ class Session:
     async def _watch(self, message: messages.WatchMessage, ack: bytes) -> None:
         caller, reading = self._subscriptions.player or self._address, self._services.limits.reading
         reading.check(caller)
-        async with self._services.admission.ticket("sockets", caller):
+        async with self._services.admission.slot("sockets", caller):
             behind = await self._subscriptions.watch(
                 message.game, message.after, message.invite, lambda: self.send_queue.answer(ack)
             )
@@ -178,8 +196,8 @@ class Session:
 
     async def _watch_presence(self, message: messages.WatchPresenceMessage, ack: bytes) -> None:
         caller = self._subscriptions.player or self._address
-        async with self._services.admission.ticket("sockets", caller):
-            await self._attendee.watch_presence(
+        async with self._services.admission.slot("sockets", caller):
+            await self._presence.watch(
                 message.game, message.invite, lambda: self.send_queue.answer(ack)
             )
 
@@ -197,9 +215,9 @@ class Session:
         self._services.hub.hear(game.id, game.seq)
         self.send_queue.answer_after(game.id, game.seq, ack)
 
-    async def _confirm(self, visitor: Visitor) -> None:
+    async def _confirm(self, socket: PlayerSocket) -> None:
         try:
-            visitor.caller = await self._services.tokens.confirm(visitor.caller)
+            socket.caller = await self._services.tokens.confirm(socket.caller)
         except Refusal as refusal:
             if refusal.code == "unauthenticated":
                 self._expel()
@@ -225,3 +243,24 @@ async def hang_up(send: Send, error: Exception, code: int) -> None:
     with suppress(OSError, RuntimeError):
         await send({"type": "websocket.send", "text": error_message(None, error).decode()})
         await send({"type": "websocket.close", "code": code})
+
+
+def read_message(frame: Message) -> tuple[str | int | None, messages.ClientMessage | Refusal]:
+    """A frame's message, or why it is none; and its `id`, if that much could be read."""
+    request_id = None
+    try:
+        value = read_json(frame.get("text") or frame.get("bytes") or "")
+        if not isinstance(value, dict):
+            raise Malformed("a message must be a JSON object")
+        request_id = value.get("id") if messages.is_request_id(value.get("id")) else None
+        return request_id, _read_message(value)
+    except Malformed as error:
+        return request_id, Refusal.of(error)
+
+
+def error_message(request_id: str | int | None, error: BaseException) -> bytes:
+    if not isinstance(error, Refusal):
+        log.error("a socket message failed", exc_info=error)
+        error = internal_error()
+    metrics.refusals.labels(error.code).inc()
+    return to_json(messages.ErrorMessage(request_id, error.problem))

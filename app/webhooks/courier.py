@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from app.games.loader import GameLoader
-from app.games.store.past import Past
-from app.jobs.store import Claim, Outcome, Retry
-from app.jobs.workers import Work
+from app.games.store.changes import ChangeStore
+from app.jobs.runner import Work
+from app.jobs.store import Claim, Retry
 from app.runtime import clock, metrics
 from app.webhooks.attempt_log import AttemptLog
 from app.webhooks.backoff import next_attempt
@@ -23,7 +23,12 @@ class Courier:
     """Most wait for a connection. On a busy replica, claiming takes as long as several requests."""
 
     def __init__(
-        self, store: WebhookStore, loader: GameLoader, past: Past, sender: Sender, log: AttemptLog
+        self,
+        store: WebhookStore,
+        loader: GameLoader,
+        past: ChangeStore,
+        sender: Sender,
+        log: AttemptLog,
     ) -> None:
         self._store, self._sender, self._log = store, sender, log
         self._loader, self._past = loader, past
@@ -45,7 +50,7 @@ class Courier:
 
     async def _deliver(
         self, receiver: Receiver, claim: Claim, occurrence: Occurrence, subject: str | None
-    ) -> Outcome:
+    ) -> Retry | None:
         delivery_id = _id_of(claim)
         reply = await self._sender.send(receiver, delivery_id, to_json(occurrence.news(subject)))
         now, due_since = clock.now(), occurrence.at + receiver.delay_of(occurrence.type)
@@ -58,7 +63,7 @@ class Courier:
             outcome = "failed" if again else "given_up"
         attempt = Attempt(now, delivery_id, occurrence.type, claim.tries, outcome, *reply)
         self._log.add(receiver.id, attempt)
-        return Retry(again) if again else ()
+        return Retry(again) if again else None
 
 
 def _id_of(claim: Claim) -> str:
@@ -66,5 +71,5 @@ def _id_of(claim: Claim) -> str:
     return "msg_" + blake2b(f"{claim.kind} {claim.key}".encode(), digest_size=16).hexdigest()
 
 
-async def _drop() -> Outcome:
-    return ()
+async def _drop() -> None:
+    pass

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from app.games.game import Game
 from app.games.loader import GameLoader
-from app.games.store.past import Past
+from app.games.store.changes import ChangeStore
 from app.jobs.store import Claim
 from app.webhooks.news import Occurrence
 
 
 async def without_turns_taken(
-    told: Mapping[Claim, Occurrence], loader: GameLoader, past: Past
+    told: Mapping[Claim, Occurrence], loader: GameLoader, past: ChangeStore
 ) -> dict[Claim, Occurrence]:
     turns = {claim: each for claim, each in told.items() if each.type == "turn.started"}
     games = await loader.load_all({turn.facts["game"] for turn in turns.values()})

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from app.db.database import PATIENCE_SECONDS
+from app.db.database import TIMEOUT_SECONDS
 from app.games.pipeline import DEADLINE_SECONDS
 from app.runtime.admission import LONGEST_WAIT_SECONDS
 from tests.support.callers import ok, refusal, until_ready
@@ -36,8 +36,8 @@ def server(own_cluster, serve):
 
 
 def test_every_deadline_is_within_the_five_seconds_that_are_promised():
-    assert PATIENCE_SECONDS < DEADLINE_SECONDS < 5
-    assert LONGEST_WAIT_SECONDS + PATIENCE_SECONDS < 5
+    assert TIMEOUT_SECONDS < DEADLINE_SECONDS < 5
+    assert LONGEST_WAIT_SECONDS + TIMEOUT_SECONDS < 5
 
 
 @pytest.mark.parametrize("outage", [crashed, frozen])

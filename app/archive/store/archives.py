@@ -7,8 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row, any_row
 from app.db.schema.games import OPEN, archives, changes, games
-from app.games.store.format import archived_setup_json
-from app.games.store.past import NO_EVENTS
+from app.games.store.changes import NO_EVENTS
 from app.games.store.rows import ChangeRow
 
 _LANE = "jobs"
@@ -22,12 +21,9 @@ class ArchiveStore:
         self._database = database
 
     async def survey(self, after: str, most: int) -> Sequence[Row]:
-        """The next games by `id`. One that awaits archiving has its last change's time, `at`."""
-        last = sa.select(changes.c.at).where(
-            changes.c.game_id == games.c.id, changes.c.seq == games.c.seq
-        )
-        at = sa.case((_IS_DUE, last.scalar_subquery())).label("at")
-        query = sa.select(games.c.id, at).where(games.c.id > after).order_by(games.c.id)
+        """The next games by `id`, each with whether it `is_due` to be archived."""
+        query = sa.select(games.c.id, _IS_DUE.label("is_due"))
+        query = query.where(games.c.id > after).order_by(games.c.id)
         return await self._database.rows(query.limit(most), _LANE)
 
     async def unarchived(self, game_id: str) -> list[ChangeRow]:
@@ -41,20 +37,19 @@ class ArchiveStore:
         """Put an archive in the place of the changes up to a `seq`, unless there is one by now."""
 
         async def work(connection: AsyncConnection) -> bool:
-            game = games.c.id == game_id
-            setup = await connection.scalar(
-                sa.select(games.c.setup).where(game).with_for_update(key_share=True)
+            game = (
+                sa.select(games.c.id).where(games.c.id == game_id).with_for_update(key_share=True)
             )
-            insert = self._database.insert_if_new(archives).returning(archives.c.game_id)
-            if not (setup and await connection.scalar(insert, {"game_id": game_id, "data": data})):
+            insert = self._database.insert_if_new(archives).values(game_id=game_id, data=data)
+            if not (
+                await connection.scalar(game)
+                and await connection.scalar(insert.returning(archives.c.game_id))
+            ):
                 return False
             its = changes.c.game_id == game_id
             await connection.execute(changes.delete().where(its, changes.c.seq < upto))
             last = changes.update().where(its, changes.c.seq == upto)
             await connection.execute(last.values(move=None, events=NO_EVENTS))
-            await connection.execute(
-                games.update().where(game).values(setup=archived_setup_json(game_id, setup))
-            )
             return True
 
         return await self._database.transact(work, _LANE)

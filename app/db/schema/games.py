@@ -46,7 +46,7 @@ changes = sa.Table(
     sa.Column("snapshot", sa.Text, nullable=False),  # the game afterwards
 )
 
-# The changes of a game that is over, packed. `app.games.store.past` reads both.
+# The changes of a game that is over, packed. `app.games.store.changes` reads both.
 archives = sa.Table(
     "archives",
     metadata,

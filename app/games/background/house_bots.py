@@ -59,8 +59,7 @@ class HouseBots:
         if len(known.legal_moves) == 1:
             return known.legal_moves[0]
         stand_in = HOUSE_BOTS[STAND_IN]
-        # A newer replica may have seated one that we lack.
-        bot = HOUSE_BOTS.get(game.bot_to_act or STAND_IN, stand_in)
+        bot = HOUSE_BOTS[game.bot_to_act or STAND_IN]
         if bot.search is None:
             return checked_move(bot.choose, known)
         found = await self._search_pool.move(bot.search, known, _owner(game))

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from app.games.background.house_bots import HouseBots
 from app.games.commands import deadlines
-from app.games.commands.deadlines import Patience
+from app.games.commands.deadlines import IdleLimits
 from app.games.commands.outages import OUTAGE, KnownOutages, Outage
 from app.games.game import Change, Game
 from app.games.pipeline import Pipeline
@@ -34,11 +34,11 @@ class Timekeeper:
         writer: Writer,
         pipeline: Pipeline,
         house: HouseBots,
-        patience: Patience,
+        idle_limits: IdleLimits,
         outages: KnownOutages,
     ) -> None:
         self._timers, self._writer, self._pipeline = timers, writer, pipeline
-        self._house, self._patience = house, patience
+        self._house, self._idle_limits = house, idle_limits
         self._waking, self._sweeping = Tasks(), Tasks()
         self._outages = outages
         self._ticked_at = -math.inf
@@ -93,7 +93,7 @@ class Timekeeper:
         missed: set[Millis] = set()
 
         def decide(game: Game, _: Millis) -> Change | None:
-            change = deadlines.on_due(game, now, self._patience, outages)
+            change = deadlines.on_due(game, now, self._idle_limits, outages)
             if change and change.move and game.countdown:
                 missed.add(game.countdown.deadline)
             return change
@@ -101,11 +101,11 @@ class Timekeeper:
         game = await self._pipeline.settle(game_id, decide)
         for deadline in missed:
             metrics.clock_lateness.observe(max(0, clock.now() - deadline) / 1000)
-        due = deadlines.due_at(game, self._patience, outages)
+        due = deadlines.due_at(game, self._idle_limits, outages)
         if (bot := game.bot_to_act) and due is not None and due <= now:
             # Keep the game for as long as the search may take, or another replica would start one.
-            if (patience := self._patience.with_bot(bot)) > LEASE:
-                await self._timers.put_off(game.id, game.seq, now + patience)
+            if (idle_limits := self._idle_limits.with_bot(bot)) > LEASE:
+                await self._timers.put_off(game.id, game.seq, now + idle_limits)
             self._house.take_turn(game)
         else:
             await self._timers.put_off(game.id, game.seq, due)

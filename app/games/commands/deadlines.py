@@ -13,7 +13,7 @@ from boardroom.wire.table_events import ClockExpired, ClockExtended
 
 
 @dataclass(frozen=True, slots=True)
-class Patience:
+class IdleLimits:
     """How long a game may go without a change."""
 
     waiting: Millis
@@ -26,10 +26,10 @@ class Patience:
     """After its end, before it is archived."""
 
     def with_bot(self, name: str) -> Millis:
-        return self.searching_bot if name in HOUSE_BOTS and HOUSE_BOTS[name].search else self.bot
+        return self.searching_bot if HOUSE_BOTS[name].search else self.bot
 
 
-def due_at(game: Game, patience: Patience, outages: Sequence[Outage] = ()) -> Millis | None:
+def due_at(game: Game, idle_limits: IdleLimits, outages: Sequence[Outage] = ()) -> Millis | None:
     """When to look at a game again, or None if it is over.
 
     Without `outages` the answer may be early. That is safe, since `on_due` is given them.
@@ -37,18 +37,20 @@ def due_at(game: Game, patience: Patience, outages: Sequence[Outage] = ()) -> Mi
     if not game.is_open:
         return None
     if bot := game.bot_to_act:
-        return game.changed_at + patience.with_bot(bot)
+        return game.changed_at + idle_limits.with_bot(bot)
     if game.countdown:
         return game.countdown.deadline
-    idle = patience.waiting if game.status == "waiting" else patience.abandoned
+    idle = idle_limits.waiting if game.status == "waiting" else idle_limits.abandoned
     return game.changed_at + idle + time_lost(game.changed_at, outages)
 
 
-def on_due(game: Game, now: Millis, patience: Patience, outages: Sequence[Outage]) -> Change | None:
+def on_due(
+    game: Game, now: Millis, idle_limits: IdleLimits, outages: Sequence[Outage]
+) -> Change | None:
     """What time has done to a game, if anything. A house bot's move is not decided here."""
     if change := unseat_the_departed(game, now) or _give_time_back(game, now, outages):
         return change
-    due = due_at(game, patience, outages)
+    due = due_at(game, idle_limits, outages)
     if due is None or now < due or game.bot_to_act:
         return None
     if game.countdown:

@@ -3,10 +3,10 @@
 import asyncio
 from collections import deque
 from collections.abc import Callable
+from typing import TypeAlias
 
 from app.db.database import Unavailable
 from app.games.game import Game
-from app.games.live.turns import TurnFilter
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.runtime.tasks import Tasks
@@ -15,6 +15,10 @@ MAX_PENDING = 32
 """A viewer who falls further behind is served from the database, and holds no memory."""
 
 _RETRY_SECONDS = 1
+
+Announce: TypeAlias = Callable[[Callable[[], bytes | None]], None]
+"""Queues a function on a socket. It is asked for its message only when that can be sent, so a slow
+reader gets the latest news once, rather than all that it has missed."""
 
 
 class Feed:
@@ -126,3 +130,30 @@ class Feed:
                 return
         finally:
             self._filling = False
+
+
+class TurnFilter:
+    """For `?news=turns`: picks the changes that a seated player is told of at once.
+
+    It must be shown the game when the feed opens, and again after each update.
+    """
+
+    def __init__(self, player: str, game: Game) -> None:
+        self._player = player
+        self._standing: object = None
+        self._turn: tuple[int, object] | None = None
+        self._timeouts = 0
+        self.lets_through(game)
+
+    def lets_through(self, game: Game) -> bool:
+        seat, state, status = game.seat_of(self._player), game.state, game.status
+        resigned = state is not None and seat in state.resigned
+        standing, turn = (status, seat is None, resigned), None
+        if state and status == "playing" and state.to_act == seat and not resigned:
+            turn = (state.move_number, game.countdown)
+        timeouts = 0 if seat is None else game.seats[seat].timeouts
+        # A player's own move ends their run of timeouts.
+        moved_for = timeouts > self._timeouts or bool(timeouts and self._turn and not turn)
+        is_news = standing != self._standing or turn not in (None, self._turn) or moved_for
+        self._standing, self._turn, self._timeouts = standing, turn, timeouts
+        return is_news or seat is None

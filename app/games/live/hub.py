@@ -1,6 +1,5 @@
 """Passing each game's updates to its feeds in this process, wherever they were committed."""
 
-import asyncio
 import logging
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -13,11 +12,10 @@ from app.games.store.queries import GameStore
 from app.players.profiles import Person
 from app.runtime import metrics
 from app.runtime.batcher import Batcher
-from app.runtime.tasks import Tasks, report
+from app.runtime.tasks import Tasks, log_fault
 
 log = logging.getLogger(__name__)
 
-_SECONDS_FOR_THE_REST_OF_A_TURN = 0.2
 _GAMES_IN_A_READ = 128
 
 
@@ -97,12 +95,6 @@ class Hub:
             audience.catching_up = True
             self._behind.add(audience)
 
-    def hear_soon(self, game_id: str, seq: int) -> None:
-        """For news that no player is waiting on. If the turn's next move comes first, one read and
-        one message to each viewer cover both."""
-        loop = asyncio.get_running_loop()
-        loop.call_later(_SECONDS_FOR_THE_REST_OF_A_TURN, self.hear, game_id, seq)
-
     async def recheck(self, ids: list[str], store: GameStore) -> None:
         """Compare games with their `seq` in the database, in case a notice was missed."""
         passed_on = {id: each.seq or 0 for id in ids if (each := self._audiences.get(id))}
@@ -140,7 +132,7 @@ class Hub:
         try:
             news = await self._loader.news({each.game_id: each.seq or 0 for each in audiences})
         except Exception as error:
-            report(error)
+            log_fault(error)
             news = {}
         for audience in audiences:
             if update := news.get(audience.game_id):

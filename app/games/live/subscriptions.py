@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from app.db.database import Unavailable
 from app.games.game import Game
-from app.games.live.feed import Feed
+from app.games.live.feed import Feed, TurnFilter
 from app.games.live.hub import Hub
-from app.games.live.turns import TurnFilter
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.store.queries import GameStore

@@ -13,19 +13,15 @@ from cachetools import FIFOCache
 from app.games.game import Game, Setup, Stamped
 from app.games.output import secret_filter
 from app.games.output.wire_fields import deadline_of, table_fields
-from app.runtime.clock import Millis, as_datetime
+from app.runtime.clock import as_datetime
 from boardroom.wire.events import AnyEvent
-from engine import Move, to_json
+from engine import to_json
 
 _GAME = b'%b,"you":%b,"invite":%b,"watch_invite":%b,"state":%b,"legal_moves":[%b],"previews":null}'
 _CHANGED_BY_MOVES = ("seq", "changed_at", "state", "countdown")
 _table_of = attrgetter(*(f for f in Game._fields if f not in _CHANGED_BY_MOVES), "resigned")
 _tables = FIFOCache[str, tuple[Setup, object, bytes]](4096)
 _json_of = lru_cache(maxsize=4096, typed=True)(to_json)
-_MOST_MOVES = 8192
-_json_by_id: dict[int, bytes] = {}
-_moves_by_id: dict[int, Move] = {}
-"""Keeps them alive, so that no other object gets one of their ids."""
 
 
 class GameJson:
@@ -35,13 +31,12 @@ class GameJson:
         self._game, self._views = game, secret_filter.view_json_for(game, latest)
         deadline = to_json(deadline_of(game)) if game.countdown else b"null"
         self._shared = b'%b,"seq":%d,"deadline":%b' % (_table_json(game), game.seq, deadline)
-        self._spectators = b""
+        self._by_seat: dict[int | None, bytes] = {}
 
     def of(self, seat: int | None) -> bytes:
-        if seat is not None:
-            return self._filled(seat)
-        self._spectators = self._spectators or self._filled(None)
-        return self._spectators
+        if seat not in self._by_seat:
+            self._by_seat[seat] = self._filled(seat)
+        return self._by_seat[seat]
 
     def _filled(self, seat: int | None) -> bytes:
         return _GAME % (
@@ -50,7 +45,7 @@ class GameJson:
             _json_of(secret_filter.invite_for(self._game, seat)),
             _json_of(secret_filter.watch_invite_for(self._game, seat)),
             self._views.of(seat) if self._views else b"null",
-            _moves_json(secret_filter.legal_moves_for(self._game, seat)),
+            b",".join(map(_json_of, secret_filter.legal_moves_for(self._game, seat))),
         )
 
 
@@ -61,7 +56,7 @@ class EventsJson:
         self._public: list[bytes] = []
         self._secrets: list[tuple[int, bytes, AnyEvent]] = []
         for change in changes:
-            at, number, by = _time_json(change.at), change.move_number, change.by.encode()
+            at, number, by = to_json(as_datetime(change.at)), change.move_number, change.by.encode()
             for seq, event in enumerate(change.events, change.after + 1):
                 stamp = b'{"seq":%d,"at":%b,"move_number":%d,"by":"%b",' % (seq, at, number, by)
                 seen = event
@@ -89,26 +84,3 @@ def _table_json(game: Game) -> bytes:
         text = to_json(table_fields(game) | {"deck_hash": game.setup.deck_hash})[:-1]
         _tables[game.id] = game.setup, table, text
     return text
-
-
-def _moves_json(moves: Sequence[Move]) -> bytes:
-    """Nearly every legal move is made just once, and its `id` is far quicker to hash than it is."""
-    try:
-        return b",".join(map(_json_by_id.__getitem__, map(id, moves)))
-    except KeyError:
-        if len(_moves_by_id) >= _MOST_MOVES:
-            _moves_by_id.clear()
-            _json_by_id.clear()
-        for move in moves:
-            _moves_by_id[id(move)], _json_by_id[id(move)] = move, _json_of(move)
-        return b",".join(map(_json_of, moves))
-
-
-def _time_json(at: Millis) -> bytes:
-    second, part = divmod(at, 1000)
-    return b'%b.%03d000Z"' % (_second_json(second), part) if part else _second_json(second) + b'Z"'
-
-
-@lru_cache(maxsize=16)
-def _second_json(second: int) -> bytes:
-    return to_json(as_datetime(1000 * second)).removesuffix(b'Z"')

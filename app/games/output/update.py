@@ -1,6 +1,8 @@
-"""A game and the events that led up to it, ready to be shown to any viewer."""
+"""A game and the events that led up to it, as the JSON that each viewer gets."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+
+from cachetools import LRUCache
 
 from app.games.game import Game, Stamped
 from app.games.output import wire_fields
@@ -8,7 +10,7 @@ from app.games.output.fast_json import EventsJson, GameJson
 from boardroom.wire import games as wire
 from engine import to_json
 
-_MESSAGE = b'{"type":"game","game":%b,"events":[%b]}'
+_GAMES_WITH_TAGS = 20_000
 
 
 class Update:
@@ -36,22 +38,60 @@ class Update:
     def summary_for(self, player: str | None) -> wire.GameSummary:
         return wire_fields.summary_for(self.game, self.game.seat_of(player))
 
-    def game_json(self, player: str | None) -> bytes:
+    def game_json(self, player: str | None, *, previews: bool = False) -> bytes:
         """The JSON of `shown_to`."""
         seat = self.game.seat_of(player)
-        if seat is None and self.game.is_organiser(player):  # A spectator, but for the invite.
-            return to_json(self.shown_to(player))
+        if previews or (seat is None and self.game.is_organiser(player)):  # These are rare.
+            return to_json(self.shown_to(player, previews=previews))
         self._game_json = self._game_json or GameJson(self.game, self._latest)
         return self._game_json.of(seat)
 
-    def events_json(self, player: str | None) -> bytes:
+    def message(self, player: str | None, earlier: Sequence["Update"] = ()) -> bytes:
+        """A socket's `game` message, which may also cover the updates that came just before."""
+        events = self._events(player)
+        if earlier:
+            events = b",".join([*[update._events(player) for update in earlier], events])
+        return b'{"type":"game","game":%b,"events":[%b]}' % (self.game_json(player), events)
+
+    def invitation(self, player: str) -> bytes:
+        """A socket's `invitation` message."""
+        return b'{"type":"invitation","game":%b}' % self.game_json(player)
+
+    def move_result(self, player: str, *, previews: bool = False) -> bytes:
+        """The JSON of a `MoveResult`, or of a `WhatIf`."""
+        game = self.game_json(player, previews=previews)
+        return b'{"game":%b,"events":[%b]}' % (game, self._events(player))
+
+    def only_event(self, player: str) -> bytes:
+        """The JSON of the event, for a change that has just one."""
+        return self._events(player)
+
+    @staticmethod
+    def event_page(updates: Sequence["Update"], player: str | None, has_more: bool) -> bytes:
+        """The JSON of an `EventPage`."""
+        events = b",".join(update._events(player) for update in updates)
+        return b'{"events":[%b],"has_more":%b}' % (events, to_json(has_more))
+
+    def _events(self, player: str | None) -> bytes:
         """The events, separated by commas. Their secrets go by who has which seat now."""
         events = self._events_json = self._events_json or EventsJson(self.changes)
         return events.of(self._latest.seat_of(player)) if events.has_secrets else events.public
 
-    def message(self, player: str | None, earlier: Sequence["Update"] = ()) -> bytes:
-        """A socket's `game` message, which may also cover the updates that came just before."""
-        events = self.events_json(player)
-        if earlier:
-            events = b",".join([*[update.events_json(player) for update in earlier], events])
-        return _MESSAGE % (self.game_json(player), events)
+
+class GameTags:
+    """Remembers the ETags of the games that were read lately, so that a 304 need encode nothing."""
+
+    def __init__(self) -> None:
+        self._tags = LRUCache[str, tuple[object, dict[str | None, str]]](_GAMES_WITH_TAGS)
+
+    def tag_of(self, update: Update, player: str | None, hashed: Callable[[bytes], str]) -> str:
+        """That of `update.game_json(player)`, where the update is the game as it stands now."""
+        game = update.game
+        position = (game.seq, game.changed_at, game.people, game.label, game.countdown)
+        known, tags = self._tags.get(game.id, (None, {}))
+        if known != position:
+            self._tags[game.id] = position, (tags := {})
+        viewer = player if game.is_member(player) else None
+        if viewer not in tags:
+            tags[viewer] = hashed(update.game_json(viewer))
+        return tags[viewer]

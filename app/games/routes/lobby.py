@@ -13,9 +13,8 @@ from app.games.routes.parameters import GAME, INVITING
 from app.games.service import GameService
 from app.games.store.queries import Search
 from app.http.body import Body
-from app.http.compression import large_answer
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
-from app.http.responses import answer, created
+from app.http.responses import answer, created, large_answer
 from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player, Viewer
 from app.players.profiles import PLAYER_ID
@@ -27,7 +26,7 @@ from engine.internal import RulesetId, tidy
 
 routes = Routes("lobby", "Creating and finding games.", "/v1")
 
-Key = Annotated[
+IdempotencyKey = Annotated[
     str | None,
     Header(
         alias="Idempotency-Key",
@@ -49,7 +48,7 @@ async def create_a_game(
     games: Service[GameService],
     caller: Player,
     wanted: Body[NewGame],
-    key: Key = None,
+    key: IdempotencyKey = None,
 ) -> Response:
     """The caller takes seat 0. House bots, those invited, and joiners take the rest in order."""
     update = await games.create(caller, wanted, key or None)
@@ -97,7 +96,10 @@ async def list_games(
     example={"seats": 4},
 )
 async def find_a_match(
-    matchmaking: Service[Matchmaking], caller: Player, wanted: Body[MatchRequest], key: Key = None
+    matchmaking: Service[Matchmaking],
+    caller: Player,
+    wanted: Body[MatchRequest],
+    key: IdempotencyKey = None,
 ) -> Response:
     """Take a seat at a waiting table that suits, or at a new one. These tables have a clock.
 

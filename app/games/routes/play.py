@@ -8,11 +8,11 @@ from fastapi import Query, Request, Response
 import engine
 from app.games import examples
 from app.games.history import History
+from app.games.output.update import GameTags, Update
 from app.games.routes.parameters import GAME, Invite
 from app.games.service import GameService
 from app.http.body import Body
-from app.http.compression import large_answer
-from app.http.responses import answer, etag_of, tagged
+from app.http.responses import answer, etag_of, large_answer, tagged
 from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player, Viewer
 from app.players.tokens import id_of
@@ -48,6 +48,7 @@ async def read_a_game(
     game_id: str,
     request: Request,
     history: Service[History],
+    tags: Service[GameTags],
     viewer: Viewer,
     invite: Invite = None,
     at: At = None,
@@ -55,18 +56,12 @@ async def read_a_game(
 ) -> Response:
     """The game as the caller may see it. Without a token, that is as a spectator."""
     update = await history.game(game_id, viewer, invite, at)
-    player, seat = id_of(viewer), update.game.seat_of(id_of(viewer))
-    unusual = previews or at is not None or update.game.is_organiser(player)
-    known = {} if unusual else history.tags.by_seat(update.game)
-    if etag := known.get(seat):
+    player = id_of(viewer)
+    if at is None and not previews:
+        etag = tags.tag_of(update, player, etag_of)
         return tagged(request, etag, lambda: update.game_json(player))
-    body = (
-        engine.to_json(update.shown_to(player, previews=True))
-        if previews
-        else update.game_json(player)
-    )
-    etag = known[seat] = etag_of(body)
-    return tagged(request, etag, lambda: body)
+    body = update.game_json(player, previews=previews)
+    return tagged(request, etag_of(body), lambda: body)
 
 
 @routes.post(
@@ -89,8 +84,7 @@ async def make_a_move(
     much later. So after a 503 or a lost connection, send it again.
     """
     update = await games.move(caller, game_id, sent.move_number, sent.move, invite)
-    parts = (update.game_json(caller.id), update.events_json(caller.id))
-    return answer(b'{"game":%s,"events":[%s]}' % parts)
+    return answer(update.move_result(caller.id))
 
 
 @routes.post(
@@ -115,8 +109,7 @@ async def try_moves(
     """
     if (update := await games.what_if(caller, game_id, trial, invite)) is None:
         return answer(WhatIf(None, ()))
-    game = engine.to_json(update.shown_to(caller.id, previews=previews))
-    return answer(b'{"game":%s,"events":[%s]}' % (game, update.events_json(caller.id)))
+    return answer(update.move_result(caller.id, previews=previews))
 
 
 @routes.get(
@@ -133,10 +126,7 @@ async def read_events(
 ) -> Response:
     """The game's events in order. With `wait`, this is a long poll."""
     updates, has_more = await history.events(game_id, viewer, invite, after, wait)
-    events = b",".join(update.events_json(id_of(viewer)) for update in updates)
-    return large_answer(
-        request, b'{"events":[%s],"has_more":%s}' % (events, engine.to_json(has_more))
-    )
+    return large_answer(request, Update.event_page(updates, id_of(viewer), has_more))
 
 
 @routes.get("/record", "getRecord", Answer(engine.Record, examples.record), problems=_FINISHED)

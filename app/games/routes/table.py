@@ -133,7 +133,7 @@ async def chat(
 ) -> Response:
     """Say something to the game's players, before, during or after it."""
     update = await games.chat(caller, game_id, line.text, invite)
-    return answer(update.events_json(caller.id), 201)
+    return answer(update.only_event(caller.id), 201)
 
 
 @routes.post(

@@ -11,9 +11,8 @@ from app.db.database import Database
 from app.db.notices import CHANNEL
 from app.db.schema import REVISION
 from app.db.schema.games import changes, games
-from app.games.store.rows import GAME_CHANGED, TURN_GOES_ON, TURN_STARTED, Commit
+from app.games.store.rows import GAME_CHANGED, TURN_STARTED, Commit
 from app.jobs.store import publish
-from app.runtime.pace import BUSY
 
 # A row that another transaction holds is skipped. Waiting for it would hold up every game.
 # Once the database has been migrated, every row is skipped. The next heartbeat finds out why.
@@ -47,10 +46,7 @@ WITH locked AS MATERIALIZED (
     FROM subscribed, advanced WHERE turn_passes
 )
 SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 THEN pg_notify(
-    '{CHANNEL}', $14::text || string_agg(
-        CASE WHEN turn_passes OR cardinality($4::text[]) < {BUSY} THEN ' {GAME_CHANGED}:'
-        ELSE ' {TURN_GOES_ON}:' END || game_id || ':' || seq, ''
-    )
+    '{CHANNEL}', $14::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')
 ) END
 FROM advanced
 """

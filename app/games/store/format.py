@@ -1,15 +1,15 @@
 """Games as they are stored: versioned JSON that holds player ids, and no names or chat.
 
-A reader ignores keys, and items at the end of a list, that it does not know. So a later release
-may add one without a new format, but only if a replica of this release may safely play on without
-it, and drop it. Any other change needs a new format, and a function that upgrades the one before.
+Format 2 is format 1 with more keys, each of which has a default, so one reader serves both. A new
+key with a default needs no new format. It does need a migration step, even an empty one, so that
+replicas which would drop the key stand down.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import MISSING, fields, replace
 from functools import cache
 from itertools import starmap
-from typing import Annotated, Any, TypeAlias, cast
+from typing import Annotated, Any, cast
 
 from pydantic import ConfigDict, Field, TypeAdapter
 from pydantic_core import from_json
@@ -24,13 +24,7 @@ from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.table_events import Chat
 from engine.internal import dump_options, dump_snapshot, load_snapshot
 
-Upgrades: TypeAlias = Sequence[Callable[[Any], Any]]
-"""The first turns the parsed JSON of format 1 into that of format 2, and so on."""
-
-SETUP_UPGRADES: Upgrades = (dict,)
-SNAPSHOT_UPGRADES: Upgrades = (list,)
-"""Format 2 is format 1 with more keys. It marks what a release without them must refuse: an
-archive, a time bank, shuffled seats, an organiser or an invitation. All else stays in format 1."""
+FORMAT = 2
 
 _EVENTS = TypeAdapter(
     tuple[Annotated[AnyEvent, Field(discriminator="type")], ...],
@@ -45,29 +39,20 @@ _PLAIN_SEAT = Seat("")[3:]
 def setup_json(setup: Setup) -> str:
     values = ((name, getattr(setup, name)) for name in _SETUP_FIELDS)
     plain = {name: value for name, value in values if value != _SETUP_DEFAULTS.get(name, MISSING)}
-    is_new = plain.keys() & {"bank_seconds", "seat_lot", "organiser"}
     rules = {"ruleset": setup.rules.id, "options": dump_options(setup.rules)}
     deck = " ".join(setup.deck)
-    return _text({"format": 2 if is_new else 1, **plain, "rules": rules, "deck": deck})
-
-
-def archived_setup_json(game_id: str, text: str) -> str:
-    with reading("game", game_id):
-        stored = from_json(text)
-        upgraded = _upgraded(stored, stored["format"], SETUP_UPGRADES)
-    return _text(upgraded | {"format": _newest(SETUP_UPGRADES)})
+    return _text({"format": FORMAT, **plain, "rules": rules, "deck": deck})
 
 
 def load_setup(game_id: str, text: str) -> Setup:
-    """An option that this release lacks is refused, since the game would go by other rules."""
     with reading("game", game_id):
-        stored = from_json(text)
-        values = _upgraded(stored, stored["format"], SETUP_UPGRADES)
-        known: dict[str, Any] = {name: values[name] for name in _SETUP_FIELDS if name in values}
+        values = from_json(text)
+        _check_format(values.pop("format"))
+        lists = {name: tuple(value) for name, value in values.items() if type(value) is list}
+        known: dict[str, Any] = values | lists
         ruleset, options = values["rules"]["ruleset"], values["rules"]["options"]
         known["rules"] = engine.RULESETS[ruleset].with_options(**options)
         known["deck"] = tuple(map(_tile, values["deck"].split()))
-        known |= {name: tuple(value) for name, value in known.items() if type(value) is list}
         return Setup(**known)
 
 
@@ -76,7 +61,7 @@ def change_row(change: Change) -> ChangeRow:
     events = [replace(e, text=None) if type(e) is Chat else e for e in change.events]
     countdown = game.countdown and [game.countdown.since, game.countdown.deadline]
     snapshot = [
-        2 if game.state is None and any(seat.invited for seat in game.seats) else 1,
+        FORMAT,
         [seat[:3] if seat[3:] == _PLAIN_SEAT else _with_more(seat) for seat in game.seats],
         [game.status, game.seat_count, game.host, game.removed, countdown, game.rematch],
         game.state and dump_snapshot(game.state),
@@ -99,10 +84,8 @@ def _with_more(seat: Seat) -> list[object]:
     return [*seat[:3], {name: value for name, value, usual in more if value != usual}]
 
 
-def _load_seat(player: str, held: bool, timeouts: int, more: object = None, *_: object) -> Seat:
-    if not isinstance(more, dict):
-        return Seat(player, held, timeouts)
-    return Seat(player, held, timeouts, **{name: more[name] for name in more.keys() & Seat._fields})
+def _load_seat(player: str, held: bool, timeouts: int, more: dict[str, Any] | None = None) -> Seat:
+    return Seat(player, held, timeouts, **more or {})
 
 
 class Snapshot:
@@ -111,14 +94,14 @@ class Snapshot:
     def __init__(self, game_id: str, row: Row | StoredChange) -> None:
         self._game_id, self._row = game_id, row
         with reading("game", game_id):
-            stored = from_json(row.snapshot)
-            _, seats, self._table, self._state, *_ = _upgraded(stored, stored[0], SNAPSHOT_UPGRADES)
+            stored_format, seats, self._table, self._state = from_json(row.snapshot)
+            _check_format(stored_format)
             self._seats = tuple(starmap(_load_seat, seats))
             self.players = {seat.player for seat in self._seats}
 
     def game(self, setup: Setup, people: Mapping[str, Person], label: str | None = None) -> Game:
         with reading("game", self._game_id):
-            status, seat_count, host, removed, countdown, rematch, *_ = self._table
+            status, seat_count, host, removed, countdown, rematch = self._table
             return Game(
                 id=self._game_id,
                 setup=setup,
@@ -131,7 +114,7 @@ class Snapshot:
                 seats=self._seats,
                 removed=tuple(removed),
                 state=self._state and load_snapshot(self._state, setup.rules, setup.deck),
-                countdown=countdown and Countdown(since=countdown[0], deadline=countdown[1]),
+                countdown=countdown and Countdown(*countdown),
                 rematch=rematch,
                 label=label,
             )
@@ -156,13 +139,6 @@ def _text(value: Any) -> str:
     return engine.to_json(value).decode()
 
 
-def _newest(upgrades: Upgrades) -> int:
-    return 1 + len(upgrades)
-
-
-def _upgraded(value: Any, stored_format: Any, upgrades: Upgrades) -> Any:
-    if stored_format not in range(1, _newest(upgrades) + 1):
-        raise ValueError(f"a game is stored in format {stored_format}, which this version lacks")
-    for upgrade in upgrades[stored_format - 1 :]:
-        value = upgrade(value)
-    return value
+def _check_format(stored: object) -> None:
+    if stored not in range(1, FORMAT + 1):
+        raise ValueError(f"a game is stored in format {stored}, which this version lacks")

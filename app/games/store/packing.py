@@ -1,22 +1,28 @@
 """A game's changes as one compressed value. It holds their stored text exactly, and needs no rules.
 
 The text is laid out a column at a time, so that like stands beside like. Numbers are steps from the
-last, and snapshots are differences. A change's tiles and chains are lifted out of its events, which
-leaves a form that many changes share.
+last, and each snapshot is told by how it differs from the last. A change's tiles and chains are
+lifted out of its events, which leaves a form that many changes share.
+
+For its difference, a snapshot is cut after each comma. The difference has a character for the place
+of each piece that changed, and then a step for each: `=` and the new text, `+` and what a number
+gained, or `^` and the bits that flipped in a set of tiles.
 
 `packing-1.zst` holds such text from games between house bots, and primes the compressor with what
 games have in common. Archives cannot be read without it, so it must never change.
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
+from itertools import zip_longest
 from typing import TypeAlias
 
 import zstandard
 
-from app.games.store.differences import differences, restored
 from app.games.store.rows import ChangeRow
 
 Wanted: TypeAlias = Callable[[int, int | None], bool]
@@ -29,6 +35,8 @@ _EFFORT = zstandard.ZstdCompressionParameters.from_level(
 """The strongest usual level, with tables of a few megabytes."""
 _NAME = re.compile(r'(?<=[:,[]")(?<!"type":")(?<!"effect":")\w+(?="[],}])')
 """A word that is a value in JSON, and does not say what kind of thing happened."""
+_FIRST_PLACE = ord("0")
+_PUNCTUATION = '[]",'
 
 
 def pack(rows: Sequence[ChangeRow]) -> bytes:
@@ -103,3 +111,47 @@ def _indexed_samples() -> zstandard.ZstdCompressionDict:
     samples = zstandard.ZstdCompressionDict(_samples().as_bytes(), zstandard.DICT_TYPE_RAWCONTENT)
     samples.precompute_compress(compression_params=_EFFORT)
     return samples
+
+
+def differences(lines: Iterable[str]) -> Iterator[str]:
+    last: list[str] = []
+    for line in lines:
+        pieces = line.replace(",", ",\t").split("\t")
+        steps = {
+            chr(place): _step(old, new)
+            for place, (old, new) in enumerate(
+                zip_longest(last, pieces, fillvalue=""), _FIRST_PLACE
+            )
+            if old != new
+        }
+        yield "\t".join(["".join(steps), *steps.values()])
+        last = pieces
+
+
+def restored(told: Iterable[str], wanted: Container[int]) -> Iterator[str]:
+    """The lines that have the `wanted` numbers, counted from 0."""
+    pieces = defaultdict[str, str](str)
+    for number, difference in enumerate(told):
+        places, *steps = difference.split("\t")
+        for place, step in zip(places, steps, strict=True):
+            pieces[place] = _stepped(pieces[place], step)
+        if number in wanted:
+            yield "".join(pieces.values())
+
+
+def _step(old: str, new: str) -> str:
+    was, now = old.strip(_PUNCTUATION), new.strip(_PUNCTUATION)
+    with suppress(ValueError):
+        step = f"^{int(now, 16) ^ int(was, 16):x}" if '"' in old else f"+{int(now) - int(was)}"
+        if _stepped(old, step) == new:
+            return step
+    return f"={new}"
+
+
+def _stepped(old: str, step: str) -> str:
+    kind, by = step[0], step[1:]
+    if kind == "=":
+        return by
+    was = old.strip(_PUNCTUATION)
+    now = f"{int(was) + int(by)}" if kind == "+" else f"{int(was, 16) ^ int(by, 16):x}"
+    return old.replace(was, now)

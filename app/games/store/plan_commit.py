@@ -3,7 +3,7 @@
 from functools import partial
 
 from app.db.notices import Notice
-from app.games.commands.deadlines import Patience, due_at
+from app.games.commands.deadlines import IdleLimits, due_at
 from app.games.commands.play import starts_a_turn
 from app.games.game import Change, Game
 from app.games.store.format import change_row, setup_json
@@ -21,8 +21,8 @@ from app.games.store.rows import (
     Invitations,
     Member,
     Opening,
-    Outcome,
     Quotas,
+    ResultEffects,
 )
 from app.jobs.store import Job, Notification
 from app.players.ratings import FULL_GAME_MOVES, rate, rate_forfeit
@@ -34,7 +34,7 @@ _TOPICS = {"playing": "game.started", "finished": "game.finished", "aborted": "g
 def commit_for(
     before: Game | None,
     change: Change,
-    patience: Patience,
+    idle_limits: IdleLimits,
     quotas: Quotas,
     extras: Extras = NO_EXTRAS,
 ) -> Commit:
@@ -45,9 +45,9 @@ def commit_for(
     return Commit(
         before.seq if before else 0,
         to_act,
-        due_at(game, patience),
+        due_at(game, idle_limits),
         change_row(change),
-        None if plain else _effects(before, change, patience, quotas, extras),
+        None if plain else _effects(before, change, idle_limits, quotas, extras),
         passes and to_act is not None,
     )
 
@@ -63,7 +63,7 @@ def _is_plain(before: Game, change: Change) -> bool:
 
 
 def _effects(
-    before: Game | None, change: Change, patience: Patience, quotas: Quotas, extras: Extras
+    before: Game | None, change: Change, idle_limits: IdleLimits, quotas: Quotas, extras: Extras
 ) -> Effects:
     game, setup, first = change.game, change.game.setup, change.events[0]
     members, held, was_held = _members(game), _held(game), _held(before)
@@ -93,10 +93,10 @@ def _effects(
         receipt=extras.receipt,
         invitations=Invitations(game.host, held, invited) if may_hold_seats else None,
         chat=chat,
-        outcome=_outcome(game) if ends else None,
+        result=_result_effects(game) if ends else None,
         no_show=_no_show(change),
         act=extras.act,
-        jobs=[Job(ARCHIVE, game.id, game.changed_at + patience.over)] if ends else (),
+        jobs=[Job(ARCHIVE, game.id, game.changed_at + idle_limits.over)] if ends else (),
         notifications=_notifications(game, was, invited),
     )
 
@@ -147,7 +147,7 @@ def _no_show(change: Change) -> str | None:
     return None
 
 
-def _outcome(game: Game) -> Outcome | None:
+def _result_effects(game: Game) -> ResultEffects | None:
     """A private game leaves no trace in a profile."""
     if game.setup.visibility == "private" or not game.state or not game.state.result:
         return None
@@ -160,4 +160,4 @@ def _outcome(game: Game) -> Outcome | None:
     won = {player: rank == 1 for player, rank in ranks.items()}
     forfeit = result.reason == "resignation" and game.state.move_number < FULL_GAME_MOVES
     rated = partial(rate_forfeit if forfeit else rate, ranks) if game.setup.rated else None
-    return Outcome(won, rated, forfeit)
+    return ResultEffects(won, rated, forfeit)

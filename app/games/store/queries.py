@@ -42,6 +42,7 @@ class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         among, nothing = database.among, sa.null()
+        self._invitations = sa.select(invitations).where(among(invitations.c.player_id, "players"))
         self._marks = sa.union_all(
             sa.select(games.c.id, games.c.seq, nothing, nothing).where(among(games.c.id, "games")),
             sa.select(players.c.id, nothing, players.c.name, players.c.standing).where(
@@ -105,6 +106,13 @@ class GameStore:
             theirs, seats.c.status.in_(OPEN)
         )
         return await self._database.rows(query)
+
+    async def invitations(self, invited: Collection[str]) -> dict[str, dict[str, int]]:
+        """By player and then by game, the `seq` at which each seat was held for them."""
+        found: dict[str, dict[str, int]] = {}
+        for row in await self._database.rows(self._invitations, "presence", players=list(invited)):
+            found.setdefault(row.player_id, {})[row.game_id] = row.seq
+        return found
 
     async def holding_a_seat_for(self, player: str) -> list[str]:
         query = sa.select(invitations.c.game_id).where(invitations.c.player_id == player)

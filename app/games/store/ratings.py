@@ -7,31 +7,31 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
 from app.db.schema.players import players, rating_changes
-from app.games.store.rows import ChangeRow, Outcome
+from app.games.store.rows import ChangeRow, ResultEffects
 from app.players.ratings import NEW_RATING, Rating
 
 _SET_FIGURES = players.update().where(players.c.id == sa.bindparam("player"))
 
 
-async def write_outcome(
-    connection: AsyncConnection, change: ChangeRow, outcome: Outcome, locked: Mapping[str, Row]
+async def write_result(
+    connection: AsyncConnection, change: ChangeRow, result: ResultEffects, locked: Mapping[str, Row]
 ) -> None:
     """A player whose row has been deleted by hand counts as new, and is left out."""
-    found = {player: locked[player] for player in outcome.won if player in locked}
+    found = {player: locked[player] for player in result.won if player in locked}
     before = {
         player: Rating(row.mu, row.sigma, row.rating)
         for player, row in found.items()
         if row.rating is not None
     }
-    after = outcome.rate(before) if outcome.rate else {}
+    after = result.rate(before) if result.rate else {}
     figures, history = [], []
     for player, row in found.items():
-        won = outcome.won[player]
+        won = result.won[player]
         values = {"games_played": row.games_played + 1, "games_won": row.games_won + won}
         if new := after.get(player):
             number, wins = (
                 row.rated_games + 1,
-                row.rated_wins + (won and not outcome.is_early_forfeit),
+                row.rated_wins + (won and not result.is_early_forfeit),
             )
             values |= {**new._asdict(), "rated_games": number, "rated_wins": wins}
             points = {

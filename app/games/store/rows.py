@@ -13,8 +13,6 @@ from app.players.store.acts import Act
 # The kinds of notice about games.
 GAME_CHANGED = "game"
 """Its parts are a game's id and its new `seq`."""
-TURN_GOES_ON = "step"
-"""The same, from a busy replica, for a change that gave no one else the move."""
 SEAT_TAKEN = "seat"
 """Its parts are a game's id and a player's."""
 LOBBY_CHANGED = "lobby"
@@ -111,7 +109,7 @@ class Invitations:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class ResultEffects:
     """What a game's end does to its players' figures."""
 
     won: Mapping[str, bool]
@@ -137,7 +135,7 @@ class Effects:
     invitations: Invitations | None = None
     chat: tuple[str, str] | None = None
     """The author and the text."""
-    outcome: Outcome | None = None
+    result: ResultEffects | None = None
     no_show: str | None = None
     act: Act | None = None
     jobs: Sequence[Job] = ()

@@ -13,7 +13,7 @@ from app.db.schema.games import LABEL, changes, chat, games, seats
 from app.db.schema.players import players
 from app.games.store import arrivals, matches
 from app.games.store.invitations import write_invitations
-from app.games.store.ratings import write_outcome
+from app.games.store.ratings import write_result
 from app.games.store.rows import Commit, Effects
 from app.jobs.store import add_jobs, publish
 from app.players.store.acts import log_act
@@ -67,8 +67,8 @@ async def commit_with_effects(
         await _write_line(connection, change.game_id, change.seq, *effects.chat)
     else:
         await _write_seats(connection, change.game_id, effects)
-    if effects.outcome:
-        await write_outcome(connection, change, effects.outcome, locked)
+    if effects.result:
+        await write_result(connection, change, effects.result, locked)
     if effects.no_show and effects.no_show in active:
         await arrivals.write_no_show(connection, effects.no_show, change)
     await log_act(connection, effects.act)
@@ -92,7 +92,7 @@ def _concerned(effects: Effects) -> set[str]:
     return {
         *filter(None, (_actor(effects), author, effects.no_show)),
         *(effects.invitations.new if effects.invitations else ()),
-        *(effects.outcome.won if effects.outcome else ()),
+        *(effects.result.won if effects.result else ()),
     }
 
 

@@ -8,7 +8,7 @@ from itertools import chain, count, groupby
 from fastapi import FastAPI
 
 from app.http.routing import Answer, Operation
-from app.server.features import ROUTES
+from app.server.replica import ROUTES
 from app.server.spec.operations import (
     OPERATIONS,
     SECURITY_SCHEMES,

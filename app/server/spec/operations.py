@@ -6,8 +6,8 @@ from typing import Any
 from app.http.body import BodyReader
 from app.http.routing import Operation
 from app.players import auth
-from app.server.features import ROUTES
 from app.server.health import metrics_token_required
+from app.server.replica import ROUTES
 
 OPERATIONS = tuple(operation for routes in ROUTES for operation in routes.operations)
 

@@ -73,15 +73,15 @@ async def cancelled_games(player, number):
     return [ok(await player.do("cancel", await player.create())) for _ in range(number)]
 
 
-async def test_games_without_a_job_are_found_and_a_kill_loses_none(serve, visit, cluster):
+async def test_a_kill_in_the_middle_of_a_backlog_loses_no_game(serve, visit, cluster):
     first = serve(url := cluster.new_database())
     ada = await visit(first).sign_up()
     games, open_game = await cancelled_games(ada, 40), await ada.create()
     before = [await ada.events(game) for game in games]
-    first.kill()  # It would put off for an hour any game that it found.
-    run_sql(url, "DELETE FROM jobs")  # As an earlier release leaves them.
+    first.kill()
+    run_sql(url, "UPDATE jobs SET due_at = 0")
 
-    replicas = [serve(url, wait=False, archive_after_seconds=0) for _ in range(2)]
+    replicas = [serve(url, wait=False) for _ in range(2)]
     await until(lambda: count(url, "archives") >= 3)
     replicas[0].kill()
     at_once = asyncio.to_thread(boardroom, "archive", "--all", database_url=url)

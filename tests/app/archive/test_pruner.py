@@ -6,7 +6,7 @@ import asyncpg
 import pytest
 
 from app.cli.storage import seconds_in
-from app.games.live.visitors import RECHECK_SECONDS
+from app.games.live.player_sockets import RECHECK_SECONDS
 from boardroom.errors import CannotRun
 from tests.support.callers import eventually, ok, refusal
 from tests.support.databases import count, dump, run_sql

@@ -15,7 +15,7 @@ from app.db.url import parse_address
 from app.runtime import clock
 from boardroom.errors import CannotRun
 from tests.app.db.save_format import RECORD, in_mid_merger
-from tests.support.callers import PASSWORD, ok
+from tests.support.callers import PASSWORD, eventually, ok
 from tests.support.databases import count, dump, holding, run_sql
 from tests.support.servers import ROOT, boardroom
 from tests.support.tables import Table
@@ -165,8 +165,7 @@ async def test_a_stored_database_opens_whole_and_plays_on(folder, database_url, 
     waiting = ok(await players[1].get("/v1/games", invited=True))["items"]
     assert [each["rated"] for each in waiting].count(True) == 1  # Their rematch.
 
-    assert boardroom("archive", "--all", database_url=database_url).returncode == 0
-    assert count(database_url, "archives") == 1
+    await eventually(lambda: asyncio.to_thread(lambda: count(database_url, "archives") == 1))
     for path, then in kept["answers"].items():
         forget_the_clock(now := ok(await players[0].get(path)))
         assert as_it_was(now, then) == then, path

@@ -1,4 +1,4 @@
-"""Past positions, net worth, and a record that can be checked."""
+"""ChangeStore positions, net worth, and a record that can be checked."""
 
 import json
 

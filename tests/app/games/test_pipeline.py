@@ -11,12 +11,12 @@ from app.db.notices import Notices
 from app.db.schema.players import players
 from app.db.url import parse_address
 from app.games.commands import create, play, seating
-from app.games.commands.deadlines import Patience
+from app.games.commands.deadlines import IdleLimits
 from app.games.commands.outages import KnownOutages
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader
 from app.games.pipeline import Pipeline
-from app.games.store.past import Past
+from app.games.store.changes import ChangeStore
 from app.games.store.queries import GameStore
 from app.games.store.rows import NO_EXTRAS, Quotas
 from app.games.store.writer import Writer
@@ -39,7 +39,7 @@ class Parts:
         profiles = Profiles(PlayerStore(database))
         self.loader = GameLoader(
             GameStore(database),
-            Past(database),
+            ChangeStore(database),
             profiles,
             CacheValidity(),
             KnownOutages(),
@@ -48,7 +48,7 @@ class Parts:
         )
         self.writer, hub = Writer(database, tasks), Hub(self.loader, tasks)
         self.pipeline = Pipeline(
-            self.loader, self.writer, hub, Notices(), tasks, Patience(0, 0, 0, 0), Quotas()
+            self.loader, self.writer, hub, Notices(), tasks, IdleLimits(0, 0, 0, 0), Quotas()
         )
 
     async def start_games(self, count):

@@ -7,9 +7,8 @@ import pytest
 from app.db.database import Database
 from app.db.url import parse_address
 from app.jobs import runner
-from app.jobs.runner import Runner
-from app.jobs.store import LEASE, Job, JobStore, Retry
-from app.jobs.workers import OneAtATime
+from app.jobs.runner import OneAtATime, Runner
+from app.jobs.store import LEASE, Job, JobStore, Retry, add_jobs
 from app.runtime import clock
 from app.runtime.tasks import Tasks
 from tests.support.callers import eventually
@@ -21,7 +20,9 @@ from tests.support.servers import boardroom
 async def store(database_url):
     assert boardroom("migrate", database_url=database_url).returncode == 0
     database = Database(parse_address(database_url))
-    yield JobStore(database)
+    store = JobStore(database)
+    store.schedule = lambda job: database.transact(lambda each: add_jobs(database, each, [job]))
+    yield store
     await database.close()
 
 
@@ -36,8 +37,9 @@ async def test_a_lease_keeps_others_off_and_a_lost_one_changes_nothing(store):
     (taken_over,) = await store.claim("kind", 9, LEASE + 30)
     assert taken_over == first._replace(tries=2)
     assert await store.renew("kind", [first, second], LEASE + 30) == {second}
-    await store.settle("kind", {first: Retry(0), second: [Job("next", "step", 0)]})
-    assert await store.kinds_due(LEASE + 30, but=()) == ["next"]
+    await store.settle("kind", {first: Retry(0), second: None})
+    assert await store.kinds_due(LEASE + 30, but=()) == []
+    assert {claim.key for claim in await store.claim("kind", 9, 9 * LEASE)} == {"early", "not yet"}
 
 
 async def test_no_kind_waits_for_another_and_a_dropped_job_is_stopped(
@@ -55,16 +57,13 @@ async def test_no_kind_waits_for_another_and_a_dropped_job_is_stopped(
         if key == "faulty":
             raise ValueError
         done.append(key)
-        return [Job("work:b", "follower", 0)] if key == "leader" else []
 
-    for kind, key in (("a", "endless"), ("b", "faulty"), ("b", "leader")):
+    for kind, key in (("a", "endless"), ("b", "faulty"), ("b", "sound")):
         await store.schedule(Job(f"work:{kind}", key, 0))
-    await store.schedule(Job("of_a_newer_release", "", 0))
     await Runner(store, {"work": OneAtATime(handle)}, tasks).poll()
     await eventually(lambda: asyncio.sleep(0, len(tasks) == 1))
-    assert (done, stopped.is_set()) == (["leader", "follower"], False)
+    assert (done, stopped.is_set()) == (["sound"], False)
     assert count(database_url, f"jobs WHERE key = 'faulty' AND due_at > {clock.now()}") == 1
-    assert count(database_url, "jobs WHERE tries = 0") == 1
 
     await store.drop("work:a")
     await asyncio.wait_for(stopped.wait(), 30)

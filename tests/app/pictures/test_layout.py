@@ -6,10 +6,9 @@ from typing import get_args
 import pytest
 
 import engine
-from app.games.commands import play, seating
+from app.games.commands import play
 from app.games.output.update import Update
-from app.pictures.layout import lay_out
-from app.pictures.seats import TASKS
+from app.pictures.layout import TASKS, lay_out
 from app.pictures.shapes import Box, Name, Text
 from boardroom.wire.rulesets import describe
 from tests.app.games.tables import BOB, EVE, table
@@ -106,7 +105,7 @@ def test_an_aborted_game_keeps_its_secrets_and_waits_for_no_one():
 
 
 def test_a_seat_that_resigned_says_so():
-    game = seating.leave(table(3, BOB, EVE), 0, BOB.id, None, resign=True).game
+    game = play.players_resignation(table(3, BOB, EVE), 0, BOB.id).game
     assert after(game, "bob", 1) == ["resigned"]
 
 

@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 from PIL import Image
 
-from app.pictures.png import as_png, drawable
+from app.pictures.render import as_png, drawable
 from app.pictures.shapes import Box, Drawing, Name, Text
 
 

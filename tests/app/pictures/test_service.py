@@ -4,9 +4,9 @@ import asyncio
 import threading
 
 from app.games.output.update import Update
+from app.pictures.render import as_svg
 from app.pictures.service import Format, Pictures
-from app.pictures.svg import as_svg
-from app.runtime.admission import Admission, request_ticket
+from app.runtime.admission import Admission, request_slot
 from tests.app.games.tables import BOB, after_a_move, table
 from tests.support.callers import PATIENCE
 
@@ -17,9 +17,9 @@ async def test_many_who_ask_at_once_share_one_drawing_and_only_the_first_pays():
     counted = Format("", lambda drawing: drawn.append(drawing) or as_svg(drawing), 1000)
 
     async def ask(caller):
-        async with admission.ticket("reads", caller) as ticket:
-            request_ticket.set(ticket)
-            return await pictures.of(update, counted), ticket.extra_cost
+        async with admission.slot("reads", caller) as slot:
+            request_slot.set(slot)
+            return await pictures.of(update, counted), slot.extra_cost
 
     answers, costs = zip(*await asyncio.gather(*map(ask, "abcde")), strict=True)
     assert (len(drawn), len(set(answers)), costs) == (1, 1, (1000, 0, 0, 0, 0))
@@ -39,14 +39,14 @@ async def test_drawings_go_one_at_a_time_and_hold_up_neither_the_loop_nor_other_
         return as_svg(drawing)
 
     async def ask(game):
-        async with admission.ticket("reads", "ada") as ticket:
-            request_ticket.set(ticket)
+        async with admission.slot("reads", "ada") as slot:
+            request_slot.set(slot)
             return await pictures.of(Update(game), Format("", slowly, 0))
 
     asked = asyncio.gather(*map(ask, games))
     try:
         await under_way.wait()
-        async with admission.ticket("reads", "bob"):
+        async with admission.slot("reads", "bob"):
             assert len(began) == 1
     finally:
         may_end.set()

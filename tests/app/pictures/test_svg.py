@@ -4,8 +4,8 @@ from xml.etree.ElementTree import fromstring
 
 import pytest
 
+from app.pictures.render import as_svg
 from app.pictures.shapes import Drawing, Name
-from app.pictures.svg import as_svg
 
 FAMILY = "\N{WOMAN}\N{ZERO WIDTH JOINER}\N{GIRL}"
 

@@ -9,7 +9,7 @@ from app.runtime.fair_queue import Busy, FairQueue
 
 
 async def test_a_key_with_many_waiters_delays_only_itself():
-    queue, served = FairQueue(1, patience=60), []
+    queue, served = FairQueue(1, timeout=60), []
 
     async def work(key):
         async with queue.turn(key):
@@ -21,7 +21,7 @@ async def test_a_key_with_many_waiters_delays_only_itself():
 
 
 async def test_a_waiter_gives_up_and_leaves_no_trace():
-    queue = FairQueue(1, patience=0)
+    queue = FairQueue(1, timeout=0)
     async with queue.turn("a"):
         with pytest.raises(Busy):
             await queue.enter("b")
@@ -29,7 +29,7 @@ async def test_a_waiter_gives_up_and_leaves_no_trace():
 
 
 async def test_a_long_wait_is_refused_on_arrival_but_a_newcomers_is_short():
-    queue = FairQueue(1, patience=60, foresee=2.5)
+    queue = FairQueue(1, timeout=60, expected_wait=2.5)
     for _ in range(100):
         await queue.enter("a")
         queue.leave(time.monotonic() - 1)
@@ -45,7 +45,7 @@ async def test_a_long_wait_is_refused_on_arrival_but_a_newcomers_is_short():
 
 @pytest.mark.parametrize("when", ["before its turn", "just before", "just after"])
 async def test_a_cancelled_waiter_loses_no_slot(when):
-    queue = FairQueue(1, patience=60)
+    queue = FairQueue(1, timeout=60)
     since = await queue.enter("a")
     cancelled, patient = (asyncio.create_task(queue.enter(key)) for key in "bc")
     await asyncio.sleep(0)
@@ -60,7 +60,7 @@ async def test_a_cancelled_waiter_loses_no_slot(when):
 
 
 async def test_growing_lets_waiters_in():
-    queue = FairQueue(1, patience=60)
+    queue = FairQueue(1, timeout=60)
     waiters = asyncio.gather(*(queue.enter("a") for _ in range(3)))
     await asyncio.sleep(0)
     queue.resize(3)

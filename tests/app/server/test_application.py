@@ -140,7 +140,7 @@ async def test_a_large_answer_is_compressed_for_those_who_ask(
         assert ("Accept-Encoding" in reply.headers["vary"], bool(reply.json())) == (True, True)
 
 
-async def test_a_route_answers_alike_with_the_shortcut_and_without(visitor):
+async def test_a_route_answers_alike_on_the_fast_path_and_off_it(visitor):
     table = await Table.open(visitor)
     for path in (f"/v1/games/{table.id}", f"/v1/games/{table.id}/events", "/v1/games/no", "/v1/me"):
         direct, checked = await table.mover.get(path), await table.mover.get(path, unknown=1)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import h11
 import pytest
 
-from app.server.shedding import Shedder
+from app.server.admission import Shedder
 
 PEER = "192.0.2.1"
 
@@ -16,14 +16,14 @@ def request(*headers, start="GET /v1/games/one HTTP/1.1"):
 
 
 @pytest.fixture
-def ticket():
-    return SimpleNamespace(is_hopeless=True)
+def slot():
+    return SimpleNamespace(would_refuse=True)
 
 
 @pytest.fixture
-def shedder(ticket):
+def shedder(slot):
     shedder = Shedder()
-    shedder.remember(PEER, request("X-Request-Id: 1"), ticket)
+    shedder.remember(PEER, request("X-Request-Id: 1"), slot)
     return shedder
 
 
@@ -37,8 +37,8 @@ def test_any_read_of_the_same_caller_gets_a_well_formed_503(shedder):
     assert (json.loads(body.data)["code"], end) == ("unavailable", h11.EndOfMessage())
 
 
-def test_it_is_let_in_as_soon_as_its_lane_has_room(shedder, ticket):
-    ticket.is_hopeless = False
+def test_it_is_let_in_as_soon_as_its_lane_has_room(shedder, slot):
+    slot.would_refuse = False
     assert shedder.refusal(PEER, request()) is None
 
 

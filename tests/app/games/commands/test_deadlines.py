@@ -3,8 +3,8 @@
 import pytest
 
 import engine
-from app.games.commands import play, seating
-from app.games.commands.deadlines import Patience, due_at, on_due
+from app.games.commands import play
+from app.games.commands.deadlines import IdleLimits, due_at, on_due
 from app.games.commands.outages import KnownOutages, Outage, without_overlaps
 from boardroom.bots import house
 from tests.app.games.tables import (
@@ -20,11 +20,11 @@ from tests.app.games.tables import (
     without,
 )
 
-PATIENCE = Patience(waiting=5000, abandoned=9000, bot=100, searching_bot=700)
+IDLE_LIMITS = IdleLimits(waiting=5000, abandoned=9000, bot=100, searching_bot=700)
 
 
 def at(now, game, *outages):
-    return on_due(game, now, PATIENCE, [Outage(*each) for each in outages])
+    return on_due(game, now, IDLE_LIMITS, [Outage(*each) for each in outages])
 
 
 def time_out(game):
@@ -39,13 +39,13 @@ def until_ada_must_act(game):
 
 def test_each_decision_gets_the_whole_time():
     game = table(2, BOB, clock=60)
-    assert due_at(game, PATIENCE) == 60_000
-    assert due_at(after_a_move(game, 45_000), PATIENCE) == 105_000
+    assert due_at(game, IDLE_LIMITS) == 60_000
+    assert due_at(after_a_move(game, 45_000), IDLE_LIMITS) == 105_000
 
 
 def test_neither_chat_nor_a_bystanders_resignation_restarts_the_clock():
     game = play.say(table(3, BOB, EVE, clock=60), 10_000, "ada", "thinking").game
-    assert due_at(seating.leave(game, 20_000, "eve").game, PATIENCE) == 60_000
+    assert due_at(play.players_resignation(game, 20_000, "eve").game, IDLE_LIMITS) == 60_000
 
 
 def test_steady_decides_at_the_deadline_and_not_before():
@@ -67,7 +67,7 @@ def test_timeouts_count_once_in_a_turn_and_three_turns_in_a_row_resign_the_seat(
 
 
 def test_a_seat_shows_for_good_whether_it_was_the_clock_that_resigned_it():
-    game = seating.leave(table(4, BOB, EVE, caller("dan"), clock=1), 0, "dan").game
+    game = play.players_resignation(table(4, BOB, EVE, caller("dan"), clock=1), 0, "dan").game
     while 0 not in game.resigned:
         game = time_out(until_ada_must_act(game)).game
     for _ in range(30):
@@ -76,7 +76,7 @@ def test_a_seat_shows_for_good_whether_it_was_the_clock_that_resigned_it():
     assert game.resigned == (0, 3)
 
 
-@pytest.mark.parametrize("goes", ["leaves", "times out", "is banned"])
+@pytest.mark.parametrize("goes", ["resigns", "times out", "is banned"])
 def test_a_rated_game_is_called_off_if_a_seat_goes_before_its_first_move(goes):
     game = table(3, BOB, EVE, clock=60, rated=True)
     first = game.to_act
@@ -84,13 +84,13 @@ def test_a_rated_game_is_called_off_if_a_seat_goes_before_its_first_move(goes):
         game = after_a_move(game, 0)
     absent = (ADA, BOB, EVE)[game.to_act]
     change = {
-        "leaves": lambda: seating.leave(game, 0, absent.id),
+        "resigns": lambda: play.players_resignation(game, 0, absent.id),
         "times out": lambda: time_out(game),
         "is banned": lambda: at(0, without(game, absent)),
     }[goes]()
     assert (change.game.status, change.move, change.game.resigned) == ("aborted", None, ())
     assert (change.events[-1].reason, change.events[-1].seat) == ("no_show", game.to_act)
-    assert seating.leave(game, 0, game.seats[first].player).game.resigned == (first,)
+    assert play.players_resignation(game, 0, game.seats[first].player).game.resigned == (first,)
 
 
 def test_an_unrated_game_goes_on_without_a_seat_that_never_moves():
@@ -99,7 +99,7 @@ def test_an_unrated_game_goes_on_without_a_seat_that_never_moves():
 
 def test_a_bank_is_drawn_on_only_when_a_decision_overruns():
     game = table(2, BOB, clock=10, bank_seconds=100)
-    assert due_at(game, PATIENCE) == 110_000
+    assert due_at(game, IDLE_LIMITS) == 110_000
     game = after_a_move(game, 9000)
     assert (game.to_act, game.bank_of(0), game.countdown.deadline) == (0, 100_000, 119_000)
     game = after_a_move(game, 49_000)
@@ -150,7 +150,7 @@ def test_a_game_with_no_clock_is_aborted_once_it_has_been_idle(joiners, idle, re
     assert at(1000 + idle - 1, game) is None
     change = at(1000 + idle, game)
     assert (change.game.status, change.events[0].reason, change.by) == ("aborted", reason, "clock")
-    assert due_at(change.game, PATIENCE) is None
+    assert due_at(change.game, IDLE_LIMITS) is None
 
 
 def test_a_long_clock_outlasts_the_idle_limit():
@@ -178,7 +178,7 @@ def test_an_outage_does_not_count_as_idle_time():
 @pytest.mark.parametrize(("bot", "due"), [("steady", 100), ("shark", 700)])
 def test_a_house_bot_has_no_clock_and_falls_due_for_any_replica_to_move(bot, due):
     game = table(2, bots=(bot,), ruleset="too-big-to-fail", first_seat=1, clock=60)
-    assert (game.countdown, due_at(game, PATIENCE), at(10**9, game)) == (None, due, None)
+    assert (game.countdown, due_at(game, IDLE_LIMITS), at(10**9, game)) == (None, due, None)
 
 
 def test_a_player_who_is_gone_loses_a_waiting_seat_and_resigns_one_in_play():

@@ -7,6 +7,7 @@ import pytest
 
 from app.games.commands import create, play
 from app.games.commands.hosting import MAX_REMOVALS, add_bot, cancel, remove, start_early
+from app.games.commands.play import players_resignation as resign
 from app.games.commands.seating import join, leave
 from tests.app.games.tables import ADA, BOB, EVE, caller, refused, seated, table, told, without
 
@@ -68,16 +69,16 @@ def test_the_next_player_takes_over_and_an_empty_table_is_aborted():
     assert refused(join, emptied.game, 0, EVE) == "game_not_playing"
 
 
-def test_leaving_a_game_in_play_resigns_unless_asked_not_to():
+def test_a_game_in_play_is_resigned_and_cannot_be_left():
     game = table(3, BOB, EVE)
-    assert refused(leave, game, 0, "bob", resign=False) == "game_not_waiting"
-    game = leave(game, 0, "bob").game
+    assert refused(leave, game, 0, "bob") == "game_not_waiting"
+    game = resign(game, 0, "bob").game
     assert (game.status, game.resigned) == ("playing", (1,))
-    assert leave(game, 0, "bob") is None
+    assert resign(game, 0, "bob") is None
 
 
 def test_the_last_seat_that_has_not_resigned_wins():
-    game = leave(leave(table(3, BOB, EVE), 0, "ada").game, 0, "bob").game
+    game = resign(resign(table(3, BOB, EVE), 0, "ada").game, 0, "bob").game
     result = game.state.result
     assert (game.status, result.reason, result.standings[0].seat) == ("finished", "resignation", 2)
     assert [standing.rank > 1 for standing in result.standings] == [False, True, True]
@@ -85,7 +86,7 @@ def test_the_last_seat_that_has_not_resigned_wins():
 
 
 def test_a_game_with_only_house_bots_left_is_aborted():
-    change = leave(table(3, bots=("steady", "steady")), 0, "ada")
+    change = resign(table(3, bots=("steady", "steady")), 0, "ada")
     assert (change.game.status, change.events[-1].reason) == ("aborted", "only_bots_left")
 
 

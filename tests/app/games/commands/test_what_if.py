@@ -54,7 +54,7 @@ def answer(game, moves):
     if tried is None:
         return "null", None
     update = Update(*tried)
-    return "shown", (update.shown_to(player, previews=True), update.events_json(player))
+    return "shown", (update.shown_to(player, previews=True), update.move_result(player))
 
 
 @pytest.mark.parametrize("ruleset", engine.RULESETS)

@@ -66,23 +66,6 @@ def here(stored):
     return hub.Hub(stored, Tasks())
 
 
-async def test_one_read_covers_a_move_and_the_next_that_ends_the_turn(here, stored, monkeypatch):
-    monkeypatch.setattr(hub, "_SECONDS_FOR_THE_REST_OF_A_TURN", 3600)
-    news, stored.seq = follow(here, "a"), 2
-    here.hear_soon("a", 2)
-    await asyncio.sleep(0)
-    stored.seq = 4
-    here.hear("a", 4)
-    assert (await news(4), stored.reads) == ([(2, 3, 4)], [["a"]])
-
-
-async def test_it_comes_by_itself_if_the_player_stops_to_think(here, stored, monkeypatch):
-    monkeypatch.setattr(hub, "_SECONDS_FOR_THE_REST_OF_A_TURN", 0)
-    news, stored.seq = follow(here, "a"), 2
-    here.hear_soon("a", 2)
-    assert await news(2) == [(2,)]
-
-
 def refuse(_):
     raise Unavailable
 

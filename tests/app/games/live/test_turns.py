@@ -4,7 +4,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from app.games.commands import deadlines, play, seating
-from app.games.live.turns import TurnFilter
+from app.games.live.feed import TurnFilter
 from tests.app.games.tables import BOB, EVE, after_a_move, table
 from tests.support.callers import ok
 from tests.support.records import RECORDS
@@ -29,7 +29,7 @@ def test_a_seat_hears_of_its_standing_and_its_turns_and_a_spectator_of_all():
         assert told(game) == [game.to_act == 0, game.to_act == 1, True]
     while game.to_act == 1:
         game = deadlines.on_due(
-            game, game.countdown.deadline, deadlines.Patience(0, 0, 0, 0), ()
+            game, game.countdown.deadline, deadlines.IdleLimits(0, 0, 0, 0), ()
         ).game
         assert told(game) == [False, True, True]
     assert told(play.resign(game, 0, 0, "player").game) == [True, False, True]

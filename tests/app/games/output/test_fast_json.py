@@ -6,7 +6,6 @@ import pytest
 
 import engine
 from app.games.commands import create, play, seating
-from app.games.output import fast_json
 from app.games.output.update import Update
 from app.players.tokens import Caller
 from app.runtime.clock import as_datetime
@@ -53,8 +52,7 @@ def entries_of(change, seat):
 
 @pytest.mark.parametrize("number", range(0, len(RECORDS), 3))
 def test_the_quick_json_is_that_of_the_dataclasses(number, monkeypatch):
-    if number % 9 == 0:  # The caches overflow, and moves that they let go leave their ids free.
-        monkeypatch.setattr(fast_json, "_MOST_MOVES", 3)
+    if number % 9 == 0:  # The cache overflows.
         monkeypatch.setattr(view_json, "_MOST_HANDS", 3)
     settings = {"visibility": "private", "clock": Clock(60)} if number % 2 else {}
     changes = list(changes_of(engine.load_record(RECORDS[number]), **settings))

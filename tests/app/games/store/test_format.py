@@ -1,4 +1,4 @@
-"""Games as stored JSON: reading what earlier and later releases wrote."""
+"""Games as stored JSON."""
 
 import json
 
@@ -27,18 +27,6 @@ def game_in(snapshot):
     return stored.game(GAME.setup, GAME.people)
 
 
-def test_a_set_up_is_read_despite_a_key_from_a_later_release():
-    assert setup_with(label="Friday") == GAME.setup
-
-
-def test_a_snapshot_is_read_despite_items_from_a_later_release():
-    snapshot = json.loads(ROW.snapshot)
-    _, seats, at_the_table, state = snapshot
-    for part in (snapshot, *seats, at_the_table, at_the_table[4], state, state[1]):
-        part.append("later")
-    assert game_in(snapshot) == CHANGE.game
-
-
 def test_a_game_with_an_unknown_rule_is_not_played_by_other_rules():
     with pytest.raises(Damaged, check=lambda error: "third_bonus" in str(error.__cause__)):
         setup_with(rules={"ruleset": "mergers", "options": {"third_bonus": "on"}})
@@ -48,39 +36,19 @@ def test_a_newer_format_is_refused():
     with pytest.raises(Damaged, check=lambda error: "format 99" in str(error.__cause__)):
         setup_with(format=99)
     with pytest.raises(Damaged, check=lambda error: "format 99" in str(error.__cause__)):
-        game_in([99])
-
-
-def test_an_older_format_goes_through_each_upgrade_after_it(monkeypatch):
-    upgrades = [
-        lambda old: old | {"lot": old["lot"] + 1},
-        lambda old: old | {"lot": 10 * old["lot"]},
-    ]
-    monkeypatch.setattr(format, "SETUP_UPGRADES", upgrades)
-    assert (
-        json.loads(format.archived_setup_json(GAME.id, format.setup_json(GAME.setup)))["format"]
-        == 3
-    )
-    assert [setup_with(format=number, lot=1).lot for number in (1, 2, 3)] == [20, 10, 1]
+        game_in([99, *json.loads(ROW.snapshot)[1:]])
 
 
 @pytest.mark.parametrize(
-    ("settings", "formats"),
+    "settings",
     [
-        ({"label": "Friday", "rated": True}, (1, 1)),
-        ({"bank_seconds": 9}, (2, 1)),
-        ({"shuffle_seats": True}, (2, 1)),
-        ({"host_plays": False}, (2, 1)),
-        ({"invited": ("bob",)}, (1, 2)),
+        {"label": "Friday", "rated": True},
+        {"bank_seconds": 9, "shuffle_seats": True},
+        {"host_plays": False, "invited": ("bob",)},
     ],
 )
-def test_only_a_game_that_an_earlier_release_would_get_wrong_is_in_format_2(settings, formats):
+def test_a_game_comes_back_as_it_was_stored(settings):
     game = table(3, clock=60, **settings)
-    setup, row = format.setup_json(game.setup), format.change_row(Change(game, (), "player"))
-    assert (json.loads(setup)["format"], json.loads(row.snapshot)[0]) == formats
-    assert (
-        format.Snapshot(game.id, row).game(
-            format.load_setup(GAME.id, setup), game.people, game.label
-        )
-        == game
-    )
+    setup = format.load_setup(game.id, format.setup_json(game.setup))
+    row = format.change_row(Change(game, (), "player"))
+    assert format.Snapshot(game.id, row).game(setup, game.people, game.label) == game

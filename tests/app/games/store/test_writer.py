@@ -9,7 +9,6 @@ import sqlalchemy as sa
 
 from app.db.database import Database, Unavailable
 from app.db.migrate import prepare
-from app.db.notices import CHANNEL, from_payload
 from app.db.schema.games import changes, games
 from app.db.url import parse_address
 from app.games.store.batch import commit_batch
@@ -80,20 +79,6 @@ async def test_the_check_fails_while_no_move_can_be_stored_though_some_are_tryin
 
         cluster.sql(cluster.url("postgres"), f"{admit} true")
         assert await asyncio.gather(writer.commit(commit(0, 0)), writer.check()) == [True, None]
-
-
-@pytest.mark.parametrize("kinds", [["game", "game"], ["game", "step", "step"]])
-async def test_only_a_busy_batch_lets_news_wait_and_never_that_of_a_turn(cluster, kinds):
-    async with opened(cluster.new_database()) as database:
-        await store_games(database, len(kinds))
-        listener, heard = await database.direct.open(), asyncio.Queue()
-        await listener.add_listener(CHANNEL, lambda *told: heard.put_nowait(told[-1]))
-        await commit_batch(
-            database, [commit(n, 0)._replace(turn_passes=n == 0) for n in range(len(kinds))]
-        )
-        notices = from_payload(await asyncio.wait_for(heard.get(), 30))
-        listener.terminate()
-    assert sorted(notices) == [(kind, id_of(n), "1") for n, kind in enumerate(kinds)]
 
 
 @pytest.mark.parametrize("stored", [60, 100_000])

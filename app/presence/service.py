@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from app.attendance.store import AttendanceStore
 from app.games.game import Game
 from app.games.loader import GameLoader
 from app.players.profiles import PLAYER_ID, profile_fields
+from app.presence.store import PresenceStore
 from app.presence.tracker import Tracker
 from app.runtime import clock
 from boardroom.wire.players import Profile
@@ -13,8 +13,8 @@ from boardroom.wire.presence import OnlineBots, Presence, SeatPresence
 from boardroom.wire.problems import Refusal
 
 
-class Online:
-    def __init__(self, tracker: Tracker, loader: GameLoader, store: AttendanceStore) -> None:
+class PresenceService:
+    def __init__(self, tracker: Tracker, loader: GameLoader, store: PresenceStore) -> None:
         self._tracker, self._loader, self._store = tracker, loader, store
 
     async def at_table(self, game_id: str, viewer: str | None, invite: str | None) -> Presence:

@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
-from app.attendance.store import AttendanceStore
 from app.presence.sightings import LINGER, Sighting
+from app.presence.store import PresenceStore
 from app.presence.tracker import Tracker
 from app.runtime import clock
 from app.runtime.clock import Millis
@@ -20,7 +20,7 @@ class Absences:
 
     def __init__(
         self,
-        store: AttendanceStore,
+        store: PresenceStore,
         tracker: Tracker,
         outages: Callable[[], Awaitable[Sequence[tuple[Millis, Millis]]]],
         free_seat: Callable[[str, str], Awaitable[object]],

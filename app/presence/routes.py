@@ -2,7 +2,6 @@
 
 from fastapi import Response
 
-from app.attendance.service import Online
 from app.games import examples
 from app.games.routes.parameters import Invite
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
@@ -11,6 +10,7 @@ from app.http.routing import Answer, Routes, Service
 from app.players.auth import Viewer
 from app.players.examples import BOT
 from app.players.tokens import id_of
+from app.presence.service import PresenceService
 from boardroom.wire.players import Profile
 from boardroom.wire.presence import OnlineBots, Presence
 
@@ -28,7 +28,7 @@ def _one_bot() -> OnlineBots:
     problems=["game_not_found"],
 )
 async def see_who_is_at_the_table(
-    game_id: str, online: Service[Online], viewer: Viewer, invite: Invite = None
+    game_id: str, online: Service[PresenceService], viewer: Viewer, invite: Invite = None
 ) -> Response:
     """Which seats' players are online. A socket can follow this with `watch_presence`."""
     return answer(await online.at_table(game_id, id_of(viewer), invite))
@@ -36,7 +36,7 @@ async def see_who_is_at_the_table(
 
 @routes.get("/bots/online", "listOnlineBots", Answer(OnlineBots, _one_bot))
 async def list_the_bots_online(
-    online: Service[Online], _: Viewer, cursor: Cursor = None, limit: Limit = DEFAULT_PAGE
+    online: Service[PresenceService], _: Viewer, cursor: Cursor = None, limit: Limit = DEFAULT_PAGE
 ) -> Response:
     """Players of kind `bot` with a socket open at `/v1/ws?accepting=true`. They can be invited."""
     return answer(await online.bots(cursor, limit))

@@ -1,7 +1,6 @@
 import pytest
 
-from app.attendance.live_presence import LivePresence
-from app.socket.attendee import AttendanceServices, Attendee
+from app.presence.live import LivePresence, PresenceWatches
 from boardroom.wire.presence import Presence
 from boardroom.wire.problems import Refusal
 
@@ -13,11 +12,10 @@ class EmptyTables:
 
 async def test_a_socket_follows_only_so_many_tables_and_none_once_it_has_left():
     queued = []
-    services = AttendanceServices(None, LivePresence(EmptyTables(), None), None)
-    attendee = Attendee(services, None, queued.append, most=2)
+    watches = PresenceWatches(LivePresence(EmptyTables(), None), None, queued.append, most=2)
 
     async def watch(game_id):
-        await attendee.watch_presence(game_id, None, lambda: None)
+        await watches.watch(game_id, None, lambda: None)
 
     for game_id in "abab":
         await watch(game_id)
@@ -26,7 +24,7 @@ async def test_a_socket_follows_only_so_many_tables_and_none_once_it_has_left():
     assert refused.value.code == "too_many_watches"
     assert [bool(message()) for message in queued] == [False, False, True, True]
 
-    attendee.unwatch_presence("a")
+    watches.unwatch("a")
     await watch("c")
-    attendee.leave()
+    watches.close()
     assert queued[-1]() is None

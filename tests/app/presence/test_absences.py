@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.attendance.absences import Absences
+from app.presence.absences import Absences
 from tests.app.presence.replicas import site_on
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.players.entry import Entry
+from app.players.site_policy import SitePolicy
 from app.runtime.limits import Limits
 from app.settings import Settings
 from boardroom.wire.problems import Refusal
@@ -13,7 +13,7 @@ CODE = "café 42"
 
 
 def entry(**settings):
-    return Entry(Settings(**settings), Limits(enabled=True))
+    return SitePolicy(Settings(**settings), Limits(enabled=True))
 
 
 def outcome(site, code, address="here"):

@@ -2,9 +2,9 @@
 
 import json
 
-from app.attendance.live_invitations import InvitationWatch
 from app.games.commands import create
 from app.games.game import Seat
+from app.games.live.invitations import InvitationWatch
 from app.games.output.update import Update
 from app.players.examples import ADA, BOT
 from app.players.profiles import Person

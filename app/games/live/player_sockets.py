@@ -19,7 +19,7 @@ _AT_A_TIME = 500
 
 
 @dataclass(slots=True, eq=False)
-class Visitor:
+class PlayerSocket:
     """A socket with a player behind it."""
 
     caller: Caller
@@ -30,66 +30,66 @@ class Visitor:
     """Games joined before the socket has been greeted; None afterwards."""
 
 
-class Visitors:
+class PlayerSockets:
     def __init__(self, hub: Hub, store: GameStore, tokens: Tokens, tasks: Tasks) -> None:
         self._hub, self._store, self._tokens, self._tasks = hub, store, tokens, tasks
-        self._visitors: dict[str, list[Visitor]] = {}
+        self._sockets: dict[str, list[PlayerSocket]] = {}
 
-    def arrive(self, visitor: Visitor) -> None:
-        self._visitors.setdefault(visitor.caller.id, []).append(visitor)
+    def arrive(self, socket: PlayerSocket) -> None:
+        self._sockets.setdefault(socket.caller.id, []).append(socket)
 
-    def greeted(self, visitor: Visitor) -> None:
-        joined, visitor.seated_meanwhile = visitor.seated_meanwhile, None
+    def greeted(self, socket: PlayerSocket) -> None:
+        joined, socket.seated_meanwhile = socket.seated_meanwhile, None
         for game_id in joined or ():
-            self._seat(visitor, game_id, just_now=True)
+            self._seat(socket, game_id, just_now=True)
 
-    def leave(self, visitor: Visitor) -> None:
-        theirs = self._visitors[visitor.caller.id]
-        theirs.remove(visitor)
+    def leave(self, socket: PlayerSocket) -> None:
+        theirs = self._sockets[socket.caller.id]
+        theirs.remove(socket)
         if not theirs:
-            del self._visitors[visitor.caller.id]
+            del self._sockets[socket.caller.id]
 
     def seated(self, game_id: str, player: str) -> None:
-        for visitor in self._visitors.get(player, ()):
-            self._seat(visitor, game_id, just_now=True)
+        for socket in self._sockets.get(player, ()):
+            self._seat(socket, game_id, just_now=True)
 
     def player_changed(self, player: str) -> None:
         self._tasks.spawn(self._hub.player_changed(player))
-        if player in self._visitors:
+        if player in self._sockets:
             self._tasks.spawn(self._recheck_tokens([player]))
 
     async def recheck(self) -> None:
         for ids in in_chunks(self._hub.followed):
             await self._hub.recheck(ids, self._store)
-        for players in in_chunks(self._visitors):
+        for players in in_chunks(self._sockets):
             await self._recheck_tokens(players)
             await self._recheck_seats(players)
 
     async def _recheck_tokens(self, players: list[str]) -> None:
-        callers = {visitor.caller for visitor in self._visitors_of(players)}
+        callers = {socket.caller for socket in self._sockets_of(players)}
         ended = {caller.token_hash for caller in await self._tokens.find_ended(callers)}
-        for visitor in self._visitors_of(players) if ended else ():
-            if visitor.caller.token_hash in ended:
-                visitor.expel()
+        for socket in self._sockets_of(players) if ended else ():
+            if socket.caller.token_hash in ended:
+                socket.expel()
 
     async def _recheck_seats(self, players: list[str]) -> None:
         games: dict[str, set[str]] = {}
         for game_id, player in await self._store.open_seats(players):
             games.setdefault(player, set()).add(game_id)
-        for visitor in self._visitors_of(players):
-            theirs = games.get(visitor.caller.id, set())
-            visitor.subscriptions.forget_unwatched(but=theirs)
-            for game_id in filter(visitor.subscriptions.lacks, theirs):
-                self._seat(visitor, game_id, just_now=False)
+        for socket in self._sockets_of(players):
+            theirs = games.get(socket.caller.id, set())
+            socket.subscriptions.forget_unwatched(but=theirs)
+            for game_id in filter(socket.subscriptions.lacks, theirs):
+                self._seat(socket, game_id, just_now=False)
 
-    def _seat(self, visitor: Visitor, game_id: str, *, just_now: bool) -> None:
-        if visitor.seated_meanwhile is None:
-            self._tasks.spawn(visitor.subscriptions.take_seat(game_id, just_now=just_now))
+    def _seat(self, socket: PlayerSocket, game_id: str, *, just_now: bool) -> None:
+        if socket.seated_meanwhile is None:
+            self._tasks.spawn(socket.subscriptions.take_seat(game_id, just_now=just_now))
         else:
-            visitor.seated_meanwhile.append(game_id)
+            socket.seated_meanwhile.append(game_id)
 
-    def _visitors_of(self, players: list[str]) -> list[Visitor]:
-        return [visitor for player in players for visitor in self._visitors.get(player, ())]
+    def _sockets_of(self, players: list[str]) -> list[PlayerSocket]:
+        return [socket for player in players for socket in self._sockets.get(player, ())]
 
 
 def in_chunks(items: Iterable[T]) -> Iterator[list[T]]:

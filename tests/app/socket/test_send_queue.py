@@ -2,7 +2,7 @@
 
 import asyncio
 
-from app.socket import sender
+from app.socket import send_queue
 
 
 class Queue:
@@ -19,8 +19,8 @@ class Queue:
 
 
 async def test_a_bounded_group_is_encoded_before_any_of_it_is_written(monkeypatch):
-    monkeypatch.setattr(sender, "_SOCKETS_AT_ONCE", 2)
-    steps, sending = [], sender.Sender()
+    monkeypatch.setattr(send_queue, "_SOCKETS_AT_ONCE", 2)
+    steps, sending = [], send_queue.Flusher()
     queues = [Queue(name, steps) for name in "abc"]
     for queue in queues:
         sending.send_soon(queue)
@@ -29,7 +29,7 @@ async def test_a_bounded_group_is_encoded_before_any_of_it_is_written(monkeypatc
 
 
 async def test_a_socket_that_gets_news_during_a_round_is_served_in_the_next():
-    steps, sending = [], sender.Sender()
+    steps, sending = [], send_queue.Flusher()
     first, late = Queue("first", steps), Queue("late", steps)
     first.write = lambda _: sending.send_soon(late)
     sending.send_soon(first)

@@ -53,7 +53,7 @@ SELECT news.* FROM unnest($1::text[], $2::int[]) AS asked (game, after), LATERAL
 """
 
 
-class Past:
+class ChangeStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -4,18 +4,16 @@ import asyncio
 from collections.abc import Mapping
 from contextlib import suppress
 
-from app.attendance.live_presence import Announce
-from app.attendance.store import AttendanceStore
-from app.games.live.visitors import in_chunks
+from app.games.live.feed import Announce
+from app.games.live.player_sockets import in_chunks
 from app.games.loader import GameLoader
 from app.games.output.update import Update
-from app.runtime.gatherer import Gatherer
+from app.games.store.queries import GameStore
+from app.runtime.batcher import BatchLoader
 from app.runtime.tasks import Tasks
 from boardroom.wire.messages import InvitationEndedMessage
 from boardroom.wire.problems import Refusal
 from engine import to_json
-
-_MESSAGE = b'{"type":"invitation","game":%b}'
 
 
 class InvitationWatch:
@@ -53,7 +51,7 @@ class InvitationWatch:
         if self._ended:
             message = to_json(InvitationEndedMessage(self._ended.pop(0)))
         elif self._unsent:
-            message = _MESSAGE % self._unsent.pop(next(iter(self._unsent))).game_json(self.player)
+            message = self._unsent.pop(next(iter(self._unsent))).invitation(self.player)
         self._announce_any()
         return message
 
@@ -61,10 +59,10 @@ class InvitationWatch:
 class LiveInvitations:
     """The `invitations` table is the truth. A notice only says when to compare with it."""
 
-    def __init__(self, store: AttendanceStore, loader: GameLoader, tasks: Tasks) -> None:
+    def __init__(self, store: GameStore, loader: GameLoader, tasks: Tasks) -> None:
         self._store, self._loader, self._tasks = store, loader, tasks
         self._watches: dict[str, list[InvitationWatch]] = {}
-        self._comparisons = Gatherer(self._compare, tasks)
+        self._comparisons = BatchLoader(self._compare, tasks)
         self._one_at_a_time = asyncio.Lock()
         """Or an older reading could be applied after a newer one."""
 

@@ -6,7 +6,7 @@ from app.db.database import Database
 from app.db.migrate import prepare
 from app.db.schema.games import changes, games
 from app.db.url import parse_address
-from app.games.store.past import NO_EVENTS, Past
+from app.games.store.changes import NO_EVENTS, ChangeStore
 from app.games.store.rows import ChangeRow
 
 MOVE, CHAT = '[{"type":"tile_placed"}]', '[{"type":"chat"}]'
@@ -30,7 +30,7 @@ async def past(cluster):
         await connection.execute(changes.insert(), rows[::-1])
 
     await database.transact(store)
-    yield Past(database)
+    yield ChangeStore(database)
     await database.close()
 
 

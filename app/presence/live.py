@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
-from app.attendance.service import Online
 from app.games.game import Game
-from app.games.live.visitors import in_chunks
+from app.games.live.feed import Announce
+from app.games.live.player_sockets import in_chunks
 from app.games.loader import GameLoader
+from app.presence.service import PresenceService
 from boardroom.wire.messages import PresenceMessage
 from boardroom.wire.presence import Presence
+from boardroom.wire.problems import Refusal
 from engine import to_json
 
 POLL_SECONDS = 2
-
-Announce: TypeAlias = Callable[[Callable[[], bytes | None]], None]
-"""Tells a socket that the function has a message for it, to be asked for when it can be sent."""
 
 
 @dataclass(slots=True, eq=False)
@@ -43,9 +41,9 @@ class PresenceWatch:
 
 
 class LivePresence:
-    """It polls, since going offline is the passing of time, of which no one could send a notice."""
+    """It polls, because a player goes offline when time passes, and that sends no notice."""
 
-    def __init__(self, online: Online, loader: GameLoader) -> None:
+    def __init__(self, online: PresenceService, loader: GameLoader) -> None:
         self._online, self._loader = online, loader
         self._watches: dict[str, set[PresenceWatch]] = {}
         self._settled: dict[str, Game] = {}
@@ -81,3 +79,35 @@ class LivePresence:
                         self.unwatch(watch)
                     elif watch.latest is not None:
                         watch.offer(presence)
+
+
+class PresenceWatches:
+    """The tables whose presence one socket follows."""
+
+    def __init__(
+        self, live: LivePresence, player: str | None, announce: Announce, most: float
+    ) -> None:
+        self._live, self._player, self._announce, self._most = live, player, announce, most
+        self._tables: dict[str, PresenceWatch] = {}
+
+    async def watch(
+        self, game_id: str, invite: str | None, acknowledge: Callable[[], None]
+    ) -> None:
+        """Start or restart following a table. A refusal leaves the old watch as it was."""
+        if game_id not in self._tables and len(self._tables) >= self._most:
+            detail = f"one socket follows the presence of at most {self._most} games; unwatch one"
+            raise Refusal("too_many_watches", detail)
+        watch = PresenceWatch(game_id, self._player, invite, self._announce)
+        first = await self._live.first_look(watch)
+        self.unwatch(game_id)
+        self._tables[game_id] = watch
+        acknowledge()
+        self._live.watch(watch, first)
+
+    def unwatch(self, game_id: str) -> None:
+        if watch := self._tables.pop(game_id, None):
+            self._live.unwatch(watch)
+
+    def close(self) -> None:
+        for game_id in list(self._tables):
+            self.unwatch(game_id)

@@ -16,7 +16,7 @@ _WAYS_IN = {
 }
 
 
-class Entry:
+class SitePolicy:
     def __init__(self, settings: Settings, limits: Limits) -> None:
         self.site = Site(
             settings.sign_up,
@@ -35,7 +35,7 @@ class Entry:
         if not (code := (code or "").strip()):
             detail = "code: this site needs its sign-up code; ask its operator"
             raise Refusal("sign_up_closed", detail, field="code")
-        # Past the limit the right code is refused too, or a guesser could go on guessing.
+        # ChangeStore the limit the right code is refused too, or a guesser could go on guessing.
         self._wrong_codes.check(address)
         if len(code) > 4 * len(self._code) or not compare_digest(
             _as_typed_anywhere(code), self._code

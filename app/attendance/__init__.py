@@ -1,1 +1,0 @@
-"""Who is at each table, who has left one, and who is asked to one."""
