@@ -30,9 +30,20 @@ def pytest_runtest_makereport(item):
     return report
 
 
-def _cluster():
+def pytest_runtest_setup(item):
+    """A test that is given "postgres" as a parameter is skipped before it starts anything."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    if any(isinstance(each, str) and each == "postgres" for each in parameters):
+        _need_postgres()
+
+
+def _need_postgres():
     if postgres.programs() is None:
         pytest.skip("Postgres is not installed")
+
+
+def _cluster():
+    _need_postgres()
     return postgres.scratch_cluster()
 
 

@@ -21,8 +21,10 @@ def npm(*arguments, cwd):
 
 @pytest.fixture(scope="session")
 def project(tmp_path_factory):
-    if not (shutil.which("npm") and (ROOT / "node_modules/typescript").exists()):
-        pytest.skip("TypeScript is not installed; scripts/check-web installs it")
+    if not (shutil.which("node") and shutil.which("npm")):
+        pytest.skip("Node and npm are not both installed")
+    if not (ROOT / "node_modules/typescript").exists():
+        pytest.skip("TypeScript is not installed; scripts/test installs it")
     folder = tmp_path_factory.mktemp("project")
     with (ROOT / "sdk/js/build.mjs").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # Every worker's build empties the same dist/.

@@ -19,9 +19,8 @@ def block(language, holding):
     return found
 
 
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
 def test_the_curl_lines_play_a_move_against_a_bot(server):
-    if not shutil.which("curl"):
-        pytest.skip("curl is not installed")
     lines = block("sh", "curl").replace("http://localhost:8000", server.url)
     answer = json.loads(subprocess.check_output(["sh", "-ec", "export no_proxy='*'\n" + lines]))
     assert answer["events"][0]["type"] == "tile_placed"

@@ -11,7 +11,7 @@ from playwright.async_api import async_playwright
 from tests.support.callers import Caller
 from tests.support.transport import http_client
 from tests.web.network import Network
-from tests.web.tabs import CHROMIUM, DESKTOP, Tab
+from tests.web.tabs import AXE, CHROMIUM, DESKTOP, Tab
 
 # This list replaces Playwright's own, so it repeats the part of that which matters here.
 UNWANTED_FEATURES = (
@@ -29,6 +29,8 @@ FLAGS = ["--disable-gpu", f"--disable-features={','.join(UNWANTED_FEATURES)}"]
 async def browser():
     if CHROMIUM is None:
         pytest.skip("Chromium is not installed")
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed; scripts/test installs it where there is npm")
     async with (
         async_playwright() as playwright,
         await playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS) as running,

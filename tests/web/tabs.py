@@ -157,8 +157,6 @@ class Tab:
 
     async def faults(self):
         """What axe-core finds serious, and anything that makes the page scroll sideways."""
-        if not AXE.exists():
-            pytest.skip("axe-core is not installed; scripts/check-web installs it")
         if not await self.page.evaluate("'axe' in window"):
             await self.page.evaluate(AXE.read_text())
         return await self.page.evaluate(_AUDIT)
