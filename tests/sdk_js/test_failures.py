@@ -1,10 +1,14 @@
 """What the client does when the network, the server or its caller fails it."""
 
+import asyncio
 import itertools
 import json
+import signal
+
+import pytest
 
 from tests.boardroom.client.proxies import Cut, Proxy, first, page
-from tests.support.callers import PASSWORD, ok
+from tests.support.callers import PASSWORD, PATIENCE, ok
 from tests.support.tables import Table
 
 PRELUDE = """
@@ -20,7 +24,7 @@ async def said_by(process):
     return [json.loads(line) for line in (await process.succeeds()).splitlines()]
 
 
-async def test_a_lost_answer_makes_one_game_one_move_and_one_line_of_chat(node, proxy, visitor):
+async def test_a_lost_answer_makes_one_game_move_line_and_resignation(node, proxy, visitor):
     ada, lost = await visitor.sign_up(), set()
 
     def lose_each_first_answer(request, body):
@@ -37,10 +41,11 @@ async def test_a_lost_answer_makes_one_game_one_move_and_one_line_of_chat(node, 
     say(events[0].type, await client.move(game, game.legal_moves[1]));
     const chat = { path: { game_id: game.id }, body: { text: "hello" } };
     say(await client.call("post", "/v1/games/{game_id}/chat", chat).catch(failure));
+    say((await client.call("post", "/v1/games/{game_id}/resign", { path: chat.path })).status);
     """
     said = await said_by(await node(PRELUDE + script, proxy.url, ada.token))
 
-    assert said == [["tile_placed", None], ["unreachable"]]
+    assert said == [["tile_placed", None], ["unreachable"], ["finished"]]
     assert [len(proxy.asked(path)) for path in ("/games", "/moves", "/chat")] == [2, 3, 1]
     assert len(ok(await ada.get("/v1/games", player="me"))["items"]) == 1
 
@@ -125,6 +130,9 @@ async def test_logging_in_and_out_and_each_mistake_says_what_is_wrong(node, prox
     await client.logIn(account);
     say(await client.logIn({{ ...account, password: "a wrong one" }}).catch(failure));
     say((await client.call("get", "/v1/me")).id);
+    const change = (body) => client.call("patch", "/v1/me", {{ body }}).then(() => "done", failure);
+    const password = "a newer password";
+    say(await change({{ password }}), await change({{ password, current_password: "{PASSWORD}" }}));
     say(await client.follow("g_none").next().catch(failure));
     say(await client.call("get", "/v1/games/{{game_id}}").catch(failure));
     say(await new Client(new URL("/", url)).call("get", "/v1/me").catch(String));
@@ -140,6 +148,7 @@ async def test_logging_in_and_out_and_each_mistake_says_what_is_wrong(node, prox
         ["unauthenticated", None],
         ["unauthenticated"],
         [ada.id],
+        ["wrong_password", "done"],
         ["game_not_found"],
         ["/v1/games/{game_id} needs path.game_id"],
         [f"Refusal: The answer from {elsewhere} (status 404) is not a Boardroom server's."],
@@ -208,3 +217,30 @@ async def test_a_socket_that_goes_silent_is_noticed_and_so_is_its_return(node, p
     proxy.edit_message = lambda message: [message]
     await table.play(1)
     await follower.says('"online",true')
+
+
+@pytest.mark.parametrize("silent_at", ["the handshake", "an open socket", "the probe"])
+async def test_closing_lets_node_exit_while_the_server_is_silent(node, proxy, silent_at):
+    stalled, silence = asyncio.Event(), b"H"  # The start of an answer that never goes on.
+
+    def stall(request):
+        if silent_at == "the probe" and request.path.endswith("/ws"):
+            return page(502)
+        stalled.set()
+        return None if silent_at == "an open socket" else silence
+
+    proxy.intercept = stall
+    script = """
+    process.once("SIGUSR2", () => client.close());
+    // A request that timed out would end the process too, so none may.
+    AbortSignal.timeout = () => new AbortController().signal;
+    client.on("message", ({ type }) => say(type));
+    client.connect();
+    """
+    closer = await node(PRELUDE + script, proxy.url, "")
+    await asyncio.wait_for(stalled.wait(), PATIENCE)
+    if silent_at == "an open socket":
+        await closer.says("pong")
+        proxy.mute()
+    closer.signal(signal.SIGUSR2)
+    await closer.succeeds()

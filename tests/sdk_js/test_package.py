@@ -1,9 +1,11 @@
 """The package, its types, and the example of docs/javascript.md."""
 
 import asyncio
+import json
 import re
 import subprocess
 
+import boardroom
 from tests.boardroom.client.proxies import Proxy
 from tests.support.callers import PATIENCE, ok
 from tests.support.servers import ROOT
@@ -32,6 +34,12 @@ def block(language):
 def test_the_guide_prints_the_example_and_it_is_short():
     assert block("js") == EXAMPLE
     assert len(EXAMPLE.splitlines()) <= 20
+
+
+def test_the_package_has_the_projects_version():
+    assert (
+        json.loads((ROOT / "sdk/js/package.json").read_text())["version"] == boardroom.__version__
+    )
 
 
 async def test_the_example_finishes_a_game_through_a_restart(node, serve, visit, exits):

@@ -295,7 +295,7 @@ export class Client {
   async #probe() {
     const call = { method: "get", route: "/v1/site" };
     try {
-      await send(this.server, null, call, AbortSignal.timeout(PATIENCE_MS / 4));
+      await this.#attempt(call, null, PATIENCE_MS / 4, this.#running.signal);
     } catch (error) {
       if (!(error instanceof Refusal) || error.code === "unreachable") throw error;
     }

@@ -3,6 +3,7 @@
 /** @import * as Api from "../../types/api.js" */
 import { Refusal, unreachable } from "./refusal.js";
 import { backoff } from "./retry.js";
+import { openSocket } from "./socket.js";
 import { Topic } from "./topic.js";
 
 const POLICY_VIOLATION = 1008;
@@ -36,8 +37,8 @@ export class Connection {
   #owner;
   /** Aborts when the socket is no longer wanted. @type {AbortController | undefined} */
   #wanted;
-  /** @type {WebSocket | undefined} */
-  #wire;
+  /** @type {ReturnType<typeof openSocket> | undefined} */
+  #socket;
   /** @type {Map<unknown, {resolve: (done: void) => void, reject: (why: Refusal) => void}>} */
   #unanswered = new Map();
   #lastId = 0;
@@ -87,7 +88,7 @@ export class Connection {
   check() {
     if (!this.#wanted) return;
     if (this.greeted) this.#ping();
-    else if (!this.#wire) this.#connect();
+    else if (!this.#socket) this.#connect();
   }
 
   /**
@@ -112,7 +113,7 @@ export class Connection {
     this.#hangUp();
     const url = new URL("v1/ws", this.#owner.server);
     url.protocol = url.protocol.replace("http", "ws");
-    const wire = (this.#wire = new WebSocket(url));
+    const { wire } = (this.#socket = openSocket(url));
     wire.onopen = () => this.#send({ type: "auth", token: this.#owner.token() });
     wire.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     wire.onclose = ({ code }) => this.#closed(code);
@@ -123,7 +124,8 @@ export class Connection {
 
   /** @param {Api.ClientMessage} message */
   #send(message) {
-    if (this.#wire?.readyState === WebSocket.OPEN) this.#wire.send(JSON.stringify(message));
+    const wire = this.#socket?.wire;
+    if (wire?.readyState === WebSocket.OPEN) wire.send(JSON.stringify(message));
   }
 
   /** @param {Api.ServerMessage} message */
@@ -190,15 +192,13 @@ export class Connection {
   }
 
   #hangUp() {
-    const wire = this.#wire;
-    if (wire) {
-      wire.onmessage = wire.onclose = wire.onerror = null;
-      // Browsers log an error for a socket that is closed while it is still opening.
-      if (wire.readyState === WebSocket.CONNECTING) wire.onopen = () => wire.close();
-      else wire.close();
+    if (this.#socket) {
+      const { wire, hangUp } = this.#socket;
+      wire.onopen = wire.onmessage = wire.onclose = wire.onerror = null;
+      hangUp();
     }
     this.#cancelNext();
-    this.#wire = this.#pingedAt = this.#complaint = undefined;
+    this.#socket = this.#pingedAt = this.#complaint = undefined;
     this.greeted = false;
     for (const { reject } of this.#unanswered.values()) reject(unreachable());
     this.#unanswered.clear();

@@ -17,7 +17,7 @@ const KEYED = ["/v1/games", "/v1/matchmaking"];
 
 /** A second of these changes nothing more, or leaves only a token that no one holds. */
 const HARMLESS =
-  /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|rematch|fill|what-if|analysis)$/;
+  /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|resign|rematch|fill|what-if|analysis|enable)$/;
 
 /**
  * @param {Call} call
