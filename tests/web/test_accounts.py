@@ -52,7 +52,7 @@ async def test_the_winner_of_a_rated_game_leads_the_loser_on_the_leaderboard(vis
     await tab.shows("Waiting for 1 more player")
     table = Table([winner, loser], ok(await loser.do("join", tab.game)))
     await table.play(6)
-    ok(await loser.do("leave", table.game))
+    ok(await loser.do("resign", table.game))
 
     await tab.page.get_by_role("link", name="Leaderboard").click()
     await expect(tab.page.get_by_role("rowheader", name="Rated ")).to_have_text(
@@ -84,7 +84,8 @@ async def test_a_browser_that_was_closed_says_that_a_new_password_logged_it_out(
     ada = await visitor.new_account("Ada")
     game = await ada.create(visibility="private")
     tab = await browse(await playing_as(ada))
-    ok(await ada.call("PATCH", "/v1/me", {"password": "a newer password"}))
+    change = {"password": "a newer password", "current_password": PASSWORD}
+    ok(await ada.call("PATCH", "/v1/me", change))
 
     await tab.go("games")
     await tab.shows("You were logged out. Log in to see your games.")
@@ -195,7 +196,7 @@ async def test_sessions_data_and_deletion_each_use_a_full_token_and_end_it(visit
     ada = await visitors[0].new_account("Ada")
     game = await ada.create(visibility="private")
     phone = await (await browse((await playing_as(ada)).on(visitors[1].server))).go("games")
-    # A browser that logged in before there were play tokens has a full one.
+    # The page narrows a full token that it finds in storage.
     tab = await (await browse(ada, **PHONE)).go("account")
     await expect(tab.region("Sessions").get_by_role("listitem")).to_have_count(2)
     assert await scopes(ada) == ["play", "play"]

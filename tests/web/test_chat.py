@@ -34,7 +34,7 @@ async def test_a_name_and_a_chat_line_made_of_html_stay_text(visitor, browse):
     await tab.say(LINE)
     await expect(tab.messages.locator("p")).to_have_count(2)
     assert await tab.messages.locator("bdi").all_inner_texts() == [NAME, LINE, "ada", LINE]
-    ok(await mallory.do("leave", game))
+    ok(await mallory.do("resign", game))
     await is_text(tab.region("Result"))
 
 
@@ -78,7 +78,7 @@ async def test_a_deleted_players_lines_go_without_a_reload(visitors, browse, sta
     table = await Table.seat([me, gone, third])
     ok(await gone.do("chat", table.game, {"text": "my address is…"}))
     for player in (gone, third) if status == "finished" else ():
-        ok(await player.do("leave", table.game))
+        ok(await player.do("resign", table.game))
     tab = await (await browse(me)).open(table.game)
     await tab.say("hello")
     await expect(tab.messages.locator("p")).to_have_count(2)

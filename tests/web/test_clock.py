@@ -46,7 +46,7 @@ async def test_one_who_runs_out_of_time_is_warned_and_is_not_said_to_have_resign
     assert re.search(f"moved for you. Ada placed {tiles[0]}.*Miss 2 more turns", warnings)
     assert re.search(f"Ada placed {tiles[1]}.*Miss 1 more turn and you lose your seat", warnings)
 
-    await other.do("leave", game)
+    await other.do("resign", game)
     await expect(tab.region("Result")).to_contain_text("You ran out of time")
     await expect(tab.log).to_contain_text("Ada lost the seat to the clock.")
     await expect(tab.page.get_by_role("main")).not_to_contain_text(re.compile("(You|Ada) resigned"))

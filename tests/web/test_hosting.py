@@ -6,9 +6,11 @@ import httpx
 import pytest
 from playwright.async_api import expect
 
+import boardroom
 from tests.support.servers import ROOT
+from tests.web.forms import link
 from tests.web.hosting import static_host
-from tests.web.tabs import in_browser
+from tests.web.tabs import PHONE, in_browser
 
 INJECTIONS = """async () => {
   const refused = [];
@@ -63,7 +65,9 @@ def test_an_operator_can_turn_the_client_off(serve):
 async def test_the_policy_lets_nothing_be_injected(visitor, browse, elsewhere, host):
     home = None if host == "the server" else f"{elsewhere}?server={visitor.server.url}"
     tab = await (await browse(visitor, home=home)).go()
-    await tab.shows("Own the merger.")
+    if home:
+        await tab.button("Use this server").click()
+    await tab.shows(f"This server runs Boardroom {boardroom.__version__}.")
 
     assert await tab.page.evaluate(INJECTIONS) == [False, True, "block"]
     tab.excuse("Content Security Policy|Trusted")
@@ -84,15 +88,37 @@ async def test_a_copy_on_another_origin_keeps_each_servers_token_apart(
     await tab.page.locator(".board button.playable").first.click()
     await expect(tab.log).to_contain_text("Ada placed")
     await tab.button("Menu").click()
-    await expect(tab.field("Invite link")).to_have_value(re.compile(rf"\?server=.*{first.port}"))
+    await expect(tab.field("Link to watch")).to_have_value(re.compile(rf"\?server=.*{first.port}"))
 
     tab.sent.clear()
     bearers = []
     tab.page.on("request", lambda request: bearers.append(request.headers.get("authorization")))
     await tab.page.goto(f"{elsewhere}?server={second.url}")
+    await tab.button("Use this server").click()
     await tab.shows("No table is waiting")
     assert set(bearers) == {None}
     assert tab.sent[0] == {"type": "auth", "token": None}
+
+
+@in_browser
+async def test_a_server_that_a_link_names_is_sent_nothing_until_the_user_agrees(
+    visitor, browse, elsewhere
+):
+    ada, server = await visitor.sign_up("Ada"), visitor.server
+    tab, asked = await browse(ada, home=f"{elsewhere}?server={server.url}", **PHONE), set()
+    tab.page.on("request", lambda request: asked.add(request.url.split("/")[2]))
+    tab.page.on("websocket", lambda socket: asked.add(socket.url.split("/")[2]))
+    await tab.go("account")
+    await tab.shows(f"names the server at {server.url}/")
+    await link(tab, "Lobby").click()
+    assert await tab.faults() == []
+    await expect(tab.page.locator("input")).to_have_count(0)
+    assert asked == {elsewhere.split("/")[2]}
+
+    await tab.button("Use this server").click()
+    await expect(link(tab, "Ada")).to_be_visible()
+    await tab.page.reload()
+    await tab.shows("Quick match")
 
 
 @in_browser

@@ -80,7 +80,7 @@ async def test_a_phone_keeps_prices_sizes_and_unread_chat_in_sight(visitor, brow
 async def test_long_names_are_shown_to_their_ends(visitor, browse):
     names = [f"Bartholomew the Magnificent {end}" for end in "AB"]
     table = await Table.seat([await visitor.sign_up(name) for name in names])
-    ok(await table.players[0].do("leave", table.game))
+    ok(await table.players[0].do("resign", table.game))
     tab = await (await browse(visitor, **PHONE)).open(table.game)
 
     links = tab.page.locator(".sitter a")

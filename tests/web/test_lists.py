@@ -57,7 +57,7 @@ async def test_a_game_against_bots_that_is_resigned_is_listed_as_called_off(visi
     tab = await (await browse(ada)).go("games")
     await expect(rows(tab, "Your move")).to_have_count(1)
 
-    ok(await ada.do("leave", game))
+    ok(await ada.do("resign", game))
     await expect(rows(tab, "Called off")).to_contain_text("Ada, Steady and Random")
     await expect(tab.page.get_by_role("listitem")).to_have_count(1)
 
@@ -72,7 +72,7 @@ async def test_the_lobby_moves_a_table_on_as_it_starts_and_ends(visitor, browse)
     ok(await bo.do("join", game))
     await expect(rows(tab, "Being played")).to_contain_text("Ada and Bo")
     await expect(rows(tab, "Open tables")).to_have_count(0)
-    ok(await bo.do("leave", game))
+    ok(await bo.do("resign", game))
     await expect(rows(tab, "Finished")).to_contain_text("Ada and Bo")
     await expect(rows(tab, "Being played")).to_have_count(0)
 

@@ -97,6 +97,19 @@ async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
     await expect(tab.region("Players")).to_contain_text("Reformed")
     assert ok(await (await playing_as(pest)).get("/v1/me"))["name"] == "Reformed"
 
+    await tab.button("Ban", tab.region("Players")).click()
+    await tab.button("Ban", tab.dialog).click()
+    await tab.shows("Reformed is banned.")
+    database_url = pest.server.database_url
+    await asyncio.to_thread(boardroom, "players", "delete", pest.id, database_url=database_url)
+    await tab.field("Name, username or id").fill(pest.id)
+    await tab.field("Banned players only").check()
+    await tab.button("Find").click()
+    await expect(tab.region("Players")).to_contain_text("Banned and deleted")
+    await expect(tab.button("Rename", tab.region("Players"))).to_have_count(0)
+    await tab.button("Unban").click()
+    await tab.shows("No one matches.")
+
 
 async def test_a_moderators_full_token_ends_on_leaving_or_closing_the_page(visitors, browse):
     moderator = await new_moderator(visitors[0])

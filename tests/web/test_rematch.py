@@ -18,7 +18,7 @@ async def offered(visitors, browse):
     players = [await v.sign_up(name) for v, name in zip(visitors, ("Ada", "Bo"), strict=True)]
     table = await Table.seat(players, visibility="private")
     ok(await players[1].do("chat", table.game, {"text": "well played"}))
-    ok(await players[1].do("leave", table.game))
+    ok(await players[1].do("resign", table.game))
     ada = await (await browse(players[0])).open(table.game)
     bo = await (await browse(players[1], **PHONE)).open(table.game)
     await ada.button("Rematch").click()

@@ -62,7 +62,7 @@ async def test_a_rated_result_shows_each_rating_and_its_change(visitors, browse)
     table = await Table.seat(players, rated=True, clock={"move_seconds": 600})
     await table.play(45)
     tab = await (await browse(players[0].on(there.server), **PHONE)).open(table.game)
-    ok(await players[1].do("leave", table.game))
+    ok(await players[1].do("resign", table.game))
 
     await expect(tab.region("Result")).to_contain_text("Bo resigned. You win")
     for change in ok(await here.get(f"/v1/games/{table.id}/ratings"))["seats"]:
@@ -79,7 +79,7 @@ async def test_the_analysis_charts_the_chances_and_shows_a_better_move(visitors,
     table = await named_table(here, covering("shared_win"))
     await table.play(4)
     for player in table.players[1:]:
-        ok(await player.do("leave", table.game))
+        ok(await player.do("resign", table.game))
     address = re.compile("/analysis$")
 
     watcher = await (await browse(there)).open(table.game)

@@ -46,6 +46,9 @@ async def test_a_private_game_is_set_up_and_joined_by_its_link(visitor, browse):
     friend = await (await browse(visitor)).go(f"games/{host.game['id']}")
     await friend.shows("No such game")
     friend.excuse("status of 404")
+    await friend.page.goto(await host.field("Link to watch").input_value())
+    await friend.shows("You can watch this game. A seat needs its invite link.")
+    assert (await ada.read(host.game))["invite"] not in friend.page.url
     await friend.page.goto(f"{link}).")  # As it is copied out of a sentence.
     await friend.button("Take a seat").click()
     await introduce(friend, "Bo")

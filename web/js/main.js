@@ -2,7 +2,7 @@
 
 import { catalogue } from "./api/catalogue.js";
 import { outbox } from "./api/outbox.js";
-import { isOverruled, server } from "./api/server.js";
+import { isOverruled, needsConsent, server } from "./api/server.js";
 import { session } from "./api/session.js";
 import { Refusal } from "./client/index.js";
 import { startMasthead } from "./masthead.js";
@@ -17,7 +17,7 @@ import { moderationPage } from "./pages/moderation.js";
 import { myGamesPage } from "./pages/my-games.js";
 import { newGamePage } from "./pages/new-game.js";
 import { profilePage } from "./pages/profile.js";
-import { forReaders, noServerPage, notFoundPage } from "./pages/trouble.js";
+import { consentPage, forReaders, noServerPage, notFoundPage } from "./pages/trouble.js";
 import { applyTheme } from "./preferences.js";
 import { gameLink, refresh, startRouter } from "./router.js";
 import { sleep } from "./timers.js";
@@ -41,6 +41,9 @@ async function reachServer() {
 applyTheme();
 startMasthead();
 announceInvitations();
+if (needsConsent) {
+  await new Promise((goOn) => byId("page").replaceChildren(consentPage(() => goOn(null))));
+}
 await reachServer();
 
 outbox.failures.listen(({ game, error }) => {

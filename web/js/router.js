@@ -73,10 +73,12 @@ export function giveUp(error) {
 
 /**
  * @param {string} id
- * @param {string | null} [invite]
+ * @param {{invite?: string | null, watch?: string | null}} [codes] For a private game: the code
+ *   that gives a seat, or the one that only shows the game.
  */
-export function gameLink(id, invite) {
-  return `#/games/${id}${invite ? `?${new URLSearchParams({ invite })}` : ""}`;
+export function gameLink(id, { invite, watch } = {}) {
+  const query = invite ? { invite } : watch ? { watch } : null;
+  return `#/games/${id}${query ? `?${new URLSearchParams(Object.entries(query))}` : ""}`;
 }
 
 /** @param {{id: string}} game */

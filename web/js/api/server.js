@@ -30,6 +30,17 @@ export const isOverruled = !!pinned && !!asked && serverAddress(asked)?.href !==
 /** Whether the server is not where this page came from. */
 export const isRemote = server.href !== home.href;
 
+/** The addresses of the servers that this browser's user has typed, or agreed to. */
+const trusted = new Stored("localStorage", "trusted-servers", /** @type {string[]} */ ([]));
+
+/** Whether only a link has named the server. Anyone can write a link, so it is sent nothing yet. */
+export const needsConsent = !pinned && isRemote && !trusted.value.includes(server.href);
+
+/** @param {URL} address */
+export function trust({ href }) {
+  trusted.value = [...new Set([...trusted.reload(), href])];
+}
+
 /** Kept under the server's whole address, so that no other server is ever sent it. */
 export const token = new Stored(
   "localStorage",

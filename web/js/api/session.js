@@ -125,7 +125,7 @@ class Session {
     const owner = await this.unlock(present);
     await this.#outliveToken(owner, async () => {
       // This ends every token but the one that asks, so that one is narrowed and kept.
-      await owner.call("patch", "/v1/me", { body: { password } });
+      await owner.call("patch", "/v1/me", { body: { password, current_password: present } });
       await this.#adopt(owner.token);
     });
   }
@@ -201,7 +201,11 @@ class Session {
 /** @param {unknown} error From a log-in whose username is known to be right. */
 function blamePassword(error) {
   if (!(error instanceof Refusal && error.status === 401)) throw error;
-  throw new Refusal({ code: error.code, field: "present", detail: "that is not your password" });
+  throw new Refusal({
+    code: error.code,
+    field: "current_password",
+    detail: "that is not your password",
+  });
 }
 
 /** @typedef {{username: string, password: string}} Credentials */

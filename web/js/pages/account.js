@@ -81,7 +81,7 @@ function changePassword(username) {
     field("New password", passwordInput("password", "new-password")),
   ];
   return section("Password", hint, fields, "Change password", async (value) => {
-    await session.changePassword(value("present"), value("password"));
+    await session.changePassword(value("current_password"), value("password"));
     await done("Your password is changed.");
   });
 }

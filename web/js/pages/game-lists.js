@@ -95,7 +95,7 @@ function standing(game, whose) {
 }
 
 /** @param {Api.GameSummary} game */
-function freeSeats({ seat_count, seats, held_seats, declined_seats = [] }) {
+function freeSeats({ seat_count, seats, held_seats, declined_seats }) {
   return seat_count - seats.length - held_seats.length - declined_seats.length;
 }
 

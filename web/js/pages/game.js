@@ -9,7 +9,8 @@ import { notify } from "../ui/notices.js";
 
 /** @type {import("../router.js").Page} */
 export async function gamePage({ id, query, signal }) {
-  const live = await LiveGame.open(where(id, query.get("invite")), signal);
+  const live = await LiveGame.open(where(id, query.get("invite") ?? query.get("watch")), signal);
+  live.hasInvite = query.has("invite");
   live.failures.listen(giveUp);
 
   function announce() {

@@ -47,7 +47,7 @@ export async function homePage({ signal }) {
       "footer",
       "Writing a frontend or a bot? See ",
       h("a", { href: new URL("docs", server) }, "the API"),
-      ".",
+      `. This server runs Boardroom ${catalogue.site.version}.`,
     ),
   );
 }

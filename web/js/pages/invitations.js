@@ -60,9 +60,7 @@ function row(game) {
     invitations.forget(id);
   }
   async function decline() {
-    // It may have been accepted on another device, and started. That must not resign it.
-    const request = { path: { game_id: id }, query: { resign: false } };
-    await call("post", "/v1/games/{game_id}/leave", request);
+    await call("post", "/v1/games/{game_id}/leave", { path: { game_id: id } });
     invitations.forget(id);
   }
   const element = gameRow(
@@ -89,4 +87,4 @@ function offer(game) {
 }
 
 /** @param {Api.Game} game */
-const isRematch = ({ invited = [] }) => !invited.includes(session.me?.id ?? "");
+const isRematch = ({ invited }) => !invited.includes(session.me?.id ?? "");

@@ -27,7 +27,7 @@ export async function moderationPage({ signal }) {
 
   /** @param {(name: string) => string} value */
   async function unlock(value) {
-    const owner = await session.unlock(value("present"));
+    const owner = await session.unlock(value("current_password"));
     const end = () => session.lock(owner);
     if (signal.aborted) return end();
     signal.addEventListener("abort", end);
@@ -135,19 +135,21 @@ function reportRow(report, moderator) {
  * @returns {[Child, Child]}
  */
 function playerRow(player, moderator) {
-  const banned = player.standing === "banned";
-  const account = player.username ? h("bdi", player.username) : "No username";
+  // A deleted player is listed only while a ban on their username or identity outlives them.
+  const [banned, deleted] = [player.standing !== "active", player.standing === "deleted"];
+  const nameless = deleted ? "Their username or identity stays barred" : "No username";
+  const account = player.username ? h("bdi", player.username) : nameless;
   return [
     [
       h("b", h("bdi", player.name)),
       h("small", account, ` · ${player.id} · joined `, when(player.created_at)),
     ],
     [
-      banned && h("span.tag", "Banned"),
+      banned && h("span.tag", deleted ? "Banned and deleted" : "Banned"),
       player.moderator
         ? h("span.tag", "Moderator")
         : [
-            button("Rename", () => moderator.rename(player)),
+            !deleted && button("Rename", () => moderator.rename(player)),
             banned
               ? button("Unban", () => moderator.unban(player))
               : button("Ban", () => moderator.ban(player)),

@@ -16,13 +16,13 @@ export function passwordInput(name, purpose, more) {
 }
 
 /**
- * The field `present`, with the username beside it for password managers.
+ * The field `current_password`, with the username beside it for password managers.
  * @param {Attributes} [more]
  */
 export function presentPassword(more) {
   return [
     h("input", { hidden: true, autocomplete: "username", value: session.me?.username }),
-    field("Your password", passwordInput("present", "current-password", more)),
+    field("Your password", passwordInput("current_password", "current-password", more)),
   ];
 }
 
@@ -37,7 +37,7 @@ export async function askPassword(title, consequence, button, work) {
   const answer = await dialog(title, (close) => [
     h("p", consequence),
     form(
-      (value) => work(value("present")).then(() => close("done")),
+      (value) => work(value("current_password")).then(() => close("done")),
       presentPassword({ autofocus: true }),
       h("div.actions", button),
     ),

@@ -1,7 +1,7 @@
 // Pages for when there is nothing else to show.
 
 import { Refusal } from "../client/index.js";
-import { mayChooseServer, server, serverAddress } from "../api/server.js";
+import { mayChooseServer, server, serverAddress, trust } from "../api/server.js";
 import { client } from "../api/client.js";
 import { session } from "../api/session.js";
 import { refresh } from "../router.js";
@@ -61,6 +61,29 @@ export function notFoundPage() {
   return message("No such page", "The link may have been cut short.");
 }
 
+/** @param {() => void} onConsent */
+export function consentPage(onConsent) {
+  function consent() {
+    trust(server);
+    onConsent();
+  }
+  return h(
+    "div.page.narrow",
+    h("h1", "Play at this server?"),
+    h("p", "The link that you followed names the server at ", h("b", server.href)),
+    h(
+      "p",
+      `Whoever runs it gets all that you type here, passwords too. Go on only if you know and trust
+      that address. Nothing has been sent to it.`,
+    ),
+    h(
+      "div.row",
+      h("a.button", { href: location.pathname }, "No, leave it"),
+      h("button.primary", { onclick: action(consent) }, "Use this server"),
+    ),
+  );
+}
+
 export function noServerPage() {
   const input = h("input", { name: "server", required: true, placeholder: "https://example.com" });
   return h(
@@ -84,6 +107,7 @@ function useServer(typed) {
   const address = serverAddress(typed);
   const detail = "that is not a web address; one looks like https://example.com";
   if (!address) throw new Refusal({ code: "invalid_request", field: "server", detail });
+  trust(address);
   location.search = new URLSearchParams({ server: address.href }).toString();
 }
 

@@ -1,12 +1,23 @@
+// The links that a game's players pass on. They keep this page's `?server=`.
+
 import { gameLink } from "../router.js";
 import { action, field } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
 
-/** @param {Api.Game} game The link that lets others in. It keeps this page's `?server=`. */
+/** @param {Api.Game} game The link that gives a free seat, if the viewer has it to give. */
 export function inviteLink({ id, invite, visibility }) {
-  if (visibility === "private" && !invite) return null;
-  const { href } = new URL(gameLink(id, invite), location.href);
+  return (visibility === "public" || invite) && copyable("Invite link", gameLink(id, { invite }));
+}
+
+/** @param {Api.Game} game The link that shows it. For a private game, it gives no seat. */
+export function watchLink({ id, watch_invite: watch, visibility }) {
+  return (visibility === "public" || watch) && copyable("Link to watch", gameLink(id, { watch }));
+}
+
+/** @param {string} label @param {string} link */
+function copyable(label, link) {
+  const { href } = new URL(link, location.href);
 
   /** @param {MouseEvent} event */
   async function copy({ target }) {
@@ -21,7 +32,7 @@ export function inviteLink({ id, invite, visibility }) {
 
   return h(
     "div.entry",
-    field("Invite link", h("input", { readonly: true, value: href })),
-    h("button", { onclick: action(copy) }, "Copy"),
+    field(label, h("input", { readonly: true, value: href })),
+    h("button", { "aria-label": `Copy the ${label.toLowerCase()}`, onclick: action(copy) }, "Copy"),
   );
 }

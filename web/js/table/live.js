@@ -11,6 +11,8 @@ const SHARE_OF_CLOCK = 0.1;
 export class LiveGame {
   /** Every event up to `game`, once the past has arrived. @type {Api.Event[]} */
   events = [];
+  /** Whether the viewer came by a link that gives a seat, rather than one for watching. */
+  hasInvite = false;
   changes = new Topic();
   /** Why the game can no longer be followed. @type {Topic<unknown>} */
   failures = new Topic();

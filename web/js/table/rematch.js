@@ -16,7 +16,7 @@ export function rematchButton(live, around) {
   const [stage, next] = [stageOf(live, around), game.rematch];
   if (next && stage === "joined") return link(gameLink(next), "Go to the rematch");
   if (next && (stage === "others" || stage === "declined")) {
-    return link(gameLink(next, where.query.invite), "Watch the rematch");
+    return link(gameLink(next, { watch: where.query.invite }), "Watch the rematch");
   }
   if (game.you === null || !game.state) return link("#/lobby", "Find a game");
   return (
@@ -29,8 +29,7 @@ export function rematchOffer(live, around) {
   const stage = stageOf(live, around);
   const asker = live.events.findLast((event) => event.type === "rematch_offered");
   const path = { game_id: live.game.rematch ?? "" };
-  const decline = () =>
-    call("post", "/v1/games/{game_id}/leave", { path, query: { resign: false } });
+  const decline = () => call("post", "/v1/games/{game_id}/leave", { path });
   return h(
     "div.offer",
     { role: "status", class: [stage === "offered" && "open"] },

@@ -68,7 +68,7 @@ export function seatName(game, seat) {
 }
 
 /** @param {Api.Game | Api.GameSummary} game The taken, held and declined seats, in order. */
-export function everySeat({ seats, held_seats, declined_seats = [] }) {
+export function everySeat({ seats, held_seats, declined_seats }) {
   return [...seats, ...held_seats, ...declined_seats].sort((a, b) => a.seat - b.seat);
 }
 

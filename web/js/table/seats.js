@@ -23,7 +23,7 @@ export const freeSeats = (game) => game.seat_count - everySeat(game).length;
 /** @param {LiveGame} live @param {Map<number, boolean>} online By seat. */
 export function seatList(live, online) {
   const { game } = live;
-  const declined = game.declined_seats ?? [];
+  const declined = game.declined_seats;
   // The host's next choice goes to one seat, so only one seat offers it.
   const offers = amHost(game) && refills(live);
   return h(
@@ -48,7 +48,7 @@ function takenSeat(live, sitter, online) {
     player.id === session.me?.id && "You",
     player.id === game.host && !game.matchmade && "Host",
     held && "Invited",
-    game.fill_asked?.includes(seat) && "Asked for bots",
+    game.fill_asked.includes(seat) && "Asked for bots",
   ];
   const removal = {
     "aria-label": `Remove ${seatName(game, seat)}`,

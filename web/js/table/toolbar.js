@@ -10,7 +10,7 @@ import { confirmed, dialog } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
 import { count, duration } from "../ui/words.js";
 import { priceTable } from "./guide.js";
-import { inviteLink } from "./invite.js";
+import { watchLink } from "./invite.js";
 import { Scene } from "./scene.js";
 import { linkedName, sitterName } from "./sitters.js";
 
@@ -62,7 +62,7 @@ async function showDetails(live) {
     game.label && h("h3", h("bdi", game.label)),
     company(game),
     optionList(game.options, { ...tableRules(game), "Deck’s SHA-256": game.deck_hash }),
-    game.status !== "waiting" && inviteLink(game),
+    game.status !== "waiting" && watchLink(game),
     h(
       "div.actions",
       game.status === "finished" &&
@@ -73,7 +73,7 @@ async function showDetails(live) {
   const answer = await dialog("This game", content, stage);
   const loss = "A bot takes over your seat for good, and you rank below everyone who plays on.";
   if (answer === "resign" && (await confirmed("Resign?", loss, "Resign", stage))) {
-    await call("post", "/v1/games/{game_id}/leave", live.where);
+    await call("post", "/v1/games/{game_id}/resign", live.where);
   }
 }
 

@@ -9,7 +9,7 @@ import { action } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/words.js";
-import { inviteLink } from "./invite.js";
+import { inviteLink, watchLink } from "./invite.js";
 import { amHost, freeSeats, seatList } from "./seats.js";
 import { linkedName } from "./sitters.js";
 import { tableRules } from "./toolbar.js";
@@ -36,6 +36,7 @@ export function waitingRoom(live, around) {
     h("div.comings", { role: "status" }, news(live, around)),
     h("div.row", outsider ? outsidersButtons(live) : insidersButtons(live)),
     inviteLink(game),
+    game.visibility === "private" && watchLink(game),
     optionList(game.options, tableRules(game)),
   );
 }
@@ -81,8 +82,11 @@ function outsidersButtons(live) {
   const join = async () => (await introduced()) && call("post", "/v1/games/{game_id}/join", where);
   const isMine = (/** @type {Api.Seat} */ { player }) => player.id === session.me?.id;
   const held = game.held_seats.some(isMine);
-  const open = held || freeSeats(game) > 0 || game.declined_seats?.some(isMine);
-  if (!open) return h("p.hint", "Every seat is taken, or kept for someone.");
+  const kept = held || game.declined_seats.some(isMine);
+  const admitted = game.visibility === "public" || live.hasInvite;
+  if (!kept && !admitted)
+    return h("p.hint", "You can watch this game. A seat needs its invite link.");
+  if (!kept && !freeSeats(game)) return h("p.hint", "Every seat is taken, or kept for someone.");
   const mustRegister = game.rated && !session.hasAccount;
   return [
     mustRegister && h("p", "Rated games are for players with an account."),
@@ -106,7 +110,7 @@ function insidersButtons(live) {
     }
   }
   const enough = game.seats.length >= catalogue.ruleset(game.ruleset).min_players;
-  const asked = game.fill_asked?.includes(game.you ?? -1);
+  const asked = game.fill_asked.includes(game.you ?? -1);
   return [
     amHost(game) &&
       enough &&
@@ -121,8 +125,8 @@ function insidersButtons(live) {
   ];
 }
 
-/** @param {LiveGame} live The game may start as the button is pressed, and that must not resign. */
+/** @param {LiveGame} live */
 async function leave({ where: { path } }) {
-  await call("post", "/v1/games/{game_id}/leave", { path, query: { resign: false } });
+  await call("post", "/v1/games/{game_id}/leave", { path });
   location.hash = "#/lobby";
 }
