@@ -243,4 +243,5 @@ async def test_closing_lets_node_exit_while_the_server_is_silent(node, proxy, si
         await closer.says("pong")
         proxy.mute()
     closer.signal(signal.SIGUSR2)
-    await closer.succeeds()
+    # The server would give up on a silent socket after 40 seconds, and so end the process too.
+    await asyncio.wait_for(closer.succeeds(), PATIENCE)
