@@ -1,7 +1,6 @@
 """Reading variables as hosting platforms set them. It imports little, for the probe."""
 
 import difflib
-import json
 import os
 import re
 from collections.abc import Collection, Iterator
@@ -72,15 +71,19 @@ def _given() -> dict[str, str]:
 
 def _read_file(variable: str, path: str) -> str:
     """A missing or empty file is an error: a default in its place could be the wrong database."""
+    # Imported here, so that the health probe need not load the engine.
+    from engine import Malformed
+    from engine.internal import decode_text
+
     try:
         with Path(path).expanduser().open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise CannotRun(f"{variable}: its file is over {MAX_FILE_BYTES:,} bytes")
-        text = data.decode(json.detect_encoding(data)).strip()
+        text = decode_text(data).strip()
     except OSError as error:  # The path is not shown, in case the secret itself was put there.
         raise CannotRun(f"{variable}: cannot read its file: {error.strerror}") from None
-    except UnicodeError:
+    except Malformed:
         raise CannotRun(f"{variable}: its file is not text in UTF-8") from None
     if not text:
         raise CannotRun(f"{variable}: its file is empty")

@@ -5,8 +5,9 @@ the engine can break. None of it is public.
 """
 
 from engine.board import Board
+from engine.codec.decoding import decode_chunks, decode_text
 from engine.codec.input_types import Keyword, OptionOverrides, RulesetId, Tagged, Whole
-from engine.codec.json_text import BadJson, decode_text, read_json, read_value
+from engine.codec.json_text import BadJson, read_json, read_value
 from engine.codec.records import RECORD_FORMAT, dump_options
 from engine.codec.validation import Reader, explain, tidy
 from engine.codec.view_json import ViewJson
@@ -71,6 +72,7 @@ __all__ = [
     "bonuses_at",
     "check_seats",
     "connected",
+    "decode_chunks",
     "decode_text",
     "dump_options",
     "dump_snapshot",

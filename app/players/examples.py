@@ -21,7 +21,7 @@ TOKEN = "br_EXAMPLE"
 MOMENT = datetime(2026, 1, 2, 18, 30, tzinfo=UTC)
 LOG_IN = {"username": "ada", "password": "correct horse battery"}
 
-_FIGURES = (ADA.id, ADA.name, ADA.kind, 1240, 12, 31, 9)
+_FIGURES = (ADA.id, ADA.name, ADA.kind, 1240, 12, 31, 9, 4)
 
 
 def site() -> Site:
@@ -37,7 +37,7 @@ def profile() -> Profile:
 
 
 def me() -> Me:
-    return Me(*_FIGURES, "ada", account=True)
+    return Me(*_FIGURES, "ada", "full", account=True, moderator=False)
 
 
 def token() -> Token:

@@ -61,7 +61,7 @@ class Profiles:
 
     async def profile(self, player_id: str) -> Profile:
         if player_id.startswith(HOUSE) and (name := player_id.removeprefix(HOUSE)) in HOUSE_BOTS:
-            return Profile(player_id, name, "bot", None, 0, 0, 0)
+            return Profile(player_id, name, "bot", None, 0, 0, 0, 0)
         row = await self._store.by_id(player_id) if PLAYER_ID.fullmatch(player_id) else None
         if row is None or row.standing == "deleted":
             raise Refusal("player_not_found", "no player has this id")

@@ -18,7 +18,7 @@ routes = Routes("presence", "Who is connected.", "/v1")
 
 
 def _one_bot() -> OnlineBots:
-    return OnlineBots((Profile(BOT.id, BOT.name, BOT.kind, 1310, 40, 52, 27),), None)
+    return OnlineBots((Profile(BOT.id, BOT.name, BOT.kind, 1310, 40, 52, 27, 21),), None)
 
 
 @routes.get(

@@ -50,7 +50,7 @@ class Transcript:
             host=self._host,
             created_at=_TIME,
             seats=tuple(
-                Seat(seat, player, seat in known.resigned, house_bot)
+                Seat(seat, player, seat in known.resigned, house_bot, timed_out=False)
                 for seat, (player, house_bot) in enumerate(self._seated)
             ),
             held_seats=(),
@@ -60,6 +60,16 @@ class Transcript:
             rated=False,
             matchmade=False,
             rematch=None,
+            rematch_of=None,
+            label=None,
+            organiser=None,
+            shuffle_seats=False,
+            bank_seconds=None,
+            banks=None,
+            invited=(),
+            declined_seats=(),
+            open_to="any",
+            fill_asked=(),
             invite=None,
             deck_hash=self._deck_hash,
             state=known.view,

@@ -1,18 +1,21 @@
 """Finding the records in a file: alone, one after another, or in an array."""
 
+import gzip
 import io
 import json
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from boardroom.cli.text_window import Window
 from engine import Malformed
-from engine.internal import BadJson, read_value
+from engine.internal import BadJson, decode_chunks, read_value
 
 MAX_RECORD_CHARACTERS = 2_000_000
 
+_GZIP = b"\x1f"  # No JSON starts with this byte, and a pipe promises only one byte to peek at.
+_CHUNK_BYTES = 2**16
 _TOO_LARGE = f"a record, with the space before it, may be {MAX_RECORD_CHARACTERS:,} characters long"
 _GAP = r"[\s,:\N{ZERO WIDTH NO-BREAK SPACE}]*+"
 _BETWEEN_VALUES = re.compile(_GAP)
@@ -50,9 +53,64 @@ class Found:
         return self.line + self.text.count("\n", 0, place)
 
 
+class _Window:
+    """A place in a file's text, with at least `reach` characters after it unless the file ends."""
+
+    def __init__(self, file: io.BufferedReader, reach: int) -> None:
+        self.text, self.place, self.line = "", 0, 1
+        self.passed = 0
+        """How many characters of the file lie before the place."""
+        self.at_end = False
+        """The rest of the file is all in `text`."""
+        self.damage: Malformed | None = None
+        """Why the text ends early, if it does. What came before is still worth reading."""
+        self._chunks, self._reach = _chunks_of(file), reach
+        self.move_to(0)
+
+    def line_at(self, place: int) -> int:
+        return self.line + self.text.count("\n", self.place, place)
+
+    def move_to(self, place: int) -> None:
+        """Go forward. Places in `text` from before this call mean nothing after it."""
+        self.passed += place - self.place
+        self.line, self.place = self.line_at(place), place
+        if not self.at_end and len(self.text) - place <= self._reach:
+            self._refill()
+
+    def _refill(self) -> None:
+        parts = [self.text[self.place :]]
+        size = len(parts[0])
+        try:
+            while size <= 2 * self._reach:
+                parts.append(next(self._chunks))
+                size += len(parts[-1])
+        except StopIteration:
+            self.at_end = True
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            self.at_end, self.damage = True, Malformed("the gzip data is damaged or cut short")
+        except Malformed as error:
+            self.at_end, self.damage = True, error
+        self.text, self.place = "".join(parts), 0
+
+
+def _chunks_of(file: io.BufferedReader) -> Iterator[str]:
+    """Unzipped, decoded, and with every kind of line ending as a newline."""
+    stream = gzip.GzipFile(fileobj=file) if file.peek(1).startswith(_GZIP) else file
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    yield from map(newlines.decode, decode_chunks(_lines_of(stream)))
+    yield newlines.decode("", final=True)
+
+
+def _lines_of(stream: io.BufferedIOBase) -> Iterator[bytes]:
+    """Small pieces, so that a byte that is not text costs none of the lines before it."""
+    yield stream.read(4)
+    while data := stream.read1(_CHUNK_BYTES):
+        yield from data.splitlines(keepends=True)
+
+
 def values_in(file: io.BufferedReader) -> Iterator[Found | Fault]:
     """A fault ends the file, unless a later line plainly starts another record."""
-    window, in_array, since = Window(file, MAX_RECORD_CHARACTERS), False, 0
+    window, in_array, since = _Window(file, MAX_RECORD_CHARACTERS), False, 0
     while True:
         line, between = window.line, _BETWEEN_VALUES if in_array else _BETWEEN_DOCUMENTS
         window.move_to(_skip(window.text, window.place, between))
@@ -78,7 +136,7 @@ def values_in(file: io.BufferedReader) -> Iterator[Found | Fault]:
         yield Fault(line, "the file ends before its array is closed")
 
 
-def _read(window: Window, limit: int) -> tuple[Found | Fault, int | None]:
+def _read(window: _Window, limit: int) -> tuple[Found | Fault, int | None]:
     """The value at the window's place, and the place from which to go on, if there is one."""
     text, start = window.text, window.place
     try:
@@ -92,7 +150,7 @@ def _read(window: Window, limit: int) -> tuple[Found | Fault, int | None]:
     return Found(window.line, text[start:end], value), end
 
 
-def _explain(error: Malformed, window: Window, limit: int, next_record: int | None) -> Fault:
+def _explain(error: Malformed, window: _Window, limit: int, next_record: int | None) -> Fault:
     if not isinstance(error, BadJson):
         return Fault(window.line, str(error))
     text = window.text

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import engine
 from boardroom.hosting.faults import BotFault, legal_move
-from boardroom.hosting.process import BotProcess
+from boardroom.hosting.process import BotProcess, shown
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
-from engine.internal import quoted, read_json
+from engine.internal import read_json
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,6 @@ class RunningProgram(BotProcess):
         try:
             answer = read_json(line)
         except engine.Malformed:
-            wrote = quoted(line.decode(errors="replace").strip(), 80)
-            raise BotFault(f"wrote {wrote}, which is not JSON; log to standard error") from None
+            reason = f"wrote {shown(line)}, which is not JSON; log to standard error"
+            raise BotFault(reason) from None
         return legal_move(answer, game.legal_moves)

@@ -167,7 +167,7 @@ class BotProcess:
 
 
 def shown(output: bytes) -> str:
-    return quoted(output.partition(b"\n")[0].decode(errors="replace").strip(), 80)
+    return quoted(output.partition(b"\n")[0].decode(errors="backslashreplace").strip(), 80)
 
 
 def ending(status: int) -> str:

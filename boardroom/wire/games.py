@@ -1,6 +1,6 @@
 """Games as a caller may see them."""
 
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal, TypeAlias
 
@@ -46,7 +46,7 @@ class Seat:
     resigned: bool
     """The house bot `steady` plays it on."""
     house_bot: bool
-    timed_out: bool = False
+    timed_out: bool
     """It was the clock that resigned it."""
 
 
@@ -81,25 +81,24 @@ class Table:
     matchmade: bool
     rematch: str | None
     """The id of the game that follows this one. Whoever can read this game can read that one."""
-    _: KW_ONLY
-    rematch_of: str | None = None
+    rematch_of: str | None
     """The id of the game that this one follows, unless they are private."""
-    label: str | None = None
+    label: str | None
     """Its creator's own text, so escape it wherever it is shown."""
-    organiser: Player | None = None
+    organiser: Player | None
     """The host, if they opened the table without taking a seat."""
-    shuffle_seats: bool = False
-    bank_seconds: int | None = None
-    banks: tuple[float, ...] | None = None
+    shuffle_seats: bool
+    bank_seconds: int | None
+    banks: tuple[float, ...] | None
     """By seat, the seconds that were left in its bank after its last move."""
-    invited: tuple[str, ...] = ()
+    invited: tuple[str, ...]
     """Until the start, the ids of those whom a host has invited, whatever their answer. A seat that
     is held for anyone else is a rematch's."""
-    declined_seats: tuple[Seat, ...] = ()
+    declined_seats: tuple[Seat, ...]
     """Their invitations were declined or withdrawn. They are closed until the host refills them."""
-    open_to: Opponents = "any"
+    open_to: Opponents
     """Who may still join a waiting matchmade table."""
-    fill_asked: tuple[int, ...] = ()
+    fill_asked: tuple[int, ...]
     """The seats of a waiting matchmade table that have asked for house bots."""
 
 

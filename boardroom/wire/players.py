@@ -65,7 +65,7 @@ class Profile(Player):
     """Public games played to the end."""
     games_won: int
     """Those finished in first place, shared or not."""
-    rated_wins: int = field(default=0, kw_only=True)
+    rated_wins: int
     """Rated games finished in first place, shared or not."""
 
 
@@ -75,11 +75,11 @@ class Me(Profile):
 
     username: str | None
     """Null for a guest, and for an outside identity."""
-    scope: Scope = field(default="full", kw_only=True)
+    scope: Scope
     """That of the token which asked."""
-    account: bool = field(default=False, kw_only=True)
+    account: bool
     """True with a username or an outside identity. Only an account can play rated games."""
-    moderator: bool = field(default=False, kw_only=True)
+    moderator: bool
 
 
 @dataclass(frozen=True, slots=True)

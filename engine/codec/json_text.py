@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from engine.codec.decoding import decode_text
 from engine.errors import Malformed, quoted
 
 MAX_DEPTH = 16
@@ -32,14 +33,6 @@ def _syntax_error(error: json.JSONDecodeError) -> BadJson:
     if any(error.pos in (found.start(), found.end() - 1) for found in nearby):
         cause = "no comma may come before a closing bracket"
     return BadJson(f"not valid JSON at {where}: {cause}", cause, error.pos)
-
-
-def decode_text(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        raise Malformed(f"byte {error.start} is not valid text; save it as UTF-8") from None
 
 
 def read_json(data: bytes | str) -> Any:

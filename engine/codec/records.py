@@ -16,9 +16,6 @@ from engine.tiles import Tile
 
 RECORD_FORMAT = "boardroom-record/1"
 
-_FIRST_OPTIONS = ("start", "dead_tiles", "split", "defunct_order", "holdings")
-"""Those that every release can read. Never add to them."""
-
 
 @dataclass(frozen=True, slots=True)
 class _Document:
@@ -108,14 +105,6 @@ def dump_record(record: Record) -> dict[str, Any]:
 
 
 def dump_options(rules: Rules) -> dict[str, str]:
-    """The options to write down with a game.
-
-    A reader refuses an option that it does not know. So a later one is left out while it has its
-    ruleset's own value, and earlier releases can still read the games that do not use it.
-    """
+    """The options that differ from the ruleset's own, which are all that a game need keep."""
     usual = dump(RULESETS.get(rules.id, rules).options)
-    return {
-        name: value
-        for name, value in dump(rules.options).items()
-        if name in _FIRST_OPTIONS or value != usual[name]
-    }
+    return {name: value for name, value in dump(rules.options).items() if value != usual[name]}

@@ -49,13 +49,7 @@ def test_an_export_has_every_field():
     assert {
         "format": "boardroom-record/1",
         "ruleset": "mergers",
-        "options": {
-            "start": "top_left_leads",
-            "dead_tiles": "once_at_draw",
-            "split": "round_up_100",
-            "defunct_order": "player_chooses",
-            "holdings": "hidden",
-        },
+        "options": {},
         "players": 2,
         "first_seat": 0,
         "deck": [*TILES],
@@ -146,14 +140,26 @@ def test_a_changed_deck_or_salt_breaks_a_record():
         assert fault_in(replace(sealed, **change)).field == "deck_hash"
 
 
-def test_an_option_that_a_release_lacks_is_written_only_where_it_matters(monkeypatch):
-    monkeypatch.setattr("engine.codec.records._FIRST_OPTIONS", ("start", "split"))
-    usual = engine.RULESETS["mergers"]
-    written = [
-        list(engine.dump_record(Record(rules, 2, TILES))["options"])
-        for rules in (usual, usual.with_options(holdings="open"))
-    ]
-    assert written == [["start", "split"], ["start", "split", "holdings"]]
+@pytest.mark.parametrize("changed", [{}, {"holdings": "open"}])
+def test_a_record_lists_the_options_that_differ_from_its_rulesets(changed):
+    record = Record(engine.RULESETS["mergers"].with_options(**changed), 2, TILES)
+    written = engine.dump_record(record)
+    assert written["options"] == changed
+    in_full = written | {"options": engine.dump(record.rules.options)}
+    assert engine.load_record(written) == engine.load_record(in_full) == record
+
+
+def test_a_rulesets_own_options_never_change():
+    """Records and stored games leave them out, so a change would alter games that are over."""
+    first_five = {
+        name: " ".join([*engine.dump(engine.RULESETS[name].options).values()][:5])
+        for name in ("mergers", "too-big-to-fail", "classic")
+    }
+    assert first_five == {
+        "mergers": "top_left_leads once_at_draw round_up_100 player_chooses hidden",
+        "too-big-to-fail": "empty_board every_turn exact largest_first open",
+        "classic": "tiles_order_seats repeat_at_draw round_up_100 largest_first open",
+    }
 
 
 NOTES = {"game_id": "g1", "finished_at": "2026-01-02T03:04:05Z", "names": ["ada", "bo"]}

@@ -127,7 +127,6 @@ SAVED = {
     "UTF-16": pretty([GAME, OTHER]).replace("\n", "\r\n").encode("utf-16"),
     "UTF-16, big end first, no mark": LINES.encode("utf-16-be"),
     "UTF-32": LINES.encode("utf-32"),
-    "a note in an old code page": LINES.replace("{", '{"note": "Zoë", ', 1).encode("cp1252"),
     "gzip": gzip.compress(LINES.encode()),
     "two gzip files joined": b"".join(gzip.compress(pretty(g).encode()) for g in (GAME, OTHER)),
     "gzip of UTF-16": gzip.compress(LINES.encode("utf-16")),
@@ -188,6 +187,16 @@ class TestFaults:
         outcome = replay(LINES.replace("\n", f"\n{bad}\n", 1), "--json")
         assert (outcome.exit_code, results(outcome.stdout)) == (1, expected(*PAIR))
         assert outcome.stderr.startswith("boardroom: game.json:2: ")
+
+    @pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+    def test_a_name_in_an_old_code_page_is_refused_and_never_garbled(self, mark):
+        named = json.dumps(OTHER | {"names": ["Zoë"] * OTHER["players"]}, ensure_ascii=False)
+        saved = mark + f"{LINE}\n{named}\n".encode("cp1252")
+        outcome, place = replay(saved, "--json"), saved.index("ë".encode("cp1252"))
+        assert (outcome.exit_code, results(outcome.stdout)) == (1, expected(PAIR[0]))
+        assert outcome.stderr == (
+            f"boardroom: game.json: byte {place} is not valid text; save it as UTF-8\n"
+        )
 
     def test_a_file_that_cannot_be_read_costs_none_of_the_others(self):
         Path("good.json").write_text(LINE)

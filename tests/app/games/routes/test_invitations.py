@@ -122,10 +122,13 @@ async def test_a_player_who_is_deleted_gives_up_the_seats_that_are_held_for_them
 async def test_a_line_of_chat_does_not_overwrite_a_wake_up(visitor):
     table, url = await Table.open(visitor, players=3), visitor.server.database_url
     ada, bob, _ = table.players
-    # As a ban leaves things if its process dies, but with time for the chat to come first.
+    # A ban whose process dies leaves a wake-up. This one is too far off to come before the chat.
+    game, wake_up = f"id = '{table.id}'", now() + 3_600_000
     run_sql(url, f"UPDATE players SET standing = 'banned' WHERE id = '{bob.id}'")
-    run_sql(url, f"UPDATE games SET due_at = {now() + 1500} WHERE id = '{table.id}'")
+    run_sql(url, f"UPDATE games SET due_at = {wake_up} WHERE {game}")
     ok(await ada.do("chat", table.game, {"text": "hello"}))
+    assert count(url, f"games WHERE {game} AND due_at = {wake_up}") == 1
+    run_sql(url, f"UPDATE games SET due_at = {now()} WHERE {game}")
     await ada.wait_for(table.game, lambda game: game["seats"][1]["resigned"])
 
 
