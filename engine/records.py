@@ -28,12 +28,14 @@ class Record:
     deck_salt: str | None = None
     deck_hash: str | None = None
     """What the server showed from the start of the game: see `deck_hash`."""
-    # Notes from the server. They are no part of the game, so records that differ in them are equal.
+    # The rest are notes. They are no part of the game, so records that differ in them are equal.
     game_id: str | None = field(default=None, compare=False)
     finished_at: str | None = field(default=None, compare=False)
     """In ISO 8601."""
     names: tuple[str, ...] | None = field(default=None, compare=False)
     """The players' names, by seat."""
+    resigned_after: tuple[int, ...] | None = field(default=None, compare=False)
+    """For each seat in `resigned`, how many moves had been made when it resigned."""
 
     def __post_init__(self) -> None:
         check_rules(self.rules)
@@ -55,6 +57,10 @@ class Record:
             object.__setattr__(self, "names", tuple(self.names))
             if len(self.names) != self.players:
                 raise Malformed(f"must have a name for each of the {self.players} seats", "names")
+        if (after := self.resigned_after) is not None:
+            # The note is dropped, not refused, so that a copy of a record may change `resigned`.
+            fits = len(after) == len(resigned) and all(type(n) is int and n >= 0 for n in after)
+            object.__setattr__(self, "resigned_after", tuple(after) if fits else None)
 
 
 def deck_hash(deck: Iterable[Tile], salt: str) -> str:

@@ -5,6 +5,7 @@ from a position, such as its prices, legal moves and net worth, is worked out by
 """
 
 import asyncio
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import TypeAlias
@@ -143,6 +144,7 @@ class History:
             moves=tuple(map(load_move, rows)),
             seats=tuple(row.seat or 0 for row in rows),
             resigned=game.resigned,
+            resigned_after=tuple(_moves_before_resigning(game, s, rows) for s in game.resigned),
             deck_salt=setup.deck_salt,
             deck_hash=setup.deck_hash,
             game_id=game.id,
@@ -169,6 +171,13 @@ class History:
             rows = await self._past.changes(game.id, rows[-1].seq, game.seq, PAGE_CHANGES)
         await self._loader.check_exists(game.id)
         return None
+
+
+def _moves_before_resigning(game: Game, seat: int, moves: Sequence[StoredChange]) -> int:
+    def has_resigned(row: StoredChange) -> bool:
+        return seat in Snapshot(row).game(game.id, game.setup, game.people).resigned
+
+    return bisect_left(moves, True, key=has_resigned)
 
 
 def _starts_a_turn(row: StoredChange) -> bool:

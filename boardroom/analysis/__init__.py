@@ -8,8 +8,7 @@ from boardroom.name_clashes import check_is_ours
 
 check_is_ours("engine")
 
-from boardroom.analysis.games import analyse_game, analyse_move
-from boardroom.analysis.positions import position_at
+from boardroom.analysis.games import analyse_game, analyse_move, position_at
 from boardroom.wire.analysis import MoveAnalysis
 
 __all__ = ["MoveAnalysis", "analyse_game", "analyse_move", "position_at"]

@@ -20,7 +20,7 @@ from boardroom.hosting.process import kill_all
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _GAMES_AHEAD = 64
-"""For each worker: enough that one slow game leaves no other worker idle."""
+"""Games queued for each worker: enough that one slow game leaves no other worker idle."""
 
 _SAFE_PATH, _OURS = "PYTHONSAFEPATH", "arena"
 """Set while workers start, or a bot named `signal.py` in the working folder would break them."""
@@ -31,40 +31,40 @@ def play(plan: Plan, workers: int) -> Generator[PlayedGame, None, None]:
     workers, numbers = min(workers, plan.games), iter(range(plan.games))
     os.environ.setdefault(_SAFE_PATH, _OURS)
     spawner = multiprocessing.get_context("spawn")
-    lifeline, held_end = spawner.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(workers, spawner, _start_working, (lifeline,))
+    worker_end, parent_end = spawner.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(workers, spawner, _start_worker, (worker_end,))
     playing: deque[Future[PlayedGame]] = deque()
     try:
         while True:
-            with _signals_put_off():
+            with _signals_deferred():
                 more = islice(numbers, workers * _GAMES_AHEAD - len(playing))
                 playing += [pool.submit(_play_one, plan, number) for number in more]
             if not playing:
                 return
             yield playing.popleft().result()
     finally:
-        held_end.close()
+        parent_end.close()
         pool.shutdown()
-        lifeline.close()
+        worker_end.close()
         _restore_path()
 
 
 def cores() -> int:
-    """How many this process may use."""
+    """The number of cores that this process may use."""
     allowed = getattr(os, "sched_getaffinity", None)
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 def on_stop_signals(stop: Callable[[], None]) -> None:
-    """Except those that this process was told to ignore, as by `nohup`."""
+    """Call `stop` on each signal to stop, except one that is ignored, as under `nohup`."""
     for number in _STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: stop())
 
 
 @contextmanager
-def _signals_put_off() -> Iterator[None]:
-    """A new worker inherits this, so Ctrl-C cannot catch it half started."""
+def _signals_deferred() -> Iterator[None]:
+    """A new worker inherits the blocked signals, so Ctrl-C cannot catch it half started."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
     try:
         yield
@@ -73,26 +73,26 @@ def _signals_put_off() -> Iterator[None]:
 
 
 def _restore_path() -> None:
-    """A Python program among the bots must still find the modules beside it."""
+    """Unset `PYTHONSAFEPATH` again, so that a bot in Python finds the modules beside it."""
     if os.environ.get(_SAFE_PATH) == _OURS:
         del os.environ[_SAFE_PATH]
 
 
-def _start_working(lifeline: Connection) -> None:
-    """Set up a worker to exit when `lifeline` closes, as it does however the run's process ends."""
+def _start_worker(worker_end: Connection) -> None:
+    """Set up a worker to exit when `worker_end` closes, as it does when the parent ends."""
 
-    def leave() -> None:
+    def exit_now() -> None:
         kill_all()
         os._exit(0)
 
     def watch() -> None:
-        lifeline.poll(None)
-        leave()
+        worker_end.poll(None)
+        exit_now()
 
     _restore_path()
     threading.Thread(target=watch, daemon=True).start()
-    # On a thread, since the signal may come while this one is starting a bot.
-    on_stop_signals(lambda: threading.Thread(target=leave).start())
+    # Exit on another thread, since this one may hold the lock for starting a bot.
+    on_stop_signals(lambda: threading.Thread(target=exit_now).start())
     signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
 

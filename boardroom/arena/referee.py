@@ -73,6 +73,7 @@ def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> PlayedGame:
     transcript.add(events, 0, "player")
     moves: list[Move] = []
     movers: list[int] = []
+    resigned_after: dict[int, int] = {}
     while (seat := state.to_act) is not None:
         move_number = state.move_number
         if move := seats[seat].decide(engine.knowledge(state, seat), transcript):
@@ -81,6 +82,7 @@ def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> PlayedGame:
             movers.append(seat)
         else:
             state, events = engine.resign(state, seat)
+            resigned_after[seat] = move_number
         transcript.add(events, move_number, seats[seat].by)
     for each in entrants:
         each.leave()
@@ -96,6 +98,7 @@ def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> PlayedGame:
         moves=tuple(moves),
         seats=tuple(movers),
         resigned=state.resigned,
+        resigned_after=tuple(resigned_after[seat] for seat in state.resigned),
         deck_salt=salt,
         deck_hash=deck_hash,
     )

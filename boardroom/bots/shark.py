@@ -3,7 +3,7 @@
 import random
 import time
 
-from boardroom.bots.search.chances import Doubt
+from boardroom.bots.search.chances import Temperature
 from boardroom.bots.search.comparison import Budget, Comparison
 from boardroom.bots.steady import steady
 from engine import Buy, Knowledge, Move
@@ -11,18 +11,17 @@ from engine import Buy, Knowledge, Move
 DEFAULT_SECONDS = 0.5
 
 _TURNS = 6000
-"""The work that nearly always fits in `DEFAULT_SECONDS`."""
+"""The turns that `shark` plays out for one move, which take about a quarter of a second."""
 _SHORTLIST = 12
 _HEAD_START = 0.25
 """In wins. It takes this much evidence to overrule the rules of thumb."""
-_DOUBT = Doubt(at_the_end=1500, early=12_000)
-"""More than is true, so that it still plays for dollars when it is well ahead or behind."""
+_TEMPERATURE = Temperature(at_the_end=1500, early=12_000)
+"""Above the fitted values, so that it still plays for dollars when it is well ahead or behind."""
 
 
 def shark(known: Knowledge) -> Move:
-    """A fixed amount of search, seeded from `random`, cut off at half a second of CPU time."""
-    deadline = time.thread_time() + 0.98 * DEFAULT_SECONDS
-    return best_move(known, lambda turns: turns / _TURNS if time.thread_time() < deadline else 1.0)
+    """A fixed amount of search, seeded from `random`. It reads no clock, so a seed repeats it."""
+    return best_move(known, lambda turns: turns / _TURNS)
 
 
 def search(known: Knowledge, seconds: float) -> Move:
@@ -43,7 +42,7 @@ def best_move(known: Knowledge, spent: Budget) -> Move:
     # `steady` ends only a game that it has won.
     if len(known.legal_moves) == 1 or (isinstance(usual, Buy) and usual.end_game):
         return usual
-    comparison = Comparison(known, _own_random(), _DOUBT)
+    comparison = Comparison(known, _own_random(), _TEMPERATURE)
     comparison.spent = spent
     return comparison.winner(comparison.shortlist([usual], _SHORTLIST), _HEAD_START)
 

@@ -11,7 +11,7 @@ import engine
 from boardroom.arena.entrants import check
 from boardroom.arena.plan import Plan, PlayedGame
 from boardroom.arena.pool import cores, on_stop_signals, play
-from boardroom.arena.report import Report
+from boardroom.arena.scoreboard import Scoreboard
 from boardroom.cli.progress import progress_bar
 from boardroom.cli.terminal import complain
 from boardroom.errors import CannotRun
@@ -22,54 +22,54 @@ _INTERRUPTED = 130
 
 def run(plan: Plan, workers: int | None, save: Path | None, *, as_json: bool) -> int:
     """Returns the exit status."""
-    interruption, report, status = _Interruption(), Report(plan), 0
+    interruption, scoreboard, status = _Interruption(), Scoreboard(plan), 0
     try:
         for spelling in dict.fromkeys(plan.bots):
             check(spelling, plan.move_seconds)
         games = play(plan, workers or cores())
-        with _saving(save, report) as keep, closing(games), progress_bar() as bar:
+        with _saving(save, scoreboard) as keep, closing(games), progress_bar() as bar:
             for played in bar.track(games, plan.games, description="Playing"):
-                with interruption.put_off():
+                with interruption.deferred():
                     keep(played)
-                    for text in report.add(played):
+                    for text in scoreboard.add(played):
                         bar.console.out(text, highlight=False)
     except BadBot as error:
         raise CannotRun(str(error)) from None
     except KeyboardInterrupt:
-        complain(f"stopped after {report.games} of {plan.games} games")
+        complain(f"stopped after {scoreboard.games} of {plan.games} games")
         status = _INTERRUPTED
     except BrokenExecutor:
-        complain(f"a worker process was killed, after {report.games} of {plan.games} games")
+        complain(f"a worker process was killed, after {scoreboard.games} of {plan.games} games")
         status = 1
     finally:
-        if report.games:
-            print(report.as_json() if as_json else report.printable())
+        if scoreboard.games:
+            print(scoreboard.as_json() if as_json else scoreboard.as_text())
     return status
 
 
 class _Interruption:
-    """Turns the first signal to stop into `KeyboardInterrupt`. Another would spoil clearing up."""
+    """Turns the first stop signal into `KeyboardInterrupt`, and ignores more during clean-up."""
 
     def __init__(self) -> None:
-        self._asked = self._put_off = False
+        self._asked = self._deferring = False
         on_stop_signals(self._ask)
 
     @contextmanager
-    def put_off(self) -> Iterator[None]:
-        self._put_off = True
+    def deferred(self) -> Iterator[None]:
+        self._deferring = True
         yield
-        self._put_off = False
+        self._deferring = False
         if self._asked:
             raise KeyboardInterrupt
 
     def _ask(self) -> None:
         first, self._asked = not self._asked, True
-        if first and not self._put_off:
+        if first and not self._deferring:
             raise KeyboardInterrupt
 
 
 @contextmanager
-def _saving(file: Path | None, report: Report) -> Iterator[Callable[[PlayedGame], None]]:
+def _saving(file: Path | None, scoreboard: Scoreboard) -> Iterator[Callable[[PlayedGame], None]]:
     if file is None:
         yield lambda played: None
         return
@@ -78,7 +78,7 @@ def _saving(file: Path | None, report: Report) -> Iterator[Callable[[PlayedGame]
         out = gzip.open(file, "wb") if file.suffix.lower() == ".gz" else file.open("wb")  # noqa: SIM115
 
     def keep(played: PlayedGame) -> None:
-        record = engine.dump_record(played.record) | {"bots": report.seated_in(played)}
+        record = engine.dump_record(played.record) | {"bots": scoreboard.seated_in(played)}
         with _writing_to(file):
             out.write(json.dumps(record, separators=(",", ":")).encode() + b"\n")
             out.flush()

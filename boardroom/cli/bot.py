@@ -132,8 +132,7 @@ def _run(
     # Imported here, so that the other commands start without them.
     from boardroom.client import Client, ClientError, play
     from boardroom.client.runner import log
-    from boardroom.client.runner.account import account_token_for
-    from boardroom.client.runner.sign_in import token_for
+    from boardroom.client.runner.sign_in import account_token_for, token_for
     from boardroom.client.runner.token_file import own_token_file
     from boardroom.client.urls import game_and_invite, server_url
     from boardroom.hosting.bot_loader import load_bot, short_name

@@ -25,7 +25,7 @@ _FIELD = re.compile(r"(\w*)(?:\[(\d+)\])?")
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class FileFault:
     """What is wrong, and on which line unless it is the whole file."""
 
     line: int | None
@@ -33,7 +33,7 @@ class Fault:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class JsonValue:
     """A JSON value, its text, and the line on which that starts."""
 
     line: int
@@ -108,7 +108,7 @@ def _lines_of(stream: io.BufferedIOBase) -> Iterator[bytes]:
         yield from data.splitlines(keepends=True)
 
 
-def values_in(file: io.BufferedReader) -> Iterator[Found | Fault]:
+def values_in(file: io.BufferedReader) -> Iterator[JsonValue | FileFault]:
     """A fault ends the file, unless a later line plainly starts another record."""
     window, in_array, since = _Window(file, MAX_RECORD_CHARACTERS), False, 0
     while True:
@@ -117,7 +117,7 @@ def values_in(file: io.BufferedReader) -> Iterator[Found | Fault]:
         text, start = window.text, window.place
         limit = start + MAX_RECORD_CHARACTERS - (window.passed - since)
         if start > limit:
-            yield Fault(line, _TOO_LARGE)
+            yield FileFault(line, _TOO_LARGE)
             return
         if start == len(text):
             break
@@ -131,12 +131,12 @@ def values_in(file: io.BufferedReader) -> Iterator[Found | Fault]:
             since, end = window.passed + resume - start, resume
         window.move_to(end)
     if window.damage:
-        yield Fault(None, str(window.damage))
+        yield FileFault(None, str(window.damage))
     elif in_array:
-        yield Fault(line, "the file ends before its array is closed")
+        yield FileFault(line, "the file ends before its array is closed")
 
 
-def _read(window: _Window, limit: int) -> tuple[Found | Fault, int | None]:
+def _read(window: _Window, limit: int) -> tuple[JsonValue | FileFault, int | None]:
     """The value at the window's place, and the place from which to go on, if there is one."""
     text, start = window.text, window.place
     try:
@@ -146,25 +146,25 @@ def _read(window: _Window, limit: int) -> tuple[Found | Fault, int | None]:
         resume = following.start() if following else None
         return _explain(error, window, limit, resume), resume
     if end > limit:
-        return Fault(window.line, _TOO_LARGE), None
-    return Found(window.line, text[start:end], value), end
+        return FileFault(window.line, _TOO_LARGE), None
+    return JsonValue(window.line, text[start:end], value), end
 
 
-def _explain(error: Malformed, window: _Window, limit: int, next_record: int | None) -> Fault:
+def _explain(error: Malformed, window: _Window, limit: int, next_record: int | None) -> FileFault:
     if not isinstance(error, BadJson):
-        return Fault(window.line, str(error))
+        return FileFault(window.line, str(error))
     text = window.text
     place = len(text) if error.cause == "unterminated string" else error.place
     if next_record is not None and place >= next_record - 1:
-        return Fault(window.line, "the record is cut short")
+        return FileFault(window.line, "the record is cut short")
     if place > limit:
-        return Fault(window.line, _TOO_LARGE)
+        return FileFault(window.line, _TOO_LARGE)
     if window.damage and next_record is None:
-        return Fault(None, str(window.damage))
+        return FileFault(None, str(window.damage))
     if _skip(text, place) == len(text):
-        return Fault(window.line, "the record is cut short")
+        return FileFault(window.line, "the record is cut short")
     near = text[place : place + 20].partition("\n")[0]
-    return Fault(window.line_at(place), f"not valid JSON: {error.cause}, at {near!r}")
+    return FileFault(window.line_at(place), f"not valid JSON: {error.cause}, at {near!r}")
 
 
 def _skip(text: str, start: int, between: re.Pattern[str] = _BETWEEN_VALUES) -> int:

@@ -10,7 +10,7 @@ import typer
 import engine
 from boardroom.analysis import MoveAnalysis, analyse_game, analyse_move, position_at
 from boardroom.cli.progress import progress_bar
-from boardroom.cli.record_files import Fault, Found, values_in
+from boardroom.cli.record_files import FileFault, JsonValue, values_in
 from boardroom.cli.review import Review
 from boardroom.cli.terminal import AsJson, complain
 
@@ -59,7 +59,7 @@ def replay(
             place = f"{label}:{outcome.line}" if outcome.line else label
             if isinstance(outcome, Replayed) and at is not None:
                 outcome = _wound_back(outcome, at)
-            if isinstance(outcome, Fault):
+            if isinstance(outcome, FileFault):
                 complain(f"{place}: {outcome.reason}")
                 failed = True
             else:
@@ -69,9 +69,9 @@ def replay(
     raise typer.Exit(int(failed))
 
 
-def _wound_back(game: Replayed, at: int) -> Replayed | Fault:
+def _wound_back(game: Replayed, at: int) -> Replayed | FileFault:
     if at > (last := len(game.record.moves)):
-        return Fault(game.line, f"--at must be from 0 to {last} for this record, not {at}")
+        return FileFault(game.line, f"--at must be from 0 to {last} for this record, not {at}")
     return game._replace(state=position_at(game.record, at))
 
 
@@ -83,33 +83,33 @@ def _analysis(record: engine.Record, at: int | None, seed: int) -> list[MoveAnal
         return list(bar.track(moves, len(record.moves), description="Analysing"))
 
 
-def _replay_file(name: str) -> Iterator[Replayed | Fault]:
+def _replay_file(name: str) -> Iterator[Replayed | FileFault]:
     """A bad record does not stop the rest, but a file of little else is given up."""
     outcome, excess = None, 0
     try:
         with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
             for found in values_in(file):
-                yield (outcome := _replayed(found) if isinstance(found, Found) else found)
-                excess += 1 if isinstance(outcome, Fault) else -1
+                yield (outcome := _replayed(found) if isinstance(found, JsonValue) else found)
+                excess += 1 if isinstance(outcome, FileFault) else -1
                 if excess == MAX_EXCESS_FAULTS:
-                    yield Fault(outcome.line, f"stopped at {excess} more bad records than good")
+                    yield FileFault(outcome.line, f"stopped at {excess} more bad records than good")
                     return
     except OSError as error:
-        yield Fault(None, error.strerror or str(error))
+        yield FileFault(None, error.strerror or str(error))
     else:
         if outcome is None:
-            yield Fault(None, "there is no record in it")
+            yield FileFault(None, "there is no record in it")
 
 
-def _replayed(found: Found) -> Replayed | Fault:
+def _replayed(found: JsonValue) -> Replayed | FileFault:
     try:
         record = engine.load_record(found.value)
     except engine.Malformed as error:
-        return Fault(found.line_of(error.field), str(error))
+        return FileFault(found.line_of(error.field), str(error))
     try:
         return Replayed(found.line, record, engine.replay(record))
     except engine.BrokenRecord as error:
         if (number := error.move_number) is None:
-            return Fault(found.line_of(error.field), str(error))
+            return FileFault(found.line_of(error.field), str(error))
         move = textwrap.shorten(json.dumps(engine.dump(record.moves[number])), 120)
-        return Fault(found.line_of(f"moves[{number}]"), f"{error}; the move is {move}")
+        return FileFault(found.line_of(f"moves[{number}]"), f"{error}; the move is {move}")

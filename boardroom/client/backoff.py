@@ -7,7 +7,7 @@ from boardroom.client.errors import ClientError
 FIRST_SECONDS, MOST_SECONDS = 0.25, 10.0
 
 # Not the global generator, which a bot's author may have seeded.
-_CHANCE = random.SystemRandom()
+_JITTER = random.SystemRandom()
 
 
 class Backoff:
@@ -18,6 +18,6 @@ class Backoff:
 
     def after(self, error: ClientError) -> float:
         """Seconds to wait, which are never fewer than `Retry-After` asks."""
-        seconds = _CHANCE.uniform(self._ceiling / 2, self._ceiling)
+        seconds = _JITTER.uniform(self._ceiling / 2, self._ceiling)
         self._ceiling = min(2 * self._ceiling, MOST_SECONDS)
         return seconds + (error.retry_after or 0)

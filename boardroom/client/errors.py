@@ -66,7 +66,7 @@ def is_transient(status: int) -> bool:
     return status in (408, 429) or status >= 500
 
 
-def refusal(server: str, status: int, headers: dict[str, str], body: bytes) -> ClientError:
+def answer_error(server: str, status: int, headers: dict[str, str], body: bytes) -> ClientError:
     """The error for an answer that is not the one hoped for. Header names are in lower case."""
     wait = _seconds(headers.get("retry-after", ""))
     with suppress(ValueError, RecursionError):
@@ -83,15 +83,15 @@ def refusal(server: str, status: int, headers: dict[str, str], body: bytes) -> C
     return BadAnswer(detail, status, wait)
 
 
-def no_tunnel(server: str, status: int) -> BadAnswer:
+def proxy_error(server: str, status: int) -> BadAnswer:
     detail = f"the environment's proxy answered HTTP {status} when asked to connect to {server}"
     return BadAnswer(detail, status)
 
 
-def silence(server: str, error: BaseException) -> Disconnected:
+def connection_error(server: str, error: BaseException) -> Disconnected:
     """The error for a connection that could not be made, or that broke."""
     cause = error
-    while (deeper := cause.__cause__ or cause.__context__) and not _is_telling(cause):
+    while (deeper := cause.__cause__ or cause.__context__) and not _names_the_cause(cause):
         cause = deeper
     if isinstance(cause, BaseExceptionGroup):  # one for each of the host's addresses
         cause = cause.exceptions[0]
@@ -101,7 +101,7 @@ def silence(server: str, error: BaseException) -> Disconnected:
     return Disconnected(f"no answer from {server}: {_in_words(cause) or _in_words(error)}")
 
 
-def _is_telling(error: BaseException) -> bool:
+def _names_the_cause(error: BaseException) -> bool:
     if isinstance(error, ssl.SSLWantReadError):
         return False
     return isinstance(error, TimeoutError) or bool(getattr(error, "errno", None))

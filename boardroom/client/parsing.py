@@ -75,13 +75,13 @@ _EVENTS, _MESSAGES = _by_tag(AnyEvent), _by_tag(ServerMessage)
 def _validator(shape: Any) -> SchemaValidator:
     # Wrapped, since pydantic takes a config for a tuple of dataclasses but not for a bare one.
     adapter = TypeAdapter[Any](tuple[shape], config=ConfigDict(extra="ignore"))
-    return SchemaValidator(_opened(adapter.core_schema))
+    return SchemaValidator(_lenient(adapter.core_schema))
 
 
-def _opened(schema: Any) -> Any:
+def _lenient(schema: Any) -> Any:
     """A schema in which a keyword may have a new value, and an event a new type."""
     if isinstance(schema, list):
-        return [_opened(part) for part in schema]
+        return [_lenient(part) for part in schema]
     if not isinstance(schema, dict):
         return schema
     if schema.get("type") == "literal":
@@ -90,4 +90,4 @@ def _opened(schema: Any) -> Any:
         schema = schema | {"post_init": False}
     if schema.get("function") == Entry.load:
         return schema | {"function": read_entry}
-    return {key: _opened(part) for key, part in schema.items()}
+    return {key: _lenient(part) for key, part in schema.items()}

@@ -26,9 +26,9 @@ from boardroom.client.errors import (
     ClientError,
     Disconnected,
     Refused,
-    no_tunnel,
-    refusal,
-    silence,
+    answer_error,
+    connection_error,
+    proxy_error,
 )
 from boardroom.client.parsing import Unknown, read_message
 from boardroom.client.proxy import needs_socks, proxy_for
@@ -152,7 +152,7 @@ class Socket:
     async def _await(self, answer: asyncio.Future[Any]) -> Any:
         await asyncio.wait([answer], timeout=self._timeout)
         if not answer.done():
-            self._lose(silence(self._server, TimeoutError()))
+            self._lose(connection_error(self._server, TimeoutError()))
             self._connection.transport.abort()
         if isinstance(outcome := answer.result(), ClientError):
             raise outcome
@@ -221,12 +221,12 @@ async def _connect(transport: Transport, query: dict[str, str]) -> ClientConnect
     except InvalidStatus as error:
         answer = error.response
         headers = {name.lower(): value for name, value in answer.headers.raw_items()}
-        raise refusal(server, answer.status_code, headers, bytes(answer.body)) from None
+        raise answer_error(server, answer.status_code, headers, bytes(answer.body)) from None
     except InvalidUpgrade:
         raise BadAnswer(f"a proxy in front of {server} drops the Upgrade header", 101) from None
     except InvalidProxyStatus as error:
-        raise no_tunnel(server, error.response.status_code) from None
+        raise proxy_error(server, error.response.status_code) from None
     except ImportError:
         raise needs_socks() from None
     except (OSError, WebSocketException) as error:
-        raise silence(server, error) from error
+        raise connection_error(server, error) from error

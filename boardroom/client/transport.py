@@ -11,7 +11,14 @@ from typing import Any, TypeVar
 import httpx
 
 from boardroom.client.backoff import Backoff
-from boardroom.client.errors import BadAnswer, ClientError, Refused, no_tunnel, refusal, silence
+from boardroom.client.errors import (
+    BadAnswer,
+    ClientError,
+    Refused,
+    answer_error,
+    connection_error,
+    proxy_error,
+)
 from boardroom.client.proxy import needs_socks, proxy_for
 from boardroom.client.urls import server_url
 from engine import Malformed
@@ -70,8 +77,8 @@ class Transport:
         request = self._http.build_request(
             method,
             self.url + path,
-            content=None if body is None else json.dumps(_given(body)),
-            params=_given(query or {}),
+            content=None if body is None else json.dumps(_without_nulls(body)),
+            params=_without_nulls(query or {}),
             headers={"Content-Type": "application/json", **self.authorization, **(headers or {})},
             timeout=self.timeout + wait,
         )
@@ -81,7 +88,7 @@ class Transport:
                 return await self._send(self._http, request)
             except ClientError as error:
                 error.after_retry = retries > 0
-                safe = repeatable or method == "GET" or _left_undone(error)
+                safe = repeatable or method == "GET" or _was_not_carried_out(error)
                 soon = (error.retry_after or 0) <= self.timeout
                 if not (error.transient and safe and soon and retries < self._retries):
                     raise
@@ -95,7 +102,7 @@ class Transport:
             detail = f"{self.url} sent an answer that this client cannot read: {error}"
             raise BadAnswer(detail, answer.status_code) from None
         except (ValueError, RecursionError):
-            raise refusal(self.url, answer.status_code, {}, b"") from None
+            raise answer_error(self.url, answer.status_code, {}, b"") from None
 
     def _open(self) -> httpx.AsyncClient:
         proxy = proxy_for(self.url)
@@ -109,18 +116,18 @@ class Transport:
             answer = await http.send(request)
         except httpx.RequestError as error:
             if isinstance(error, httpx.ProxyError) and (status := str(error)[:3]).isdigit():
-                raise no_tunnel(self.url, int(status)) from None
-            raise silence(self.url, error) from error
+                raise proxy_error(self.url, int(status)) from None
+            raise connection_error(self.url, error) from error
         if answer.is_success:
             return answer
-        raise refusal(self.url, answer.status_code, dict(answer.headers), answer.content)
+        raise answer_error(self.url, answer.status_code, dict(answer.headers), answer.content)
 
 
-def _given(fields: Mapping[str, Any]) -> dict[str, Any]:
+def _without_nulls(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _left_undone(error: ClientError) -> bool:
+def _was_not_carried_out(error: ClientError) -> bool:
     if isinstance(error, Refused | BadAnswer):
         return error.status == httpx.codes.TOO_MANY_REQUESTS
     return isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout)

@@ -66,6 +66,8 @@ def _notes(value: dict[str, Any], players: int) -> dict[str, Any]:
     names = value.get("names")
     if isinstance(names, list | tuple) and all(type(name) is str for name in names):
         notes["names"] = names if len(names) == players else None
+    if isinstance(after := value.get("resigned_after"), list | tuple):
+        notes["resigned_after"] = after
     return notes
 
 
@@ -101,6 +103,7 @@ def dump_record(record: Record) -> dict[str, Any]:
             for move, seat in zip(dump(record.moves), record.seats, strict=True)
         ],
         "resigned": list(record.resigned),
+        **({"resigned_after": list(record.resigned_after)} if record.resigned_after else {}),
     }
 
 

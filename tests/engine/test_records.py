@@ -178,6 +178,16 @@ def test_a_note_of_another_shape_is_ignored(key, own):
     assert engine.dump_record(engine.load_record(JSON | {key: own})) == JSON
 
 
+@pytest.mark.parametrize(
+    ("note", "kept"), [([1], (1,)), (1, None), ([-1], None), ([0, 0], None), ([True], None)]
+)
+def test_when_a_seat_resigned_is_kept_only_if_it_fits_the_record(note, kept):
+    loaded = engine.load_record(JSON | {"resigned": [1], "resigned_after": note})
+    assert loaded.resigned_after == kept
+    assert engine.dump_record(loaded).get("resigned_after") == (kept and note)
+    assert replace(loaded, resigned=()).resigned_after is None
+
+
 def test_a_record_is_made_with_a_name_for_each_seat_or_none():
     with pytest.raises(Malformed, match="names: must have a name for each of the 2 seats"):
         replace(OPENING, names=["ada"])

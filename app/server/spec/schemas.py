@@ -105,7 +105,11 @@ def _record_schemas(output: Json) -> Json:
     fields = {
         "format": {"type": "string", "const": RECORD_FORMAT},
         "ruleset": {"type": "string"},
-        "options": schema_ref(Options.__name__),
+        "options": {
+            "type": "object",
+            "description": "Only the options that differ from the ruleset's.",
+            "properties": output[Options.__name__]["properties"],
+        },
         "players": whole,
         "first_seat": whole,
         "deck": {"type": "array", "items": TypeAdapter(Tile).json_schema(mode="serialization")},
@@ -117,7 +121,9 @@ def _record_schemas(output: Json) -> Json:
         "moves": {"type": "array", "items": _tagged_union(moves)},
         "resigned": {"type": "array", "items": whole, "description": "The seats that resigned."},
     }
-    record = {"type": "object", "properties": fields, "required": list(fields)}
+    when = "If any seat resigned: for each of `resigned`, how many moves had been made by then."
+    notes = {"resigned_after": {"type": "array", "items": whole, "description": when}}
+    record = {"type": "object", "properties": fields | notes, "required": list(fields)}
     return moves | {"Record": {"title": "Record", "description": "A whole game.", **record}}
 
 

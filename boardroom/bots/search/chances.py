@@ -10,35 +10,35 @@ from boardroom.bots.search.fitted_weights import FITTED
 from boardroom.bots.search.playout import Playout
 
 
-class Doubt(NamedTuple):
-    """The lead, in dollars, that makes a seat e times as likely to win as a rival."""
+class Temperature(NamedTuple):
+    """The softmax's scale: the lead, in dollars, that makes a seat e times as likely to win."""
 
     at_the_end: int
     early: int
     """Added in proportion to the part of the game that is left."""
 
 
-FITTED_DOUBT: Mapping[int, Doubt] = {
-    2: Doubt(at_the_end=2500, early=4000),
-    3: Doubt(at_the_end=1600, early=5500),
-    4: Doubt(at_the_end=1100, early=7000),
-    5: Doubt(at_the_end=1000, early=7500),
-    6: Doubt(at_the_end=1000, early=7000),
+FITTED_TEMPERATURES: Mapping[int, Temperature] = {
+    2: Temperature(at_the_end=2500, early=4000),
+    3: Temperature(at_the_end=1600, early=5500),
+    4: Temperature(at_the_end=1100, early=7000),
+    5: Temperature(at_the_end=1000, early=7500),
+    6: Temperature(at_the_end=1000, early=7000),
 }
-"""By table size, from `benchmarks/bots_doubt.py`. With these, chances come true as they say."""
+"""By table size. `benchmarks/bots_temperature.py` fits them to how often seats really win."""
 
 _CLOSE_FINISH = 500.0
 """Real players would not have made just a trial's moves, so a lead this small may not hold."""
 
 
-def chances(playout: Playout, doubt: Doubt) -> list[float]:
+def chances(playout: Playout, temperature: Temperature) -> list[float]:
     """By seat. A lead counts for more, the less of the game is left."""
     game = playout.game
     if playout.over:
         worth, scale = [*map(float, game.net_worth())], _CLOSE_FINISH
     else:
         worth = evaluate(game, playout.turn, FITTED)
-        scale = doubt.at_the_end + doubt.early * game.time_left()
+        scale = temperature.at_the_end + temperature.early * game.time_left()
     most = max([has for seat, has in enumerate(worth) if seat not in game.resigned])
     odds = [
         0.0 if seat in game.resigned else exp((has - most) / scale)

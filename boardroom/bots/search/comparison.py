@@ -11,9 +11,12 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
-from boardroom.bots.search.chances import FITTED_DOUBT, Doubt, chances, wins
-from boardroom.bots.search.trials import Trials
-from engine import Knowledge, Move
+import engine
+from boardroom.bots.heuristics.tuned_weights import TUNED
+from boardroom.bots.position import Position
+from boardroom.bots.search.chances import FITTED_TEMPERATURES, Temperature, chances, wins
+from boardroom.bots.search.playout import Playout
+from engine import Buy, ChooseDefunct, ChooseSurvivor, Dispose, Found, Knowledge, Move, Place
 
 Budget: TypeAlias = Callable[[int], float]
 """From the work done so far, in turns, to the part of the budget that is spent."""
@@ -31,16 +34,74 @@ class Lead(NamedTuple):
     error: float
 
 
+class Trials:
+    """The position that a seat must move in, with the unseen tiles dealt one way after another."""
+
+    def __init__(self, known: Knowledge, chance: Random) -> None:
+        self._known, self._chance = known, chance
+        self._dealer, self._game = engine.Dealer(known), Position.of(known)
+        self._number = known.rules.chains.index
+        self._weights_by_seat = [TUNED] * len(self._game.seats)
+        self._turn = self._game.seats.index(known.view.turn)
+        self.deal()
+
+    def deal(self) -> None:
+        state = self._dealer.deal(self._chance)
+        self._hands = [state.hands[seat] for seat in self._game.seats]
+        self._deck = [tile.bit for tile in reversed(state.deck[state.drawn :])]
+
+    def after(self, move: Move) -> Playout:
+        """The present deal, once the move is made and the rules of thumb have ended the turn."""
+        game = self._game.dealt(self._hands, self._deck)
+        playout = Playout(game, self._weights_by_seat, self._turn, self._known.idle_turns)
+        match move:
+            case Buy(shares, end_game):
+                for chain in map(self._number, shares):
+                    game.transfer(0, chain, 1, game.prices[chain])
+                playout.pass_turn(end_game)
+                return playout
+            case Place(tile):
+                playout.place(tile.bit)
+            case Found(name):
+                assert self._known.view.last_tile is not None
+                playout.found(self._known.view.last_tile.bit, self._number(name))
+            case _:
+                self._finish_merger(playout, move)
+        playout.finish_turn()
+        return playout
+
+    def _finish_merger(
+        self, playout: Playout, move: ChooseSurvivor | ChooseDefunct | Dispose
+    ) -> None:
+        merger = self._known.view.merger
+        assert merger is not None
+        tile, chains = merger.tile.bit, playout.game.touched(merger.tile.bit)
+        if isinstance(move, ChooseSurvivor):
+            return playout.merge(tile, chains, self._number(move.chain))
+
+        survivor, settled = self._number(merger.survivor), [*map(self._number, merger.settled)]
+        if isinstance(move, ChooseDefunct):
+            chains.sort(key=lambda chain: chain != self._number(move.chain))
+        else:
+            settled.append(defunct := self._number(merger.defunct))
+            playout.dispose(0, defunct, survivor, move.sell, move.trade)
+            others = [playout.game.seats.index(seat) for seat in merger.to_dispose[1:]]
+            playout.dispose_in_turn(defunct, survivor, others)
+        return playout.merge(tile, chains, survivor, settled)
+
+
 class Comparison:
     """The trials of one decision. A move that has been left out of a deal must not come back."""
 
-    def __init__(self, known: Knowledge, rng: Random, doubt: Doubt | None = None) -> None:
+    def __init__(
+        self, known: Knowledge, rng: Random, temperature: Temperature | None = None
+    ) -> None:
         self.turns = 0
         """The work done so far."""
         self.spent: Budget = lambda turns: 0.0
         """No trial starts once this reaches 1."""
         self._moves, self._trials = known.legal_moves, Trials(known, rng)
-        self._doubt = doubt or FITTED_DOUBT[len(known.holdings)]
+        self._temperature = temperature or FITTED_TEMPERATURES[len(known.holdings)]
         self._outcomes: dict[Move, list[list[float]]] = defaultdict(list)
         """For each deal, the chances of each seat from the mover's on."""
 
@@ -109,4 +170,4 @@ class Comparison:
             self.turns += 1 + playout.play()
         else:
             self.turns += _TURNS_TO_EVALUATE + playout.play(rounds * len(playout.weights_by_seat))
-        return chances(playout, self._doubt)
+        return chances(playout, self._temperature)

@@ -72,11 +72,11 @@ class AccountCalls(Calls):
     async def narrow_token(self, scope: Literal["play"] = "play") -> None:
         """Make the client's token one that can play but not change the account, for good."""
         body = {"scope": scope}
-        await self._call_for_nothing("PATCH", "/v1/tokens/current", body=body, repeatable=True)
+        await self._call_no_content("PATCH", "/v1/tokens/current", body=body, repeatable=True)
 
     async def end_token(self, token_id: str) -> None:
-        await self._call_for_nothing("DELETE", f"/v1/tokens/{segment(token_id)}")
+        await self._call_no_content("DELETE", f"/v1/tokens/{segment(token_id)}")
 
     async def _sign_out(self, path: str) -> None:
-        await self._call_for_nothing("DELETE", path)
+        await self._call_no_content("DELETE", path)
         self._transport.token = None

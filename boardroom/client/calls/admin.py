@@ -50,7 +50,7 @@ class AdminCalls(Calls):
         return await self._call(moderation.Export, "GET", _player_path(player_id, "/export"))
 
     async def end_player_tokens(self, player_id: str) -> None:
-        await self._call_for_nothing("DELETE", _player_path(player_id, "/tokens"))
+        await self._call_no_content("DELETE", _player_path(player_id, "/tokens"))
 
     async def reset_password(self, player_id: str) -> moderation.NewPassword:
         """Give an account a random password, and end its tokens."""
@@ -58,7 +58,7 @@ class AdminCalls(Calls):
         return await self._call(moderation.NewPassword, "POST", path)
 
     async def delete_player(self, player_id: str) -> None:
-        await self._call_for_nothing("DELETE", _player_path(player_id))
+        await self._call_no_content("DELETE", _player_path(player_id))
 
     async def read_chat(
         self, game_id: str, *, cursor: str | None = None, limit: int | None = None
@@ -67,7 +67,7 @@ class AdminCalls(Calls):
         return await self._call(moderation.ChatPage, "GET", path, query=query)
 
     async def abort_game(self, game_id: str) -> None:
-        await self._call_for_nothing("POST", f"/v1/admin/games/{segment(game_id)}/abort")
+        await self._call_no_content("POST", f"/v1/admin/games/{segment(game_id)}/abort")
 
     async def list_reports(
         self,

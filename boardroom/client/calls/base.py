@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import Any, TypeVar
 from urllib.parse import quote
 
-from boardroom.client.errors import ClientError, refusal
+from boardroom.client.errors import ClientError, answer_error
 from boardroom.client.parsing import read
 from boardroom.client.transport import Transport
 from engine.internal import quoted
@@ -20,10 +20,10 @@ class Calls:
         answer = await self._transport.request(method, path, **more)
         return self._transport.parse(answer, partial(read, shape))
 
-    async def _call_for_nothing(self, method: str, path: str, **more: Any) -> None:
+    async def _call_no_content(self, method: str, path: str, **more: Any) -> None:
         answer = await self._transport.request(method, path, **more)
         if answer.status_code != HTTPStatus.NO_CONTENT:  # A proxy's page may say 200.
-            raise refusal(self._transport.url, answer.status_code, {}, b"")
+            raise answer_error(self._transport.url, answer.status_code, {}, b"")
 
 
 def game_path(game_id: str, rest: str = "") -> str:

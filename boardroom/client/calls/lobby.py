@@ -47,7 +47,7 @@ class LobbyCalls(Calls):
             "shuffle_seats": shuffle_seats,
             "bank_seconds": bank_seconds,
         }
-        key = _keyed(idempotency_key)
+        key = _idempotency_header(idempotency_key)
         return await self._call(Game, "POST", "/v1/games", body=body, headers=key, repeatable=True)
 
     async def list_games(
@@ -77,10 +77,10 @@ class LobbyCalls(Calls):
     ) -> Game:
         """Take a seat at a waiting table of this kind, or at a new one."""
         body = {"seats": seats, "ruleset": ruleset, "rated": rated, "opponents": opponents}
-        path, key = "/v1/matchmaking", _keyed(idempotency_key)
+        path, key = "/v1/matchmaking", _idempotency_header(idempotency_key)
         return await self._call(Game, "POST", path, body=body, headers=key, repeatable=True)
 
 
-def _keyed(key: str | None) -> dict[str, str]:
+def _idempotency_header(key: str | None) -> dict[str, str]:
     """The header that makes a request safe to repeat."""
     return {"Idempotency-Key": quote(key or uuid.uuid4().hex)}

@@ -38,11 +38,11 @@ class PlayerCalls(Calls):
     async def block_player(self, player_id: str) -> None:
         """They can no longer invite the client's player, or join a table that it hosts."""
         path = f"/v1/me/blocks/{segment(player_id)}"
-        await self._call_for_nothing("PUT", path, repeatable=True)
+        await self._call_no_content("PUT", path, repeatable=True)
 
     async def unblock_player(self, player_id: str) -> None:
         path = f"/v1/me/blocks/{segment(player_id)}"
-        await self._call_for_nothing("DELETE", path, repeatable=True)
+        await self._call_no_content("DELETE", path, repeatable=True)
 
     async def report_player(self, player: str, reason: str, *, game: str | None = None) -> Report:
         """Tell the moderators of the player with this id."""

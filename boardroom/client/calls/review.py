@@ -4,7 +4,7 @@ from typing import Any
 
 import engine
 from boardroom.client.calls.base import Calls, game_path
-from boardroom.client.errors import refusal
+from boardroom.client.errors import answer_error
 from boardroom.wire import games, ratings
 from boardroom.wire.analysis import Analysis
 
@@ -52,5 +52,5 @@ class ReviewCalls(Calls):
         path = game_path(game_id, f"/board.{ending}")
         answer = await self._transport.request("GET", path, query=query)
         if not answer.headers.get("content-type", "").startswith("image/"):  # A proxy's page.
-            raise refusal(self._transport.url, answer.status_code, {}, b"")
+            raise answer_error(self._transport.url, answer.status_code, {}, b"")
         return answer.content

@@ -25,7 +25,7 @@ class WebhookCalls(Calls):
         return await self._call(webhooks.Webhook, "POST", path, repeatable=True)
 
     async def delete_webhook(self, webhook_id: str) -> None:
-        await self._call_for_nothing("DELETE", f"{_PATH}/{segment(webhook_id)}")
+        await self._call_no_content("DELETE", f"{_PATH}/{segment(webhook_id)}")
 
     async def list_deliveries(self, webhook_id: str) -> tuple[webhooks.Delivery, ...]:
         """The latest attempts, newest first."""

@@ -29,8 +29,8 @@ class Connection:
     def is_up(self) -> bool:
         return self._connected.is_set()
 
-    async def keep_up(
-        self, greet: Callable[[HelloMessage], None], hear: Callable[[News], None]
+    async def stay_connected(
+        self, on_hello: Callable[[HelloMessage], None], on_news: Callable[[News], None]
     ) -> NoReturn:
         """Connect, and connect again whenever that may help. Raises when it cannot."""
         backoff = Backoff()
@@ -39,8 +39,8 @@ class Connection:
             try:
                 async with self.client.socket(news="turns", accepting=self._accepting) as socket:
                     greeted_at, self._socket = time.monotonic(), socket
-                    greet(socket.hello)
-                    await self._listen(socket, hear)
+                    on_hello(socket.hello)
+                    await self._listen(socket, on_news)
             except ClientError as error:
                 if greeted_at and time.monotonic() - greeted_at > _STEADY_SECONDS:
                     backoff = Backoff()
@@ -58,7 +58,7 @@ class Connection:
             except ClientError as error:
                 if socket.is_open:
                     await self._wait_out(error, backoff)
-                else:  # `keep_up` is about to notice, and decides whether to go on.
+                else:  # `stay_connected` is about to notice, and decides whether to go on.
                     await asyncio.sleep(backoff.after(error))
 
     async def _wait_out(self, error: ClientError, backoff: Backoff) -> None:
@@ -71,10 +71,10 @@ class Connection:
         log.delayed(error, seconds)
         await asyncio.sleep(seconds)
 
-    async def _listen(self, socket: Socket, hear: Callable[[News], None]) -> None:
+    async def _listen(self, socket: Socket, on_news: Callable[[News], None]) -> None:
         self._connected.set()
         try:
             async for news in socket:
-                hear(news)
+                on_news(news)
         finally:
             self._connected.clear()

@@ -18,7 +18,7 @@ _SECONDS_TO_LEAVE = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Wanted:
+class RunOptions:
     """The games to look for. `games` is how many in all, which may be infinite."""
 
     seats: int
@@ -39,7 +39,7 @@ async def join_games(
     refusals: dict[str, ClientError] = {}
     for game_id, invite in invites.items():
         try:
-            roster.take_up(await _join(connection, game_id, invite))
+            roster.add_game(await _join(connection, game_id, invite))
         except ClientError as refusal:
             refusals[game_id] = refusal
             if len(invites) > 1:
@@ -49,22 +49,22 @@ async def join_games(
         raise error
 
 
-async def seek_games(connection: Connection, roster: Roster, wanted: Wanted) -> None:
+async def seek_games(connection: Connection, roster: Roster, options: RunOptions) -> None:
     def is_done() -> bool:
         # A matchmade table that is one too many might never fill, and is left on the way out.
-        return roster.played >= wanted.games and len(roster.seats) == len(roster.waiting_matches)
+        return roster.played >= options.games and len(roster.seats) == len(roster.waiting_matches)
 
     def needs_a_game() -> bool:
         # While its table waits, matchmaking would only give the same seat again.
-        has_room = roster.busy_with < wanted.at_once and not roster.waiting_matches
-        return has_room and roster.played + len(roster.seats) < wanted.games and not wanted.accept
+        has_room = roster.busy_with < options.at_once and not roster.waiting_matches
+        return has_room and roster.played + len(roster.seats) < options.games and not options.accept
 
     while True:
         await roster.until(lambda: is_done() or needs_a_game())
         if is_done():
             return
         try:
-            roster.take_up(await _new_seat(connection, wanted))
+            roster.add_game(await _new_seat(connection, options))
         except Refused as refusal:
             if refusal.code != "too_many_games" or not roster.seats:
                 raise
@@ -84,20 +84,20 @@ async def _join(connection: Connection, game_id: str, invite: str | None) -> Gam
     return await connection.retry(lambda _: connection.client.join_game(game_id, invite=invite))
 
 
-async def _new_seat(connection: Connection, wanted: Wanted) -> Game:
+async def _new_seat(connection: Connection, options: RunOptions) -> Game:
     """Every attempt has the same key, so one whose answer is lost takes no second seat."""
     client, key = connection.client, uuid.uuid4().hex
 
     async def ask(_: Socket) -> Game:
-        if wanted.against:
+        if options.against:
             return await client.create_game(
-                wanted.seats, ruleset=wanted.ruleset, bots=wanted.against, idempotency_key=key
+                options.seats, ruleset=options.ruleset, bots=options.against, idempotency_key=key
             )
         return await client.find_match(
-            wanted.seats,
-            wanted.ruleset,
-            rated=wanted.rated,
-            opponents=wanted.opponents,
+            options.seats,
+            options.ruleset,
+            rated=options.rated,
+            opponents=options.opponents,
             idempotency_key=key,
         )
 

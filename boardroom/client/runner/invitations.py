@@ -6,7 +6,7 @@ from contextlib import suppress
 from boardroom.client.errors import Refused
 from boardroom.client.runner import log
 from boardroom.client.runner.connection import Connection
-from boardroom.client.runner.find_games import Wanted, leave_tables
+from boardroom.client.runner.find_games import RunOptions, leave_tables
 from boardroom.client.runner.roster import Roster
 from boardroom.wire.games import Game
 
@@ -17,10 +17,10 @@ WAITING_PER_HOST = 20
 
 
 class Invitations:
-    """`wanted` is None for a bot that plays named games and no others."""
+    """`options` is None for a bot that plays named games and no others."""
 
-    def __init__(self, connection: Connection, roster: Roster, wanted: Wanted | None) -> None:
-        self._connection, self._roster, self._wanted = connection, roster, wanted
+    def __init__(self, connection: Connection, roster: Roster, options: RunOptions | None) -> None:
+        self._connection, self._roster, self._options = connection, roster, options
 
     async def answer(self) -> None:
         """Runs until it is cancelled."""
@@ -40,14 +40,14 @@ class Invitations:
 
     def _should_answer(self, game: Game, is_rematch: bool) -> bool:
         """The rest may be for another copy of the bot, or for its owner to answer."""
-        if self._wanted is None:
+        if self._options is None:
             return is_rematch and game.rematch_of in self._roster.outcomes
-        return is_rematch or self._wanted.accept
+        return is_rematch or self._options.accept
 
     def _objection(self, game: Game, is_rematch: bool) -> str | None:
-        roster, wanted = self._roster, self._wanted
+        roster, options = self._roster, self._options
         promised = roster.played + len(roster.seats) - len(roster.waiting_matches)
-        if wanted is None or promised >= wanted.games:
+        if options is None or promised >= options.games:
             return "the bot has had its games"
         if is_rematch:  # It is asked for just when the bot has found its next game.
             return None
@@ -55,19 +55,19 @@ class Invitations:
             return "it has no clock, so it might never end"
         if roster.waiting_for(game.host) >= WAITING_PER_HOST:
             return "too many of its host's tables have yet to start"
-        return "the bot is busy" if roster.busy_with >= wanted.at_once else None
+        return "the bot is busy" if roster.busy_with >= options.at_once else None
 
     async def _accept(self, game: Game) -> str | None:
         """Returns why the server would not have it, if so."""
         roster, client = self._roster, self._connection.client
         roster.accepted.add(game.id)
         try:
-            roster.take_up(await self._connection.retry(lambda _: client.join_game(game.id)))
+            roster.add_game(await self._connection.retry(lambda _: client.join_game(game.id)))
         except Refused as refusal:
             roster.accepted.discard(game.id)
             return f"the server refused: {refusal}"
-        if (wanted := self._wanted) and (
-            roster.busy_with > wanted.at_once or roster.played + len(roster.seats) > wanted.games
+        if (options := self._options) and (
+            roster.busy_with > options.at_once or roster.played + len(roster.seats) > options.games
         ):
             await leave_tables(client, roster.waiting_matches)
         return None

@@ -9,7 +9,7 @@ from boardroom.bots.house import Bot
 from boardroom.client.client import Client
 from boardroom.client.errors import ClientError
 from boardroom.client.runner.connection import Connection
-from boardroom.client.runner.find_games import Wanted, join_games, leave_tables, seek_games
+from boardroom.client.runner.find_games import RunOptions, join_games, leave_tables, seek_games
 from boardroom.client.runner.invitations import Invitations
 from boardroom.client.runner.outcome import Outcome
 from boardroom.client.runner.roster import Roster
@@ -50,13 +50,13 @@ async def play(
         raise TypeError("a bot must be a function from a Knowledge to a Move, and not async")
     if at_once is not None and at_once < 1:
         raise ValueError("at_once must be 1 or more")
-    invites = {game: own or invite for game, own in map(game_and_invite, _several(join))}
-    rivals = _several(against)
+    invites = {game: own or invite for game, own in map(game_and_invite, _as_list(join))}
+    rivals = _as_list(against)
     if accept and (invites or rivals):
         raise ValueError("accept takes only invitations, so leave out join and against")
     if rivals and (rated or opponents):
         raise ValueError("rated and opponents are for matchmaking, so leave out against")
-    wanted = Wanted(
+    options = RunOptions(
         seats or (len(rivals) + 1 if rivals else RATED_SEATS if rated else DEFAULT_SEATS),
         ruleset,
         rivals,
@@ -70,14 +70,16 @@ async def play(
     roster = Roster(bot, connection, tasks, takes_all=not invites)
     try:
         async with tasks:
-            listening = tasks.create_task(connection.keep_up(roster.greet, roster.hear))
+            listening = tasks.create_task(
+                connection.stay_connected(roster.on_hello, roster.on_news)
+            )
             answering = tasks.create_task(
-                Invitations(connection, roster, None if invites else wanted).answer()
+                Invitations(connection, roster, None if invites else options).answer()
             )
             if invites:
                 await join_games(connection, roster, invites)
             else:
-                await seek_games(connection, roster, wanted)
+                await seek_games(connection, roster, options)
             listening.cancel()
             answering.cancel()
             roster.stop()
@@ -88,7 +90,7 @@ async def play(
     return list(roster.outcomes.values())
 
 
-def _several(names: Sequence[str]) -> Sequence[str]:
+def _as_list(names: Sequence[str]) -> Sequence[str]:
     """To a type checker, one string is a sequence of strings too."""
     return [names] if isinstance(names, str) else names
 

@@ -52,6 +52,19 @@ async def test_the_record_of_a_resigned_game_proves_its_deck_and_gives_its_stand
     assert (tampered.returncode, "deck_hash" in tampered.stderr) == (1, True)
 
 
+async def test_a_record_says_after_how_many_moves_each_seat_resigned(visitor):
+    table = await Table.open(visitor, players=3)
+    await table.play(4)
+    first = table.mover
+    game = ok(await first.do("resign", table.game))
+    second = next(player for player in table.players if player is not first)
+    await second.wait_for(game, lambda seen: seen["state"]["move_number"] > 4)
+    moves = ok(await second.do("resign", game))["state"]["move_number"]
+    record = ok(await visitor.get(f"/v1/games/{table.id}/record"))
+    when = dict(zip(record["resigned"], record["resigned_after"], strict=True))
+    assert when == {table.players.index(first): 4, table.players.index(second): moves}
+
+
 async def test_a_record_names_its_game_its_players_and_its_end(visitor):
     table = await Table.open(visitor)
     await table.play(3)

@@ -61,6 +61,12 @@ def test_a_seat_has_its_chances_until_it_resigns():
     assert analyse_move(record, 29).chances[1] == 0
 
 
+def test_a_seat_that_always_played_as_steady_does_resigns_where_the_record_says():
+    record = replace(record_of(30, resigning={1: 0}), resigned_after=[25])
+    assert [position_at(record, number).resigned for number in (24, 25)] == [(), (1,)]
+    assert analyse_move(record, 24).chances[1] > 0.1
+
+
 def test_the_resignation_that_ends_a_game_comes_after_its_last_move():
     record = record_of(8, players=2, resigning={0: 0})
     assert min(analyse_move(record, 7).chances) > 0.1

@@ -49,6 +49,7 @@ def check_forfeit(spelling, reason):
     assert reason in result.forfeit.reason
     assert f"move {result.forfeit.move_number}: seat 0" in result.forfeit.position
     assert (result.win, result.cash, failed.record.resigned) == (0, 0, (0,))
+    assert failed.record.resigned_after == (result.forfeit.move_number,)
     assert engine.replay(failed.record).result.standings[-1].seat == 0
     assert [each.forfeit for each in (*failed.results[1:], *sound.results)] == [None] * 5
 

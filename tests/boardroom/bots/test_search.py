@@ -5,9 +5,9 @@ from statistics import fmean
 
 import engine
 from boardroom.bots.position import Position
+from boardroom.bots.search.comparison import Trials
 from boardroom.bots.search.evaluation import evaluate, terms_of
 from boardroom.bots.search.fitted_weights import FITTED
-from boardroom.bots.search.trials import Trials
 from boardroom.bots.steady import steady
 from tests.boardroom.bots.games import odd_positions, states_in, to_move
 

@@ -39,22 +39,22 @@ def test_with_no_time_it_plays_as_steady_does(wide_choice, seconds):
     assert search(wide_choice, seconds) == steady(wide_choice)
 
 
-@pytest.mark.parametrize(
-    ("clock", "choose"), [("monotonic", lambda known: search(known, 0.5)), ("thread_time", shark)]
-)
 @pytest.mark.parametrize("tick", [0.001, 0.05])
-def test_it_stops_when_its_time_is_up(wide_choice, monkeypatch, clock, choose, tick):
+def test_it_stops_when_its_time_is_up(wide_choice, monkeypatch, tick):
     """The clock moves on each time it is read, which is once for each trial."""
     readings = count(0, tick)
-    monkeypatch.setattr(module, "time", type("Time", (), {clock: readings.__next__}))
-    assert choose(wide_choice) in wide_choice.legal_moves
+    monkeypatch.setattr(module, "time", type("Time", (), {"monotonic": readings.__next__}))
+    assert search(wide_choice, 0.5) in wide_choice.legal_moves
     assert 0.45 < next(readings) < 0.5 + 8 * tick
 
 
-def test_a_seed_repeats_its_search(wide_choice):
+def test_a_seed_repeats_its_search_and_no_clock_comes_into_it(wide_choice, monkeypatch):
+    monkeypatch.setattr(module, "time", None)
+    monkeypatch.setattr(module, "_TURNS", 700)
+
     def moves():
         random.seed(1)
-        return [best_move(wide_choice, within(700)) for _ in range(4)]
+        return [shark(wide_choice) for _ in range(4)]
 
     first = moves()
     assert first == moves()

@@ -5,8 +5,7 @@ import stat
 import pytest
 
 from boardroom.client import ClientError
-from boardroom.client.runner.account import account_token_for
-from boardroom.client.runner.sign_in import token_for
+from boardroom.client.runner.sign_in import account_token_for, token_for
 from tests.boardroom.client.proxies import cut, first
 
 

@@ -59,7 +59,7 @@ async def test_a_slow_bot_blocks_neither_pings_nor_its_other_games(proxy, guest,
 async def test_a_decision_that_drags_on_is_mentioned(
     server, guest, background, caplog, monkeypatch
 ):
-    monkeypatch.setattr("boardroom.client.runner.seat.SLOW_SECONDS", 0.01)
+    monkeypatch.setattr("boardroom.client.runner.seat_runner.SLOW_SECONDS", 0.01)
     ada = await guest(server)
     background(play(ada, Program(("sleep", "600")), against=["random"]))
     await until(lambda: "and flush its output" in caplog.text)

@@ -125,7 +125,7 @@ async def test_a_proxys_page_is_never_taken_for_a_forgotten_token(proxy, file):
 
 
 async def test_a_server_that_has_never_answered_is_given_up_on(file, monkeypatch):
-    monkeypatch.setattr(sign_in, "SECONDS_TO_APPEAR", 0.05)
+    monkeypatch.setattr(sign_in, "FIRST_CONTACT_SECONDS", 0.05)
     with pytest.raises(Disconnected, match="connection refused"):
         await token_for(f"http://127.0.0.1:{own_port()}", "ada", file, renew=True)
     assert not file.exists()

@@ -61,7 +61,7 @@ class _Turn(NamedTuple):
     task: asyncio.Task[None]
 
 
-class Seat:
+class SeatRunner:
     """Only what the server says of the game ends it. A lost connection changes nothing here."""
 
     def __init__(self, game_id: str, connection: Connection, decider: Decider) -> None:
@@ -78,7 +78,7 @@ class Seat:
     def game(self) -> Game | None:
         return self._stream.game
 
-    def hear(self, game: Game, entries: Sequence[Entry]) -> None:
+    def update(self, game: Game, entries: Sequence[Entry]) -> None:
         before = self.game
         if not self._stream.take(game, entries) and self._watched_after != self._stream.seq:
             self.catch_up()

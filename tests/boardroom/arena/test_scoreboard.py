@@ -6,8 +6,7 @@ import pytest
 from boardroom.arena.entrants import entrant
 from boardroom.arena.plan import BotResult, Plan
 from boardroom.arena.referee import referee
-from boardroom.arena.report import Report
-from boardroom.arena.scores import Score
+from boardroom.arena.scoreboard import Score, Scoreboard
 from engine import RULESETS
 
 
@@ -73,12 +72,12 @@ def test_equal_bots_never_meet_a_deck_in_the_same_seats_twice(bots, decks):
 @pytest.mark.parametrize(("first", "repeats"), [("steady", 0), ("copy.py:choose", 3)])
 def test_a_game_that_bots_who_play_alike_repeat_counts_once(first, repeats):
     plan = Plan((first, "steady"), RULESETS["mergers"], 6, 0, 1)
-    report = Report(plan)
+    scoreboard = Scoreboard(plan)
     for number in range(plan.games):
-        report.add(referee(plan, number, [entrant("steady", 1)] * 2))
-    figures = json.loads(report.as_json())
+        scoreboard.add(referee(plan, number, [entrant("steady", 1)] * 2))
+    figures = json.loads(scoreboard.as_json())
     assert figures["repeats"] == repeats
-    assert ("3 of the games repeated another" in report.printable()) == bool(repeats)
+    assert ("3 of the games repeated another" in scoreboard.printable()) == bool(repeats)
     if repeats:
         assert figures["bots"][0]["interval"] == pytest.approx([0.1253, 0.8747], abs=1e-4)
 

@@ -1,25 +1,87 @@
-"""What an arena run tells people, and programs."""
+"""The bots' totals over an arena run, as a table or as JSON."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
+from math import sqrt
+from statistics import NormalDist
 
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from boardroom.arena.plan import Forfeit, Plan, PlayedGame
-from boardroom.arena.scores import Score
+from boardroom.arena.plan import BotResult, Forfeit, Plan, PlayedGame
 from boardroom.hosting.bot_loader import house_name
 from boardroom.safe_text import printable
 from engine import Move
 
-_TOLD_IN_FULL = 3
-"""For each bot. A bug that strikes in every game would scroll its own first report away."""
+_FORFEITS_IN_FULL = 3
+"""How many of each bot's forfeits are shown with their details. More would bury the first."""
 
 _HEADINGS = ("wins", "95% interval", "mean cash", "ms a move", "forfeits")
 
+_Z = NormalDist().inv_cdf(0.975)
 
-class Report:
+
+@dataclass(slots=True)
+class Score:
+    """One bot's totals. Its means can be read once it has played a game."""
+
+    games: int = 0
+    wins: float = 0.0
+    cash: int = 0
+    moves: int = 0
+    seconds: float = 0.0
+    forfeits: int = 0
+    repeats: int = 0
+    """Games that were another game over again, as when two bots play alike."""
+    _by_deck: dict[int, list[float]] = field(default_factory=dict)
+
+    def add(self, result: BotResult, deck: int, *, repeat: bool = False) -> None:
+        self._by_deck.setdefault(deck, []).append(result.win)
+        self.repeats += repeat
+        self.games += 1
+        self.wins += result.win
+        self.cash += result.cash
+        self.moves += result.moves
+        self.seconds += result.seconds
+        self.forfeits += result.forfeit is not None
+
+    @property
+    def win_share(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the win share. It holds up near 0 and 1, and for few games."""
+        share, games = self.win_share, self._independent_games()
+        wins, losses, weight = share * games, max(1 - share, 0.0) * games, games + _Z**2
+        centre = (wins + _Z**2 / 2) / weight
+        reach = _Z * sqrt(wins * losses / games + _Z**2 / 4) / weight
+        return (centre - reach if wins else 0.0), (centre + reach if losses else 1.0)
+
+    @property
+    def mean_cash(self) -> float:
+        return self.cash / self.games
+
+    @property
+    def ms_per_move(self) -> float | None:
+        return 1000 * self.seconds / self.moves if self.moves else None
+
+    def _independent_games(self) -> float:
+        """How many games on decks of their own would say as much as these do.
+
+        Games on one deck share its luck, so the share's variance is taken from how the decks
+        differ. A few decks can agree by chance, so it never counts more games than there were.
+        """
+        share, decks, different = self.win_share, len(self._by_deck), self.games - self.repeats
+        scatter = sum([(sum(wins) - share * len(wins)) ** 2 for wins in self._by_deck.values()])
+        if decks < 2 or scatter < 1e-9:
+            return different
+        variance = scatter * decks / (decks - 1) / self.games**2
+        return min(share * (1 - share) * self.games / (self.games - 1) / variance, different)
+
+
+class Scoreboard:
     def __init__(self, plan: Plan) -> None:
         self.games, self._plan = 0, plan
         self._names = [house_name(spelling) or spelling.strip() for spelling in plan.bots]
@@ -40,8 +102,10 @@ class Report:
             if forfeit := result.forfeit:
                 place = {"game": played.number + 1, "bot": bot, "seat": result.seat}
                 self._forfeits.append(place | asdict(forfeit))
-                in_full = score.forfeits <= _TOLD_IN_FULL
-                told.append(_story(played.number + 1, self._names[bot], forfeit, in_full=in_full))
+                in_full = score.forfeits <= _FORFEITS_IN_FULL
+                told.append(
+                    _describe_forfeit(played.number + 1, self._names[bot], forfeit, in_full=in_full)
+                )
         self.games += 1
         return told
 
@@ -66,7 +130,7 @@ class Report:
             run | {"repeats": self._repeats, "bots": bots, "forfeits": self._forfeits}
         )
 
-    def printable(self) -> str:
+    def as_text(self) -> str:
         figures = [Column(heading, justify="right", no_wrap=True) for heading in _HEADINGS]
         table = Table(Column("bot", overflow="fold"), *figures, box=None, pad_edge=False)
         for name, score in zip(self._names, self._scores, strict=True):
@@ -93,7 +157,7 @@ class Report:
         return self._scores[0].repeats
 
 
-def _story(game: int, name: str, forfeit: Forfeit, *, in_full: bool) -> str:
+def _describe_forfeit(game: int, name: str, forfeit: Forfeit, *, in_full: bool) -> str:
     lines = [f"game {game}, move {forfeit.move_number}: {name} forfeits: it {forfeit.reason}"]
     if in_full:
         details = [*forfeit.trace.splitlines(), *forfeit.position.splitlines()]

@@ -1,9 +1,10 @@
 """Fit how far a lead can be trusted, so that chances of winning come true as often as they say.
 
-    python -m benchmarks.bots_doubt
+    python -m benchmarks.bots_temperature
 
-It prints `FITTED_DOUBT` for `boardroom/bots/search/chances.py`. Run it after `bots_evaluation.py`.
-For each table size, it takes the figures that make the winners of `steady`'s games most likely.
+It prints `FITTED_TEMPERATURES` for `boardroom/bots/search/chances.py`. Run it after
+`bots_evaluation.py`. For each table size, it takes the figures that make the winners of `steady`'s
+games most likely.
 """
 
 from itertools import product
@@ -15,7 +16,7 @@ import typer
 
 from benchmarks.bots_tuning import opening
 from boardroom.bots.heuristics.tuned_weights import TUNED
-from boardroom.bots.search.chances import Doubt, wins
+from boardroom.bots.search.chances import Temperature, wins
 from boardroom.bots.search.evaluation import evaluate
 from boardroom.bots.search.fitted_weights import FITTED
 from boardroom.bots.search.playout import Playout
@@ -30,17 +31,17 @@ def main(
         print(f"    {seats}: {_fit(seats, games, chance)},", flush=True)
 
 
-def _fit(seats: int, games: int, chance: Random) -> Doubt:
+def _fit(seats: int, games: int, chance: Random) -> Temperature:
     rows = [row for _ in range(games) for row in _self_play(seats, chance)]
     worth, left, won = map(np.array, zip(*rows, strict=True))
     behind = worth - worth.max(axis=1, keepdims=True)
 
-    def surprise(doubt: Doubt) -> float:
-        log_odds = behind / (doubt.at_the_end + doubt.early * left)[:, None]
+    def surprise(temperature: Temperature) -> float:
+        log_odds = behind / (temperature.at_the_end + temperature.early * left)[:, None]
         return float(np.log(np.exp(log_odds).sum(axis=1)).sum() - (won * log_odds).sum())
 
     grid = product(range(500, 3001, 100), range(2000, 12_001, 250))
-    return min(map(Doubt._make, grid), key=surprise)
+    return min(map(Temperature._make, grid), key=surprise)
 
 
 def _self_play(seats: int, chance: Random) -> list[tuple[list[float], float, list[float]]]:
