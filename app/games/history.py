@@ -175,7 +175,7 @@ class History:
 
 def _moves_before_resigning(game: Game, seat: int, moves: Sequence[StoredChange]) -> int:
     def has_resigned(row: StoredChange) -> bool:
-        return seat in Snapshot(row).game(game.id, game.setup, game.people).resigned
+        return seat in Snapshot(game.id, row).game(game.setup, game.people).resigned
 
     return bisect_left(moves, True, key=has_resigned)
 

@@ -1,11 +1,14 @@
-"""Every public name, as lines of text that stay true for as long as old programs keep working.
+"""The names that programs rely on, as lines of text that stay true while those programs work.
 
-After a release, add its names to the list: `python -m tests.released.surface`.
+`names.txt` has the last release's: all of `openapi/`, and the other names that its user docs show.
+At a release, write it anew with `python -m tests.released.surface`. For a break that the changelog
+gives an upgrade step for, delete its lines.
 """
 
 import inspect
 import re
 from dataclasses import fields, is_dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 
@@ -16,14 +19,16 @@ import engine
 from app.environment import variables_for
 from app.runtime import metrics
 from app.settings import Settings
-from boardroom import client
+from boardroom import analysis, client, rl
 from boardroom.bots import shark, steady
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.cli.commands import command_line
 from boardroom.wire.problems import PROBLEMS
 from tests.support.schemas import ASYNCAPI, OPENAPI, OPERATIONS
+from tests.support.servers import ROOT
 
 LIST = Path(__file__).with_name("names.txt")
+DEVELOPER_DOCS = ("design.md", "performance.md")
 
 # The docs name the public members of these classes. Their other members may change.
 MEMBERS = {
@@ -31,13 +36,58 @@ MEMBERS = {
     engine.Tile: "column row",
     engine.Tally: "start after knowledge holdings",
     client.Entry: "stamp event",
+    rl.Environment: "knowledge record",
+    rl.Observation: "",
 }
-NOT_FOR_USERS_TO_MAKE = (engine.State, engine.Tally, client.Socket)
+# Programs only receive values of the other classes, so those may gain fields in any place.
+FOR_USERS_TO_MAKE = (
+    *get_args(engine.Move),
+    *(engine.Dealer, engine.Record, engine.Tile, client.Client, client.Clock),
+)
 
 
 def surface():
-    parts = (routes(), messages(), schemas(), commands(), settings(), metric_names(), python())
-    return {line for part in parts for line in part}
+    return {*in_the_specs(), *outside_the_specs()}
+
+
+def documented_surface():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    text = "".join(page.read_text() for page in pages if page.name not in DEVELOPER_DOCS)
+    shown = words_in_code(text)
+    return {*in_the_specs(), *(line for line in outside_the_specs() if names_in(line) <= shown)}
+
+
+def in_the_specs():
+    return (*routes(), *messages(), *schemas())
+
+
+def outside_the_specs():
+    return (*commands(), *settings(), *metric_names(), *python())
+
+
+def words_in_code(markdown):
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", markdown, re.DOTALL))
+    words = {*re.findall(r"\w+", code), *re.findall(r"[\w-]+", code)}
+    # The docs give settings and metrics without their prefix, and counters with their suffix.
+    words |= {f"{prefix}{word}" for word in words for prefix in ("BOARDROOM_", "boardroom_")}
+    return words | {word.removesuffix("_total") for word in words}
+
+
+def names_in(line):
+    """The words that the docs must show for a line to be held."""
+    match line.split():
+        case ["python", name, "takes", argument, *_]:
+            return {*name.split(".")[-2:], argument}
+        case ["python", name, *_]:
+            return {*name.split(".")[-2:]}
+        case ["command", *words, "takes", option] if option.startswith("-"):
+            return {*words, option}
+        case ["command", *words]:
+            return {*takewhile(lambda word: word not in ("takes", "requires"), words)}
+        case ["setting", variable]:
+            return {variable.removesuffix("_FILE")}
+        case ["house", "bot", name] | [_, name, *_]:
+            return {name}
 
 
 def routes():
@@ -107,13 +157,13 @@ def metric_names():
 
 
 def python():
-    for module in (engine, client):
+    for module in (engine, client, analysis, rl):
         for name in module.__all__:
             yield from described(f"{module.__name__}.{name}", getattr(module, name))
     for event in get_args(engine.Event):
         yield from described(f"engine.events.{event.__name__}", vars(engine.events)[event.__name__])
-    for module, name in ((steady, "steady"), (shark, "shark"), (shark, "search")):
-        yield from described(f"{module.__name__}.{name}", getattr(module, name))
+    for function in (steady.steady, shark.shark, shark.search, shark.analyse):
+        yield from described(f"{function.__module__}.{function.__name__}", function)
     yield from (f"house bot {name}" for name in HOUSE_BOTS)
     yield from (f"ruleset {name}" for name in engine.RULESETS)
 
@@ -129,7 +179,7 @@ def described(name, value):
             yield from (f"python {name} is a {base.__name__}" for base in value.__mro__[1:-2])
             set_on_it = re.findall(r"self\.([a-z]\w*) =", inspect.getsource(value))
             yield from (f"python {name}.{attribute}" for attribute in set_on_it)
-        elif value not in NOT_FOR_USERS_TO_MAKE:
+        elif value in FOR_USERS_TO_MAKE:
             yield from arguments(name, value)
         for member in members(value):
             yield from described(f"{name}.{member}", getattr(value, member))
@@ -159,5 +209,4 @@ def listed(names):
 
 
 if __name__ == "__main__":
-    released = LIST.read_text().splitlines() if LIST.exists() else ()
-    LIST.write_text("".join(f"{line}\n" for line in sorted({*released, *surface()})))
+    LIST.write_text("".join(f"{line}\n" for line in sorted(documented_surface())))

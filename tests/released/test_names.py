@@ -4,7 +4,7 @@ from dataclasses import make_dataclass
 
 import pytest
 
-from tests.released.surface import LIST, described, surface
+from tests.released.surface import LIST, described, names_in, surface, words_in_code
 
 
 def test_no_released_name_is_lost():
@@ -30,3 +30,11 @@ def test_the_list_tells_an_addition_from_a_break(later, keeps_working):
 def test_the_list_notices_a_lost_field():
     released, later = (make_dataclass("Seat", names, slots=True) for names in ("ab", "a"))
     assert "python Seat.b" in set(described("Seat", released)) - set(described("Seat", later))
+
+
+def test_only_what_the_docs_show_is_held():
+    shown = words_in_code("Call `sdk.create(seats, *, rated)`, which has a label.")
+    lines = described("sdk.create", lambda seats, *, rated=False, label=None: None)
+    assert [line for line in lines if not names_in(line) <= shown] == [
+        "python sdk.create takes label"
+    ]

@@ -15,22 +15,24 @@ from tests.support.servers import ROOT, Server, boardroom, environment
 
 pytestmark = pytest.mark.needs_history
 
-RELEASE = "37a7a07"
+RELEASE = "bd66574"
 
 # Run in the release's folder, which so comes first on the path.
-COMMAND = "from app.cli.main import main; main()"
+COMMAND = "from boardroom.cli.main import main; main()"
 
 LOBBY = """
 import asyncio, json, sys
 import boardroom
-from boardroom.client import Client, GameMessage, LobbyMessage
+from boardroom.client import Client, LobbyMessage, Unknown
 
 async def main(url, token):
     async with Client(url, token) as client, client.socket() as socket:
         listed = [game.id for game in (await client.list_games(limit=100)).items]
         for game_id in listed:
             await client.get_game(game_id)
-            [entry async for entry in client.all_events(game_id)]
+            async for entry in client.all_events(game_id):
+                assert not isinstance(entry.event, Unknown), entry
+        await client.list_online_bots()
         await socket.watch_lobby()
         lobby = await anext(news async for news in socket if isinstance(news, LobbyMessage))
         print(json.dumps([boardroom.__file__, listed, [game.id for game in lobby.games]]))
@@ -64,7 +66,7 @@ async def run_released(release, code, *arguments):
     return done.stdout + done.stderr
 
 
-async def test_the_released_sdk_lists_a_lobby_of_the_new_kinds_of_game(release, serve, visit):
+async def test_the_released_sdk_reads_every_kind_of_game(release, serve, visit):
     visitor = visit(serve())
     ada, bob, cy = [await visitor.new_account() for _ in range(3)]
     timed = {"clock": {"move_seconds": 600}, "bank_seconds": 60, "shuffle_seats": True}
@@ -76,7 +78,7 @@ async def test_the_released_sdk_lists_a_lobby_of_the_new_kinds_of_game(release, 
     ok(await cy.do("leave", waiting[0]))
     no_show = await ada.create(2, rated=True, **timed)
     ok(await bob.do("join", no_show))
-    assert ok(await bob.do("leave", no_show))["status"] == "aborted"
+    assert ok(await bob.do("resign", no_show))["status"] == "aborted"
 
     said = await run_released(release, LOBBY, visitor.server.url, bob.token)
     module, listed, lobby = json.loads(said)
@@ -85,7 +87,7 @@ async def test_the_released_sdk_lists_a_lobby_of_the_new_kinds_of_game(release, 
     assert set(lobby) == {game["id"] for game in waiting}
 
 
-async def test_the_released_bot_plays_a_game_of_the_new_kind(release, serve, visit, tmp_path):
+async def test_the_released_bot_plays_a_game(release, serve, visit, tmp_path):
     visitor = visit(serve())
     url, organiser, bot = visitor.server.url, await visitor.sign_up(), await visitor.sign_up()
     timed = {"clock": {"move_seconds": 600}, "bank_seconds": 60, "shuffle_seats": True}
@@ -97,6 +99,20 @@ async def test_the_released_bot_plays_a_game_of_the_new_kind(release, serve, vis
     await run_released(release, COMMAND, "bot", "steady", *options)
     game = await bot.read(game)
     assert (game["status"], game["seats"][game["you"]]["resigned"]) == ("finished", False)
+    (tmp_path / "record").write_text((await bot.get(f"/v1/games/{game['id']}/record")).text)
+    replayed = await run_released(release, COMMAND, "replay", "--json", tmp_path / "record")
+    assert json.loads(replayed)["cash"] == [each["cash"] for each in game["state"]["players"]]
+
+
+async def test_the_released_bot_signs_in_and_leaves_a_table(release, serve, visit, tmp_path):
+    visitor = visit(serve())
+    url, file = visitor.server.url, tmp_path / "token"
+    options = ("bot", "random", "--url", url, "--token-file", file, "--rated", "--games", "0")
+    await run_released(release, COMMAND, *options)
+    bot = visitor.with_token(file.read_text().split()[-1])
+    table = ok(await bot.post("/v1/matchmaking", {"seats": 2, "rated": True}))
+    await run_released(release, COMMAND, *options)
+    assert (await bot.read(table))["you"] is None
 
 
 def test_todays_bot_plays_at_the_released_server(release, tmp_path):
@@ -110,11 +126,10 @@ def test_todays_bot_plays_at_the_released_server(release, tmp_path):
     try:
         server.start()
         with ThreadPoolExecutor() as threads:
-            match = ("--seats", 2, "--games", 1, "--sign-up-code", "unasked")
+            match = ("--seats", 2, "--games", 1, "--rated")
             for done in threads.map(lambda name: bot(name, *match), "ab"):
                 assert done.returncode == 0, done.stderr
                 assert " with $" in done.stderr
-        assert "without invitations" in bot("a", "--accept").stderr
-        assert "without rated matchmaking" in bot("a", "--rated").stderr
+        assert bot("a", "--accept", "--games", 0).returncode == 0
     finally:
         server.kill()

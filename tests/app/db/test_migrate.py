@@ -9,6 +9,7 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+import engine
 from app.db.migrate import alembic_config, migration_engine, prepare
 from app.db.schema import REVISION, metadata
 from app.db.url import parse_address
@@ -157,7 +158,7 @@ async def test_a_stored_database_opens_whole_and_plays_on(folder, database_url, 
     for path, then in kept["answers"].items():
         now = ok(await players[0].get(path))
         for answer in (now, then):
-            forget_the_clock(answer)
+            normalise(answer)
         assert as_it_was(now, then) == then, path
     ok(await visitor.post("/v1/tokens", {"username": kept["username"], "password": PASSWORD}))
 
@@ -167,7 +168,7 @@ async def test_a_stored_database_opens_whole_and_plays_on(folder, database_url, 
 
     await eventually(lambda: asyncio.to_thread(lambda: count(database_url, "archives") == 1))
     for path, then in kept["answers"].items():
-        forget_the_clock(now := ok(await players[0].get(path)))
+        normalise(now := ok(await players[0].get(path)))
         assert as_it_was(now, then) == then, path
 
     assert in_mid_merger(game)
@@ -175,10 +176,12 @@ async def test_a_stored_database_opens_whole_and_plays_on(folder, database_url, 
     assert [player["cash"] for player in final] == RECORD["expect"]["final_cash"]
 
 
-def forget_the_clock(answer):
+def normalise(answer):
     for game in answer.get("items", [answer]):
         if game.get("deadline"):
             del game["deadline"], game["seq"]
+    if "deck" in answer:  # A record may or may not list the options that are its ruleset's own.
+        answer["options"] = engine.dump(engine.load_record(answer).rules.options)
     if "events" in answer:
         answer["events"] = [e for e in answer["events"] if e["type"] != "clock_extended"]
 

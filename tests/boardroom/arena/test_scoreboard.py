@@ -77,7 +77,7 @@ def test_a_game_that_bots_who_play_alike_repeat_counts_once(first, repeats):
         scoreboard.add(referee(plan, number, [entrant("steady", 1)] * 2))
     figures = json.loads(scoreboard.as_json())
     assert figures["repeats"] == repeats
-    assert ("3 of the games repeated another" in scoreboard.printable()) == bool(repeats)
+    assert ("3 of the games repeated another" in scoreboard.as_text()) == bool(repeats)
     if repeats:
         assert figures["bots"][0]["interval"] == pytest.approx([0.1253, 0.8747], abs=1e-4)
 

@@ -63,9 +63,10 @@ def test_the_guide_shows_the_example_bot_as_it_is():
     assert (ROOT / "examples/bot.py").read_text() in blocks(GUIDE, "python")
 
 
-def test_the_guides_socket_messages_fit_the_schema():
-    messages = re.findall(r"(?m)^\| bot \| `(.*?)`", GUIDE)
-    assert len(messages) == 3
+def test_the_messages_that_a_bot_is_shown_fit_the_schema():
+    page = (ROOT / "docs/socket.md").read_text().replace("{...}", '{"type": "buy"}')
+    messages = re.findall(r"(?m)^\| client \| `(.*?)`", page)
+    assert '"move"' in "".join(messages)
     for message in messages:
         check_frame(json.loads(message))
 

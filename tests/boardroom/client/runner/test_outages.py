@@ -56,9 +56,7 @@ async def test_twenty_games_at_once_finish_through_a_kill_with_no_move_lost(
 async def test_fifty_games_at_once_meet_none_of_the_default_limits(
     serve, guest, background, caplog, monkeypatch
 ):
-    monkeypatch.setattr(
-        "boardroom.client.runner.seat_runner.SLOW_SECONDS", 600
-    )  # The gate holds it up.
+    monkeypatch.setattr("boardroom.client.runner.seat_runner.SLOW_SECONDS", PATIENCE)
     ada, gate = await guest(await asyncio.to_thread(serve, rate_limits="on")), Gate()
     bot = Witness(lambda known: known.view.move_number >= 8 and gate(known))
     playing = background(play(ada, bot, against=["random"], games=50, at_once=50))
