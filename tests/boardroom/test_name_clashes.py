@@ -1,12 +1,15 @@
 """A user's own `app.py` or `engine.py`, on the path or beside their bot."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 from boardroom import __version__
+from boardroom.hosting.bot_loader import load_bot
+from boardroom.hosting.faults import BadBot
 from tests.support.records import RECORDS
 from tests.support.servers import BOARDROOM, environment
 
@@ -73,11 +76,12 @@ def test_their_engine_on_the_path_is_named(run, tmp_path, theirs):
     ],
     ids=["attribute", "alias", "from", "by a neighbour", "a name that ours has too"],
 )
-def test_a_bot_that_wants_its_own_engine_is_told_before_it_plays(run, tmp_path, source):
+def test_a_bot_that_wants_its_own_engine_is_told_before_it_plays(tmp_path, source):
     (tmp_path / "engine.py").write_text(THEIR_CODE + THEIR_CODE.replace("pick", "view"))
     (tmp_path / "helper.py").write_text("import engine\ndef choose(k): return engine.pick(k)")
     (tmp_path / "mine.py").write_text(source)
-    assert f"{tmp_path}/engine.py" in advice_in(play(run, on_path=False))
+    with pytest.raises(BadBot, match=f"{re.escape(str(tmp_path))}/engine.py .* rename it"):
+        load_bot(f"{tmp_path}/mine.py:choose")
 
 
 def test_a_bot_that_wants_our_engine_plays_beside_theirs(run, tmp_path):

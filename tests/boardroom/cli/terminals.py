@@ -5,6 +5,9 @@ import pty
 import subprocess
 from contextlib import suppress
 
+from typer.testing import CliRunner
+
+from boardroom.cli.commands import command_line
 from tests.support.servers import BOARDROOM
 
 
@@ -18,3 +21,8 @@ def shown_on_a_terminal(*arguments, cwd):
             while more := reader.read(4096):
                 shown += more
     return shown
+
+
+def run_in_process(command, *arguments):
+    """Run one of the SDK's commands without the cost of starting Python."""
+    return CliRunner().invoke(command_line(command), [command, *arguments], catch_exceptions=False)

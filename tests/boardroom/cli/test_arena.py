@@ -6,9 +6,10 @@ import sys
 import pytest
 
 from boardroom.arena.plan import Plan
+from boardroom.errors import CannotRun
 from engine import RULESETS
 from tests.boardroom.bots.games import states_in
-from tests.boardroom.cli.terminals import shown_on_a_terminal
+from tests.boardroom.cli.terminals import run_in_process, shown_on_a_terminal
 from tests.support.servers import ROOT, boardroom
 
 FICKLE = """
@@ -118,10 +119,7 @@ def test_the_bot_in_the_manual_plays():
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("steady", "name 2 to 6 bots, one a seat, not 1"),
         ("steady stedy --save kept", "'stedy' is not a bot"),
-        ("steady random --ruleset chess", "'chess' is not a ruleset"),
-        ("steady random --move-seconds nan", "--move-seconds must be more than 0"),
         ("steady random --save no/folder.jsonl", "cannot write no/folder.jsonl"),
     ],
 )
@@ -131,3 +129,16 @@ def test_bad_input_gets_one_line_and_loses_nothing(arena, tmp_path, arguments, c
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
     assert cause in run.stderr
     assert (tmp_path / "kept").read_text() == "earlier games"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("steady", "name 2 to 6 bots, one a seat, not 1"),
+        ("steady random --ruleset chess", "'chess' is not a ruleset"),
+        ("steady random --move-seconds nan", "--move-seconds must be more than 0"),
+    ],
+)
+def test_options_that_cannot_work_are_refused_before_anything_is_done(arguments, cause):
+    with pytest.raises(CannotRun, match=cause):
+        run_in_process("arena", *arguments.split())

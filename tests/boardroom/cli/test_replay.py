@@ -6,11 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
 import engine
 from boardroom.cli import record_files
-from boardroom.cli.commands import command_line
+from tests.boardroom.cli.terminals import run_in_process
 from tests.support.records import GAMES_FILE, RECORDS, covering
 from tests.support.servers import BOARDROOM, boardroom
 
@@ -42,9 +41,7 @@ def expected(*games):
 
 
 def run(*arguments):
-    return CliRunner().invoke(
-        command_line("replay"), ["replay", *arguments], catch_exceptions=False
-    )
+    return run_in_process("replay", *arguments)
 
 
 def replay(content, *flags, name="game.json"):

@@ -4,6 +4,8 @@ import signal
 
 import pytest
 
+from boardroom.errors import CannotRun
+from tests.boardroom.cli.terminals import run_in_process
 from tests.boardroom.client.players import own_turn
 
 # It never gets past its tenth decision while the file `stall` exists.
@@ -80,12 +82,8 @@ async def test_a_bot_that_failed_ends_with_status_1(server, run_bot, guest, tmp_
     [
         (["sharp"], "'sharp' is not a bot"),
         (["steady", "--game", "0123"], "no game"),
-        (["steady", "--game", "0123", "--games", "2"], "leave out the options"),
-        (["steady", "--accept", "--seats", "2"], "--accept seeks no games"),
-        (["steady", "--rated", "--against", "steady"], "leave out --rated"),
-        (["steady", "--opponents", "robots"], "any, humans or bots"),
     ],
-    ids=["bot", "game", "options", "accept", "rated", "opponents"],
+    ids=["bot", "game"],
 )
 async def test_a_mistake_gets_one_line_that_names_it(server, run_bot, arguments, cause):
     bot = await run_bot(arguments[0], server.url, *arguments[1:])
@@ -94,3 +92,17 @@ async def test_a_mistake_gets_one_line_that_names_it(server, run_bot, arguments,
     assert last.startswith("boardroom: ")
     assert cause in last
     assert "Traceback" not in bot.output
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--game 0123 --games 2", "leave out the options"),
+        ("--accept --seats 2", "--accept seeks no games"),
+        ("--rated --against steady", "leave out --rated"),
+        ("--opponents robots", "any, humans or bots"),
+    ],
+)
+def test_options_that_cannot_work_are_refused_before_anything_is_done(options, cause):
+    with pytest.raises(CannotRun, match=cause):
+        run_in_process("bot", "steady", "--url", "never used", *options.split())
