@@ -23,8 +23,8 @@ _AT_ONCE = 25
 _READS = ("", "?at=40", "?at=110", "/events", "/events?after=300", "/record", "/net-worth")
 
 
-async def play(server: Server, games: int) -> list[Table]:
-    tables = [Table.seat(server, record) for record in four_seat_records(games)]
+async def play(server: Server, games: int, ruleset: str) -> list[Table]:
+    tables = [Table.seat(server, record) for record in four_seat_records(games, ruleset)]
     for start in range(0, games, _AT_ONCE):
         some = [await t.connect([server], "?news=turns") for t in tables[start : start + _AT_ONCE]]
         await asyncio.gather(*(table.play() for table in some))
@@ -38,11 +38,11 @@ def sizes(cluster: Cluster, server: Server) -> Counter[str]:
     return Counter({table: int(size) for table, size in rows if table not in _OF_PLAYERS})
 
 
-def main(games: int = 300) -> None:
+def main(games: int = 300, ruleset: str = "classic") -> None:
     """The empty tables' pages are left out. Reads go to a live and an archived game in turn."""
     with scratch_cluster() as cluster, serving(cluster.new_database()) as server:
         url, empty = server.database_url, sizes(cluster, server)
-        tables = asyncio.run(play(server, games))
+        tables = asyncio.run(play(server, games, ruleset))
         live = (sizes(cluster, server) - empty).total()
         boardroom("archive", *(table.id for table in tables[1::2]), database_url=url, timeout=600)
         with httpx.Client(base_url=f"{server.url}/v1", trust_env=False) as http:

@@ -48,9 +48,9 @@ async def open_socket(server: Server, token: str, query: str = "") -> ClientConn
     )
 
 
-def four_seat_records(count: int) -> list[Json]:
+def four_seat_records(count: int, ruleset: str = "mergers") -> list[Json]:
     """Games of random play. No two are alike, so none gains from what another left in a cache."""
-    records, rules = [], engine.RULESETS["mergers"]
+    records, rules = [], engine.RULESETS[ruleset]
     for _ in range(count):
         deck, moves = engine.shuffled_deck(_CHANCE), []
         state, _events = engine.new_game(rules, 4, deck, 0)

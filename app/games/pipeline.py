@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
@@ -16,11 +15,9 @@ from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
 from app.games.store.plan_commit import commit_for
 from app.games.store.rows import NO_EXTRAS, Extras, Quotas
-from app.games.store.writer import MAX_BATCH, Writer
+from app.games.store.writer import Writer
 from app.runtime import clock, metrics
-from app.runtime.batcher import Batcher
-from app.runtime.tasks import Tasks, log_fault, resolve
-from app.runtime.timeouts import Timeouts
+from app.runtime.tasks import Tasks, resolve
 from boardroom.wire.problems import Refusal
 
 Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
@@ -36,15 +33,9 @@ class _Request(NamedTuple):
     decide: Decide
     instead: Instead | None
     extras: Extras
-    answer: asyncio.Future[Update]
     has_caller: bool
-
-
-class _Move(NamedTuple):
-    request: _Request
-    loaded: Loaded
-    arrived: clock.Millis
-    """The wait for its round is not charged to the player's clock."""
+    answer: asyncio.Future[Update]
+    timer: asyncio.TimerHandle
 
 
 class Pipeline:
@@ -62,8 +53,6 @@ class Pipeline:
         self._notices, self._idle_limits, self._quotas = notices, idle_limits, quotas
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that is being changed, the requests that wait their turn."""
-        self._rounds = Batcher(self._round, MAX_BATCH, tasks)
-        self._timeouts = Timeouts(DEADLINE_SECONDS, Unavailable)
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
 
     def change(
@@ -80,24 +69,14 @@ class Pipeline:
         The work runs in its own task. A caller who gives up ends only their own wait, so a change
         that is committed is always published too.
         """
-        request = self._request(decide, instead, extras, has_caller)
-        if game_id in self._queues:
-            self._queues[game_id].append(request)
-        else:
-            self._queues[game_id] = deque([request])
+        loop = asyncio.get_running_loop()
+        answer: asyncio.Future[Update] = loop.create_future()
+        if (queue := self._queues.get(game_id)) is None:
+            queue = self._queues[game_id] = deque()
             self._tasks.spawn(self._work_through(game_id))
-        return request.answer
-
-    def move(
-        self, game_id: str, decide: Decide, instead: Instead | None = None
-    ) -> asyncio.Future[Update]:
-        """`change`, for a move. Nearly all can be made in a round with other games' moves."""
-        if game_id in self._queues or not (loaded := self._loader.cached(game_id)):
-            return self.change(game_id, decide, instead)
-        request = self._request(decide, instead, NO_EXTRAS, True)
-        self._queues[game_id] = deque([request])
-        self._rounds.add(_Move(request, loaded, clock.now()))
-        return request.answer
+        timer = loop.call_later(DEADLINE_SECONDS, _time_out, answer)
+        queue.append(_Request(decide, instead, extras, has_caller, answer, timer))
+        return answer
 
     async def settle(self, game_id: str, decide: Decide) -> Game:
         """Make changes until there are none to make, starting from the game in the database."""
@@ -121,51 +100,6 @@ class Pipeline:
         await self._writer.make_durable()
         return update
 
-    def _request(
-        self, decide: Decide, instead: Instead | None, extras: Extras, has_caller: bool
-    ) -> _Request:
-        answer: asyncio.Future[Update] = asyncio.get_running_loop().create_future()
-        self._timeouts.add(answer)
-        return _Request(decide, instead, extras, answer, has_caller)
-
-    async def _round(self, moves: list[_Move]) -> None:
-        """A move that it does not make stays in its game's queue, and gets a task after all."""
-        try:
-            await self._make_together(moves)
-        except Refusal:
-            moves += self._rounds.take_waiting()
-            for move in moves:
-                self._loader.drop(move.loaded.game.id)  # It may have been stored all the same.
-                resolve(move.request.answer, Unavailable())
-        except Exception as error:
-            log_fault(error)
-        for move in moves:
-            if self._queues[game_id := move.loaded.game.id]:
-                self._tasks.spawn(self._work_through(game_id))
-            else:
-                del self._queues[game_id]
-
-    async def _make_together(self, moves: list[_Move]) -> None:
-        """Each step is taken for every game before the next, which keeps the processor's caches
-        warm. `docs/performance.md` has the gain."""
-        decided = []
-        for request, loaded, arrived in moves:
-            with suppress(Refusal):
-                if not request.answer.done() and (change := request.decide(loaded.game, arrived)):
-                    decided.append((loaded, change))
-        commits = [
-            commit_for(loaded.game, change, self._idle_limits, self._quotas)
-            for loaded, change in decided
-        ]
-        plain = [commit for commit in commits if not commit.effects]
-        stored = await self._writer.commit_together(plain) if plain else {}
-        for (game, read_at), change in decided:
-            if stored.get(game.id):
-                update = self._publish(game, change, read_at)
-                resolve(self._queues[game.id].popleft().answer, update)
-            elif game.id in stored:
-                self._loader.drop(game.id)
-
     async def _work_through(self, game_id: str) -> None:
         queue = self._queues[game_id]
         try:
@@ -177,12 +111,13 @@ class Pipeline:
                             resolve(answer, update)
                 except Exception as error:
                     resolve(answer, error)
+                request.timer.cancel()
         finally:
             del self._queues[game_id]
 
     async def _attempt(self, game_id: str, request: _Request) -> Update | None:
         """None means that the game was out of date, and is no longer cached."""
-        decide, instead, extras, _, has_caller = request
+        decide, instead, extras, has_caller, *_ = request
         cached = self._loader.cached(game_id)
         game, read_at = cached or await self._loader.load(game_id)
         try:
@@ -230,6 +165,10 @@ class Pipeline:
             self.on_bots_turn(game)
         _count(before, change)
         return update
+
+
+def _time_out(answer: asyncio.Future[Update]) -> None:
+    resolve(answer, Unavailable())
 
 
 def _count(before: Game | None, change: Change) -> None:

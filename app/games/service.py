@@ -182,7 +182,7 @@ class GameService:
             )
             return Update(game, [load_events(row)]) if same else None
 
-        return self._pipeline.move(game_id, decide, made_before)
+        return self._pipeline.change(game_id, decide, made_before)
 
     def _change(
         self,

@@ -48,7 +48,7 @@ class HouseBots:
             if seconds := self._pace.reserve(_owner(game)):
                 await asyncio.sleep(seconds)
             move = await self._choose(game, engine.knowledge(state, state.to_act))
-            await self._pipeline.move(
+            await self._pipeline.change(
                 game.id, lambda latest, now: play.bots_move(latest, now, state.move_number, move)
             )
         finally:

@@ -1,7 +1,6 @@
 """The writer, which commits in one transaction all that queued while the last one ran."""
 
 import asyncio
-from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -52,12 +51,6 @@ class Writer:
         self._database.condition.failed(Fault.CONTENDED)
         raise Unavailable("this game is held by another server; try again shortly")
 
-    async def commit_together(self, batch: Sequence[Commit]) -> dict[str, bool]:
-        """One try at commits that have no effects. It gives what `commit_batch` does."""
-        metrics.batch_size.observe(len(batch))
-        with metrics.commit_seconds.time():
-            return await commit_batch(self._database, batch)
-
     async def make_durable(self) -> None:
         await self._database.make_durable()
 
@@ -72,8 +65,10 @@ class Writer:
         return stored
 
     async def _write(self, batch: list[_Queued]) -> None:
+        metrics.batch_size.observe(len(batch))
         try:
-            found = await self.commit_together([commit for commit, _ in batch])
+            with metrics.commit_seconds.time():
+                found = await commit_batch(self._database, [commit for commit, _ in batch])
         except Refusal:
             for _, stored in batch + self._queue.take_waiting():
                 resolve(stored, Unavailable())

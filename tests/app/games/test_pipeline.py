@@ -1,4 +1,4 @@
-"""Rounds of moves, against a real database. Moves asked for with no `await` between share one."""
+"""The pipeline, on a real database. Moves asked for with no `await` between share a batch."""
 
 import asyncio
 
@@ -16,6 +16,7 @@ from app.games.commands.outages import KnownOutages
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader
 from app.games.pipeline import Pipeline
+from app.games.store.batch import commit_batch
 from app.games.store.changes import ChangeStore
 from app.games.store.queries import GameStore
 from app.games.store.rows import NO_EXTRAS, Quotas
@@ -62,7 +63,7 @@ class Parts:
         return ids
 
     def move_in_each(self, ids, decisions):
-        return asyncio.gather(*map(self.pipeline.move, ids, decisions), return_exceptions=True)
+        return asyncio.gather(*map(self.pipeline.change, ids, decisions), return_exceptions=True)
 
     async def moves_stored(self, ids):
         return [(await self.loader.load(each)).game.state.move_number for each in ids]
@@ -94,13 +95,15 @@ def outcome(answer):
     return answer.game.state.move_number if answer.game.is_open else answer.game.status
 
 
-async def test_a_round_is_one_commit_and_each_move_is_timed_from_its_arrival(parts, monkeypatch):
-    ids, sizes, commit = await parts.start_games(3), [], parts.writer.commit_together
-    parts.writer.commit_together = lambda batch: sizes.append(len(batch)) or commit(batch)
-    monkeypatch.setattr(clock, "now", lambda: 1000)
-    answers = parts.move_in_each(ids, [move(0)] * 3)
-    monkeypatch.setattr(clock, "now", lambda: 2000)
-    assert [each.game.changed_at for each in await answers] == [1000] * 3
+async def test_moves_in_different_games_are_one_commit(parts, monkeypatch):
+    ids, sizes = await parts.start_games(3), []
+
+    def counted(database, batch):
+        sizes.append(len(batch))
+        return commit_batch(database, batch)
+
+    monkeypatch.setattr("app.games.store.writer.commit_batch", counted)
+    assert list(map(outcome, await parts.move_in_each(ids, [move(0)] * 3))) == [1, 1, 1]
     assert (sizes, await parts.moves_stored(ids)) == ([3], [1, 1, 1])
 
 
@@ -121,7 +124,7 @@ def faulty(game, now):
         (faulty, ZeroDivisionError),
     ],
 )
-async def test_what_a_round_cannot_make_is_answered_and_fails_no_neighbour(parts, odd, expected):
+async def test_what_is_no_plain_move_is_answered_and_fails_no_neighbour(parts, odd, expected):
     ids = await parts.start_games(3)
     answers = await parts.move_in_each(ids, [move(0), odd, move(0)])
     assert list(map(outcome, answers)) == [1, expected, 1]
@@ -147,39 +150,39 @@ async def test_a_move_is_decided_again_if_another_replica_got_there_first(parts)
 
 async def test_what_waits_behind_a_move_keeps_its_order(parts):
     [game], pipeline = await parts.start_games(1), parts.pipeline
-    answers = [pipeline.move(game, move(0)), pipeline.change(game, move(1))]
-    answers.append(pipeline.move(game, move(2)))
+    answers = [pipeline.change(game, move(0)), pipeline.change(game, move(1))]
+    answers.append(pipeline.change(game, move(2)))
     assert list(map(outcome, await asyncio.gather(*answers))) == [1, 2, 3]
-    assert outcome(await pipeline.move(game, move(3))) == 4
+    assert outcome(await pipeline.change(game, move(3))) == 4
 
 
-async def test_a_move_given_up_before_its_round_is_not_made(parts):
+async def test_a_move_given_up_before_its_turn_is_not_made(parts):
     ids = await parts.start_games(2)
-    parts.pipeline.move(ids[0], move(0)).cancel()
-    await parts.pipeline.move(ids[1], move(0))
+    parts.pipeline.change(ids[0], move(0)).cancel()
+    await parts.pipeline.change(ids[1], move(0))
     assert await parts.moves_stored(ids) == [0, 1]
-    assert outcome(await parts.pipeline.move(ids[0], move(0))) == 1
+    assert outcome(await parts.pipeline.change(ids[0], move(0))) == 1
 
 
 @pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
 async def test_a_locked_game_has_its_move_once_it_is_free(parts, database_url):
     ids = await parts.start_games(2)
     async with holding(database_url, f"SELECT FROM games WHERE id = '{ids[0]}' FOR UPDATE"):
-        locked, free = (parts.pipeline.move(each, move(0)) for each in ids)
+        locked, free = (parts.pipeline.change(each, move(0)) for each in ids)
         assert (outcome(await free), locked.done()) == (1, False)
     assert outcome(await locked) == 1
 
 
-async def test_a_commit_in_doubt_fails_those_waiting_too_and_is_read_again(parts):
-    ids, commit, waiting = await parts.start_games(2), parts.writer.commit_together, []
+async def test_a_commit_in_doubt_fails_those_waiting_too_and_is_read_again(parts, monkeypatch):
+    ids, waiting = await parts.start_games(2), []
 
-    async def lose_the_answer(batch):
-        parts.writer.commit_together = commit
+    async def lose_the_answer(database, batch):
+        monkeypatch.undo()
         waiting.append(parts.move_in_each(ids[1:], [move(0)]))
-        await commit(batch)
+        await commit_batch(database, batch)
         raise Unavailable
 
-    parts.writer.commit_together = lose_the_answer
+    monkeypatch.setattr("app.games.store.writer.commit_batch", lose_the_answer)
     answers = await parts.move_in_each(ids[:1], [move(0)]) + await waiting[0]
     assert (list(map(outcome, answers)), parts.loader.cached(ids[0])) == (["unavailable"] * 2, None)
     assert list(map(outcome, await parts.move_in_each(ids, [move(1), move(0)]))) == [2, 1]

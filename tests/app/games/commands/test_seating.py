@@ -82,7 +82,7 @@ def test_the_last_seat_that_has_not_resigned_wins():
     result = game.state.result
     assert (game.status, result.reason, result.standings[0].seat) == ("finished", "resignation", 2)
     assert [standing.rank > 1 for standing in result.standings] == [False, True, True]
-    assert refused(leave, game, 0, "eve") == "game_not_playing"
+    assert refused(resign, game, 0, "eve") == "game_not_playing"
 
 
 def test_a_game_with_only_house_bots_left_is_aborted():
