@@ -81,7 +81,7 @@ groups:
         expr: sum(increase(boardroom_webhook_attempts_total{outcome="given_up"}[1h])) > 0
         labels: { severity: warning }
         annotations:
-          summary: A delivery was given up after a day of failures. The log names its webhook.
+          summary: A delivery was given up, after three days of failures or an answer of 410. The log names its webhook, which may now be disabled.
 
       - alert: BoardroomJobsFailing
         expr: sum by (kind) (increase(boardroom_job_faults_total[1h])) > 5

@@ -33,12 +33,14 @@ class Claim(NamedTuple):
     tries: int
     """This one included."""
     data: str | None
-    """The JSON of the notification that it came from, if it came from one."""
+    """The JSON of the notification that it came from. None if there was none, or it is not text."""
 
 
 @dataclass(frozen=True, slots=True)
 class Retry:
     at: Millis
+    counts: bool = True
+    """False for a job that was put off without being tried."""
 
 
 async def add_jobs(database: Database, connection: AsyncConnection, new: Sequence[Job]) -> None:
@@ -92,6 +94,13 @@ async def unsubscribe(connection: AsyncConnection, kind: str) -> None:
     await connection.execute(subscriptions.delete().where(subscriptions.c.kind == kind))
 
 
+def _text(stored: str | bytes | None) -> str | None:
+    try:
+        return stored.decode() if isinstance(stored, bytes) else stored
+    except UnicodeDecodeError:
+        return None
+
+
 class JobStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -105,8 +114,10 @@ class JobStore:
         """Lease the jobs that have been due longest. They come in no order."""
         lease = jobs.update().where(self._first(kind, most, jobs.c.due_at <= now))
         lease = lease.values(due_at=now + LEASE, tries=jobs.c.tries + 1)
-        leased = lease.returning(jobs.c.kind, jobs.c.key, jobs.c.tries, jobs.c.data)
-        return list(map(Claim._make, await self._database.write(leased, _LANE)))
+        # SQLite's driver fails the whole statement if one row's text is not UTF-8.
+        data = jobs.c.data if self._database.is_postgres else sa.cast(jobs.c.data, sa.LargeBinary)
+        rows = await self._database.write(lease.returning(jobs.c.key, jobs.c.tries, data), _LANE)
+        return [Claim(kind, key, tries, _text(stored)) for key, tries, stored in rows]
 
     async def renew(self, kind: str, claims: Collection[Claim], now: Millis) -> set[Claim]:
         """Give those that are still ours: not deleted, nor claimed again after a stall."""
@@ -118,14 +129,18 @@ class JobStore:
     async def settle(self, kind: str, outcomes: Mapping[Claim, Retry | None]) -> None:
         """Delete the jobs that are done, and put off the rest. Those are deleted too and then put
         back, since one statement can then find them all."""
-        retries = {c.key: (c.tries, o.at) for c, o in outcomes.items() if o}
+        retries = {c.key: (c, o) for c, o in outcomes.items() if o}
 
         def put_back(row: Row) -> dict[str, Any]:
-            tries, at = retries[row.key]
-            return {**row._asdict(), "due_at": at if row.tries == tries else row.due_at}
+            claim, retry = retries[row.key]
+            job = {**row._asdict(), "kind": kind, "data": claim.data}
+            if row.tries == claim.tries:  # Otherwise another replica has claimed it since.
+                job |= {"due_at": retry.at, "tries": row.tries if retry.counts else row.tries - 1}
+            return job
 
         async def work(connection: AsyncConnection) -> None:
-            delete = jobs.delete().where(self._are(kind, outcomes)).returning(jobs)
+            columns = jobs.c.key, jobs.c.due_at, jobs.c.tries
+            delete = jobs.delete().where(self._are(kind, outcomes)).returning(*columns)
             if again := [put_back(r) for r in await connection.execute(delete) if r.key in retries]:
                 await connection.execute(jobs.insert(), again)
 

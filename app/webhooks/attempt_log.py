@@ -1,10 +1,10 @@
 """Telling the operator how deliveries went. A crash loses the last second of this, and no more."""
 
 import logging
-from collections import defaultdict, deque
+from collections import defaultdict
 
 from app.runtime import metrics
-from app.webhooks.store import ATTEMPTS_KEPT, Attempt, WebhookStore
+from app.webhooks.store import Attempt, WebhookStore
 
 SAVE_SECONDS = 1
 
@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 class AttemptLog:
     def __init__(self, store: WebhookStore) -> None:
         self._store = store
-        self._unsaved = defaultdict[str, deque[Attempt]](lambda: deque(maxlen=ATTEMPTS_KEPT))
+        self._unsaved = defaultdict[str, list[Attempt]](list)
 
     def add(self, webhook_id: str, attempt: Attempt) -> None:
         self._unsaved[webhook_id].append(attempt)

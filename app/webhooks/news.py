@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, get_args
 
 from app.runtime.clock import Millis, as_datetime
 from boardroom.wire import webhooks as wire
+
+_TOPICS = get_args(wire.Topic)
+_KINDS: dict[str, Any] = {"at": int, "game": str | None, "player": str | None, "move_number": int}
 
 
 class Occurrence(NamedTuple):
@@ -17,9 +20,14 @@ class Occurrence(NamedTuple):
 
     @classmethod
     def load(cls, text: str | None) -> Self:
-        assert text is not None
-        facts = json.loads(text)
-        return cls(facts["type"], facts["at"], facts)
+        """Raises unless the text has all that its news needs."""
+        facts = json.loads(text or "")
+        occurrence = cls(facts["type"], facts["at"], facts)
+        mistyped = (key for key, kind in _KINDS.items() if not isinstance(facts.get(key), kind))
+        if occurrence.type not in _TOPICS or facts.keys() & mistyped:
+            raise ValueError
+        occurrence.news(None)
+        return occurrence
 
     @property
     def addressee(self) -> str | None:

@@ -59,6 +59,7 @@ def _no_such_webhook() -> Refusal:
 
 
 def _fields(receiver: Receiver) -> dict[str, Any]:
+    since, until = receiver.failing_since, receiver.paused_until
     return {
         "id": receiver.id,
         "url": _PASSWORD.sub(r"\1***@", receiver.url),
@@ -66,6 +67,8 @@ def _fields(receiver: Receiver) -> dict[str, Any]:
         "turn_delay_seconds": receiver.turn_delay // 1000,
         "created_at": as_datetime(receiver.created_at),
         "disabled": receiver.disabled,
+        "failing_since": as_datetime(since) if since else None,
+        "paused_until": as_datetime(until) if until and until > now() else None,
     }
 
 

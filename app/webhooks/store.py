@@ -1,7 +1,8 @@
 """Webhooks as rows, with their subscriptions and their latest attempts."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
+from functools import partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -36,6 +37,8 @@ class Receiver:
     turn_delay: Millis
     created_at: Millis
     disabled: str | None = None
+    failing_since: Millis | None = None
+    paused_until: Millis | None = None
 
     def delay_of(self, topic: Topic) -> Millis:
         return self.turn_delay if topic == "turn.started" else 0
@@ -86,7 +89,9 @@ class WebhookStore:
         async def work(connection: AsyncConnection) -> Receiver | None:
             await hold_key(connection, act.actor)
             update = webhooks.update().where(webhooks.c.id == act.target)
-            update = update.values(key_name=act.actor, disabled=None)
+            update = update.values(
+                key_name=act.actor, disabled=None, failing_since=None, paused_until=None
+            )
             if (row := (await connection.execute(update.returning(webhooks))).first()) is None:
                 return None
             await unsubscribe(connection, _kind(row.id))
@@ -95,6 +100,19 @@ class WebhookStore:
             return _receiver(row)
 
         return await self._database.transact(work)
+
+    async def disable(self, webhook_id: str, cause: str) -> bool:
+        """False if it is disabled already, or gone."""
+        in_use = webhooks.c.id == webhook_id, webhooks.c.disabled.is_(None)
+        update = webhooks.update().where(*in_use).values(disabled=cause)
+        return bool(await self._database.transact(partial(_disable, update), _LANE))
+
+    async def pause(self, webhook_id: str, until: Millis) -> None:
+        """A longer pause stands."""
+        shorter = sa.func.coalesce(webhooks.c.paused_until, 0) < until
+        update = webhooks.update().where(webhooks.c.id == webhook_id, shorter)
+        update = update.values(paused_until=until)
+        await self._database.transact(lambda connection: connection.execute(update), _LANE)
 
     async def remove(self, act: Act) -> bool:
         """Delete the act's `target`, if it is there. A job that slips through is dropped when it
@@ -126,25 +144,35 @@ class WebhookStore:
         return list(map(Attempt._make, await self._database.rows(query)))
 
     async def add_attempts(self, webhook_id: str, attempts: Sequence[Attempt]) -> None:
-        """Keep only the latest, and none if the webhook has been deleted."""
+        """Keep the latest, and note since when the webhook has failed, unless it is deleted."""
+        its_row, key = webhooks.c.id == webhook_id, (deliveries.c.at, deliveries.c.id)
 
         async def work(connection: AsyncConnection) -> None:
-            webhook = sa.select(webhooks.c.id).where(webhooks.c.id == webhook_id)
-            if await connection.scalar(webhook.with_for_update()):
-                rows = [{"webhook_id": webhook_id, **each._asdict()} for each in attempts]
-                await connection.execute(self._database.insert_if_new(deliveries), rows)
-                key = deliveries.c.at, deliveries.c.id
-                old = sa.tuple_(*key).not_in(_latest(webhook_id, *key).correlate(None))
-                await connection.execute(deliveries.delete().where(_to(webhook_id), old))
+            query = sa.select(webhooks.c.failing_since).where(its_row).with_for_update()
+            if (webhook := (await connection.execute(query)).first()) is None:
+                return
+            since = webhook.failing_since
+            for attempt in attempts:
+                since = None if attempt.outcome == "delivered" else since or attempt.at
+            if since != webhook.failing_since:
+                await connection.execute(webhooks.update().where(its_row), {"failing_since": since})
+            rows = [{"webhook_id": webhook_id, **a._asdict()} for a in attempts[-ATTEMPTS_KEPT:]]
+            await connection.execute(self._database.insert_if_new(deliveries), rows)
+            old = sa.tuple_(*key).not_in(_latest(webhook_id, *key).correlate(None))
+            await connection.execute(deliveries.delete().where(_to(webhook_id), old))
 
         await self._database.transact(work, _LANE)
 
 
 async def disable_webhooks_of(connection: AsyncConnection, key_name: str) -> Sequence[str]:
-    """Gives their ids. What they have yet to be sent is dropped when it falls due."""
+    """Gives their ids."""
     its = webhooks.update().where(webhooks.c.key_name == key_name)
-    disable = its.values(key_name=None, disabled="key_revoked").returning(webhooks.c.id)
-    ids = sorted(await connection.scalars(disable))
+    return await _disable(its.values(key_name=None, disabled="key_revoked"), connection)
+
+
+async def _disable(update: sa.Update, connection: AsyncConnection) -> Sequence[str]:
+    """What the updated webhooks have yet to be sent is dropped when it falls due."""
+    ids = sorted(await connection.scalars(update.returning(webhooks.c.id)))
     for webhook_id in ids:
         await unsubscribe(connection, _kind(webhook_id))
     return ids
@@ -169,7 +197,6 @@ def _latest(webhook_id: str, *columns: sa.ColumnElement[Any]) -> sa.Select[*tupl
 
 
 def _receiver(row: Row) -> Receiver:
-    events = tuple(row.events.split())
-    return Receiver(
-        row.id, row.url, row.secret, events, row.turn_delay, row.created_at, row.disabled
-    )
+    values = {each.name: getattr(row, each.name) for each in fields(Receiver)}
+    values["events"] = tuple(row.events.split())
+    return Receiver(**values)

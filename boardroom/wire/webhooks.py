@@ -64,7 +64,12 @@ class Webhook:
     turn_delay_seconds: int
     created_at: datetime
     disabled: str | None = field(default=None, kw_only=True)
-    """Why it is sent nothing, such as `key_revoked`. It is null while the webhook is in use."""
+    """Why it is sent nothing: `gone` after an answer of 410, `failing` after three days of
+    failures, or `key_revoked`. It is null while the webhook is in use."""
+    failing_since: datetime | None = field(default=None, kw_only=True)
+    """Every attempt since then has failed. It is null if the last one did not."""
+    paused_until: datetime | None = field(default=None, kw_only=True)
+    """Its receiver has asked, with `Retry-After`, to be sent nothing until then."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ WEBHOOKS = "/v1/admin/webhooks"
 class Request(NamedTuple):
     headers: dict
     body: bytes
+    target: str
 
     @property
     def id(self):
@@ -81,7 +82,8 @@ class Receiver:
         await eventually(look, 60)
 
     async def _handle(self, incoming):
-        self.requests.append(request := Request(dict(incoming.headers), await incoming.read()))
+        request = Request(dict(incoming.headers), await incoming.read(), incoming.raw_path)
+        self.requests.append(request)
         answer = await self.answer(request)
         response = web.Response(status=answer) if isinstance(answer, int) else answer
         if response.status < 300:
