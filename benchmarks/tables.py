@@ -58,7 +58,7 @@ def four_seat_records(count: int, ruleset: str = "mergers") -> list[Json]:
             move = _CHANCE.choice(choices)
             moves.append({"seat": state.to_act, **engine.dump(move)})
             state, _events = engine.apply(state, move)
-        records.append({"players": 4, "deck": deck, "moves": moves})
+        records.append({"players": 4, "ruleset": ruleset, "deck": deck, "moves": moves})
     return records
 
 
