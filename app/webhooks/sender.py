@@ -73,9 +73,8 @@ class Sender:
         # A shared limit would let one receiver take every connection. Many servers close an idle
         # one after 5 seconds, so we close it first.
         connector = aiohttp.TCPConnector(limit=0, keepalive_timeout=4, resolver=Resolver())
-        connector._factory = partial[ResponseHandler](
-            _RecordingProtocol, asyncio.get_running_loop()
-        )
+        protocol: type[ResponseHandler] = _RecordingProtocol
+        connector._factory = partial(protocol, asyncio.get_running_loop())
         return aiohttp.ClientSession(
             connector=connector,
             response_class=_Response,
