@@ -12,7 +12,9 @@ from app.runtime.clock import Millis, millis
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.games import Opponents, Status, Visibility
 from boardroom.wire.problems import Refusal
+from boardroom.wire.table_events import DeclineReason
 from engine import Move, Rules, State, Tile
+from engine.internal import MIN_PLAYERS
 
 GAME_ID = re.compile("[0-9a-f]{24}")
 
@@ -72,6 +74,9 @@ class Seat(NamedTuple):
     """The host chose who sits here, so it never falls free by itself."""
     declined: bool = False
     """Its player has given up an invitation. It is still `held`, but for no one."""
+    decline_reason: DeclineReason | None = None
+    min_seats: int = MIN_PLAYERS
+    """Its player will not have the game started early with fewer."""
     opponents: Opponents = "any"
     fill_asked: bool = False
     # In play:

@@ -27,7 +27,8 @@ from app.runtime.damage import Damaged
 from app.runtime.limits import REQUESTS_EARNED_BY_A_MOVE, Limits
 from boardroom.wire.game_requests import NewGame, WhatIfRequest
 from boardroom.wire.problems import Refusal
-from boardroom.wire.table_events import RematchOffered
+from boardroom.wire.table_events import DeclineReason, RematchOffered
+from engine.internal import MIN_PLAYERS
 
 P = ParamSpec("P")
 
@@ -66,11 +67,15 @@ class GameService:
         game.check_visible(caller.id)
         return await self._pipeline.already_done(Update(game))
 
-    async def join(self, caller: Caller, game_id: str, invite: str | None = None) -> Update:
-        return await self._change(game_id, seating.join, caller, invite)
+    async def join(
+        self, caller: Caller, game_id: str, invite: str | None = None, min_seats: int = MIN_PLAYERS
+    ) -> Update:
+        return await self._change(game_id, seating.join, caller, invite, "any", min_seats)
 
-    async def leave(self, caller: Caller, game_id: str, invite: str | None) -> Update:
-        return await self._change(game_id, seating.leave, caller.id, invite)
+    async def leave(
+        self, caller: Caller, game_id: str, invite: str | None, reason: DeclineReason | None
+    ) -> Update:
+        return await self._change(game_id, seating.leave, caller.id, invite, reason)
 
     async def resign(self, caller: Caller, game_id: str, invite: str | None) -> Update:
         return await self._change(game_id, play.players_resignation, caller.id, invite)

@@ -11,14 +11,15 @@ from app.players.auth import Viewer
 from app.players.examples import BOT
 from app.players.tokens import id_of
 from app.presence.service import PresenceService
-from boardroom.wire.players import Profile
-from boardroom.wire.presence import OnlineBots, Presence
+from boardroom.wire.presence import OnlineBot, OnlineBots, Presence, Terms
 
 routes = Routes("presence", "Who is connected.", "/v1")
 
 
 def _one_bot() -> OnlineBots:
-    return OnlineBots((Profile(BOT.id, BOT.name, BOT.kind, 1310, 40, 52, 27, 21),), None)
+    terms = Terms(max_seats=4, rulesets=("mergers", "classic"), games_per_host=4)
+    bot = OnlineBot(BOT.id, BOT.name, BOT.kind, 1310, 40, 52, 27, 21, terms=terms)
+    return OnlineBots((bot,), None)
 
 
 @routes.get(
@@ -38,5 +39,6 @@ async def see_who_is_at_the_table(
 async def list_the_bots_online(
     online: Service[PresenceService], _: Viewer, cursor: Cursor = None, limit: Limit = DEFAULT_PAGE
 ) -> Response:
-    """Players of kind `bot` with a socket open at `/v1/ws?accepting=true`. They can be invited."""
+    """Players of kind `bot` with a socket open at `/v1/ws?accepting=true`, and the `terms` on which
+    each takes invitations."""
     return answer(await online.bots(cursor, limit))

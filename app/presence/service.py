@@ -8,9 +8,11 @@ from app.players.profiles import PLAYER_ID, profile_fields
 from app.presence.store import PresenceStore
 from app.presence.tracker import Tracker
 from app.runtime import clock
-from boardroom.wire.players import Profile
-from boardroom.wire.presence import OnlineBots, Presence, SeatPresence
+from boardroom.wire.presence import OnlineBot, OnlineBots, Presence, SeatPresence, Terms
 from boardroom.wire.problems import Refusal
+from engine.internal import Reader, read_json
+
+_read_terms: Reader[Terms] = Reader(Terms, unknown_fields=True)
 
 
 class PresenceService:
@@ -38,7 +40,15 @@ class PresenceService:
     async def bots(self, cursor: str | None, limit: int) -> OnlineBots:
         if cursor and not PLAYER_ID.fullmatch(cursor):
             raise Refusal.invalid("cursor", "must be the next_cursor of an earlier page")
-        ids = [player for player in await self._tracker.accepting() if player > (cursor or "")]
+        terms = await self._tracker.accepting()
+        ids = [player for player in terms if player > (cursor or "")]
         rows = await self._store.bots_among(ids, limit + 1)
-        items = tuple(Profile(**profile_fields(row)) for row in rows[:limit])
+        items = tuple(
+            OnlineBot(**profile_fields(row), terms=_load_terms(terms[row.id]))
+            for row in rows[:limit]
+        )
         return OnlineBots(items, items[-1].id if rows[limit:] else None)
+
+
+def _load_terms(stored: str | None) -> Terms | None:
+    return _read_terms(read_json(stored)) if stored else None

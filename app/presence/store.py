@@ -41,6 +41,7 @@ class PresenceRow(NamedTuple):
     accepting: bool
     asked_at: Millis
     closed_at: Millis
+    terms: str | None = None
 
 
 class PresenceStore:
@@ -85,11 +86,11 @@ class PresenceStore:
                 found[player] = found[player].and_also(Sighting(request, socket or 0))
         return found
 
-    async def accepting_elsewhere(self, now: Millis) -> set[str]:
+    async def accepting_elsewhere(self, now: Millis) -> dict[str, str | None]:
         live = (replicas.c.id != self._replica, replicas.c.seen_at > now - LEASE)
-        query = sa.select(presence.c.player_id).select_from(_WITH_LEASES)
+        query = sa.select(presence.c.player_id, presence.c.terms).select_from(_WITH_LEASES)
         rows = await self._database.rows(query.where(sa.text("accepting"), *live), _LANE)
-        return {row.player_id for row in rows}
+        return {row.player_id: row.terms for row in rows}
 
     async def forget_dead_replicas(self, now: Millis) -> None:
         """With the rows of their sockets, which have no expiry of their own."""

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from app.presence.sightings import Sighting
 from app.presence.store import LEASE, PresenceRow, PresenceStore
 from app.runtime import clock
 from app.runtime.clock import Millis
+from boardroom.wire.presence import Terms
+from engine import to_json
 
 SAVE_SECONDS = 0.5
 
@@ -21,7 +23,8 @@ _AT_A_TIME = 500
 @dataclass(slots=True)
 class _Connections:
     sockets: int = 0
-    accepting: int = 0
+    accepting: list[str | None] = field(default_factory=list)
+    """For each socket that takes invitations, oldest first, its terms as JSON."""
     long_polls: int = 0
     asked_at: Millis = 0
     closed_at: Millis = 0
@@ -36,7 +39,7 @@ class _Connections:
     def row(self, player: str, now: Millis) -> PresenceRow:
         """While a socket is open the times say nothing, so they are left out and cause no write."""
         if self.sockets:
-            return PresenceRow(player, True, self.accepting > 0, 0, 0)
+            return PresenceRow(player, True, bool(self.accepting), 0, 0, *self.accepting[-1:])
         return PresenceRow(player, False, False, *self.sighting(now))
 
     def is_due(self, row: PresenceRow, now: Millis) -> bool:
@@ -70,15 +73,17 @@ class Tracker:
             self.asked(player)
 
     @contextmanager
-    def socket(self, player: str, *, accepting: bool) -> Iterator[None]:
-        seen = self._touch(player)
+    def socket(self, player: str, *, accepting: bool, terms: Terms | None = None) -> Iterator[None]:
+        seen, stated = self._touch(player), to_json(terms).decode() if terms else None
         seen.sockets += 1
-        seen.accepting += accepting
+        if accepting:
+            seen.accepting.append(stated)
         try:
             yield
         finally:
             seen.sockets -= 1
-            seen.accepting -= accepting
+            if accepting:
+                seen.accepting.remove(stated)
             self._touch(player).closed_at = self._now()
 
     async def sightings(self, players: Collection[str]) -> dict[str, Sighting]:
@@ -88,10 +93,11 @@ class Tracker:
         found = await self._store.sightings(players, known_here=here)
         return found | {player: found[player].and_also(each) for player, each in here.items()}
 
-    async def accepting(self) -> set[str]:
-        """The players with a socket that takes invitations, at any replica."""
+    async def accepting(self) -> dict[str, str | None]:
+        """The players with a socket that takes invitations, at any replica, with its terms."""
         elsewhere = await self._store.accepting_elsewhere(self._now())
-        return elsewhere | {player for player, seen in self._players.items() if seen.accepting}
+        here = {p: seen.accepting[-1] for p, seen in self._players.items() if seen.accepting}
+        return elsewhere | here
 
     async def save(self) -> None:
         now = self._now()

@@ -27,13 +27,16 @@ from app.socket.session import (
     read_message,
 )
 from boardroom.wire.messages import AuthMessage
+from boardroom.wire.presence import Terms, checked_terms
 from boardroom.wire.problems import Refusal
-from engine.internal import tidy
+from engine import Malformed
+from engine.internal import Reader, read_json, tidy
 
 PATH = "/v1/ws"
 NEWS = ("all", "turns")
 """What `?news=` may be."""
 _FLAGS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+_read_terms: Reader[Terms] = Reader(Terms)
 
 
 async def without_upgrade(_: Request) -> Response:
@@ -146,4 +149,15 @@ def _options_of(connection: HTTPConnection) -> SocketOptions:
         raise Refusal.invalid("news", f"must be {' or '.join(NEWS)}")
     if (accepting := _FLAGS.get(tidy(query.get("accepting")) or "false")) is None:
         raise Refusal.invalid("accepting", "must be true or false")
-    return SocketOptions(news == "turns", accepting)
+    terms = _terms_in(query["terms"]) if "terms" in query else None
+    if terms and not accepting:
+        raise Refusal.invalid("terms", "are for a socket with accepting=true")
+    return SocketOptions(news == "turns", accepting, terms)
+
+
+def _terms_in(text: str) -> Terms:
+    try:
+        return checked_terms(_read_terms(read_json(text)))
+    except Malformed as error:
+        field = f"terms.{error.field}" if error.field else "terms"
+        raise Refusal.invalid(field, error.reason) from None

@@ -31,6 +31,7 @@ from app.runtime.limits import EVENT_BYTES, FREE_BYTES, Limits
 from app.runtime.tasks import Tasks
 from app.socket.send_queue import Flusher, FrameWriter, SendQueue
 from boardroom.wire import messages
+from boardroom.wire.presence import Terms
 from boardroom.wire.problems import Refusal
 from engine import Malformed, to_json
 from engine.internal import Reader, Tagged, read_json
@@ -65,6 +66,7 @@ class SocketOptions(NamedTuple):
 
     only_turns: bool
     accepting: bool
+    terms: Terms | None
 
 
 class Session:
@@ -85,7 +87,7 @@ class Session:
         self._presence = PresenceWatches(
             services.presence, player, announce, services.limits.watches
         )
-        self._accepting = options.accepting
+        self._accepting, self._terms = options.accepting, options.terms
         self.send_queue.subscriptions = self._subscriptions
         self._socket = PlayerSocket(caller, self._subscriptions, self._expel) if caller else None
         self._lobby: LobbyWatch | None = None
@@ -107,7 +109,9 @@ class Session:
             services.sockets.arrive(socket)
             exits.callback(services.sockets.leave, socket)
             exits.enter_context(
-                services.tracker.socket(socket.caller.id, accepting=self._accepting)
+                services.tracker.socket(
+                    socket.caller.id, accepting=self._accepting, terms=self._terms
+                )
             )
         await self._subscriptions.start(self._greet)
         greeted()

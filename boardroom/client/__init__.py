@@ -26,6 +26,7 @@ from boardroom.wire.messages import (
     LobbyMessage,
     PresenceMessage,
 )
+from boardroom.wire.presence import Terms
 
 __all__ = [
     "BadAnswer",
@@ -44,6 +45,7 @@ __all__ = [
     "PresenceMessage",
     "Refused",
     "Socket",
+    "Terms",
     "Unknown",
     "play",
 ]

@@ -14,6 +14,8 @@ from boardroom.client.calls.table import TableCalls
 from boardroom.client.calls.webhooks import WebhookCalls
 from boardroom.client.socket import Socket
 from boardroom.client.transport import Transport
+from boardroom.wire.presence import Terms
+from engine import to_json
 
 
 class Client(
@@ -56,12 +58,21 @@ class Client(
         return self._transport.token
 
     def socket(
-        self, *, news: Literal["all", "turns"] = "all", accepting: bool = False
+        self,
+        *,
+        news: Literal["all", "turns"] = "all",
+        accepting: bool = False,
+        terms: Terms | None = None,
     ) -> AbstractAsyncContextManager[Socket]:
         """Open a socket, which carries all of the player's games.
 
         With `turns`, their news waits until the player must act.
-        With `accepting`, a player of kind `bot` is listed as one who takes invitations.
+        With `accepting`, a player of kind `bot` is listed as one who takes invitations, and the
+        list shows any `terms`.
         """
         query = {} if news == "all" else {"news": str(news)}
-        return Socket._open(self._transport, query | ({"accepting": "true"} if accepting else {}))
+        if accepting:
+            query["accepting"] = "true"
+        if terms:
+            query["terms"] = to_json(terms).decode()
+        return Socket._open(self._transport, query)

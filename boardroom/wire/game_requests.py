@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 from pydantic import Field, StrictBool
 
 from boardroom.wire.games import MAX_MOVE_SECONDS, Clock, Count, MoveInput, Opponents, Visibility
+from boardroom.wire.table_events import DeclineReason
 from boardroom.wire.text import ChatText, Label
 from engine import Tile
 from engine.internal import (
@@ -61,6 +62,22 @@ class MoveRequest:
     move_number: Count
     """The `state.move_number` that it answers."""
     move: MoveInput
+
+
+@dataclass(frozen=True, slots=True)
+class JoinRequest:
+    """A condition on taking a seat."""
+
+    min_seats: SeatCount = MIN_PLAYERS
+    """While the caller sits there, the host cannot start early with fewer players than this."""
+
+
+@dataclass(frozen=True, slots=True)
+class LeaveRequest:
+    """What to tell the table on giving up a seat."""
+
+    reason: Keyword[DeclineReason] | None = None
+    """Everyone who can see the game sees it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from typing_extensions import TypeAliasType
 import engine
 from boardroom.wire.events import FlatEntry
 from boardroom.wire.players import Player
+from boardroom.wire.table_events import DeclineReason
 from engine import Options, Preview, Result, View
 from engine.internal import (
     Tagged,
@@ -48,6 +49,8 @@ class Seat:
     house_bot: bool
     timed_out: bool
     """It was the clock that resigned it."""
+    decline_reason: DeclineReason | None = field(default=None, kw_only=True)
+    """Among `declined_seats`: why its player declined, if they said."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,17 @@ from typing import Literal, TypeAlias
 AbortReason = Literal[
     "cancelled", "empty", "expired", "abandoned", "only_bots_left", "operator", "no_show"
 ]
+DeclineReason = Literal[
+    "busy",
+    "too_many_with_host",
+    "no_clock",
+    "too_fast",
+    "too_slow",
+    "ruleset",
+    "table_size",
+    "not_started",
+    "stopping",
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +48,8 @@ class PlayerLeft:
     player: str
     removed: bool
     """It was the host's doing."""
+    reason: DeclineReason | None = None
+    """Why the player gave up the seat, if they said."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +70,8 @@ class InvitationDeclined:
     player: str
     removed: bool
     """It was the host's doing."""
+    reason: DeclineReason | None = None
+    """Why the player gave up the seat, if they said."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ presence = sa.Table(
     sa.Column("replica", Id, primary_key=True),
     sa.Column("connected", sa.Boolean, nullable=False),  # for as long as the replica is seen
     sa.Column("accepting", sa.Boolean, nullable=False),  # a socket takes invitations
+    sa.Column("terms", sa.Text),  # which ones, as JSON, if it said
     sa.Column("asked_at", sa.BigInteger, nullable=False),  # their last request
     sa.Column("closed_at", sa.BigInteger, nullable=False),  # their last socket
     sa.Column("expires_at", sa.BigInteger),

@@ -25,7 +25,8 @@ class Invitee(NamedTuple):
 def start_early(game: Game, now: Millis, player: str, invite: str | None = None) -> Change:
     _check_host(game, player, invite)
     present = [seat for seat in game.seats if not seat.held]
-    if len(present) < (needed := max(MIN_PLAYERS, 1 + (game.setup.first_seat or 0))):
+    needed = max(MIN_PLAYERS, 1 + (game.setup.first_seat or 0), *(s.min_seats for s in present))
+    if len(present) < needed:
         advice = "wait for more" if game.setup.rated else "wait for more, or add a house bot"
         raise Refusal("not_enough_players", f"this game needs {needed} players; {advice}")
     if all(seat.house_bot for seat in present):

@@ -11,6 +11,7 @@ from boardroom.wire.events import By
 from boardroom.wire.games import Opponents
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import (
+    DeclineReason,
     FillAsked,
     HostChanged,
     InvitationDeclined,
@@ -18,10 +19,16 @@ from boardroom.wire.table_events import (
     PlayerLeft,
     TableEvent,
 )
+from engine.internal import MIN_PLAYERS
 
 
 def join(
-    game: Game, now: Millis, caller: Caller, invite: str | None = None, opponents: Opponents = "any"
+    game: Game,
+    now: Millis,
+    caller: Caller,
+    invite: str | None = None,
+    opponents: Opponents = "any",
+    min_seats: int = MIN_PLAYERS,
 ) -> Change | None:
     """Accept a held seat, take back a declined one, or take the next that is free."""
     game.check_visible(caller.id, invite)
@@ -40,10 +47,12 @@ def join(
     if not game.admits(caller.id, invite):
         raise Refusal("not_a_player", "you may watch this game, but a seat needs its own invite")
     check_may_play_rated(caller, rated=game.setup.rated)
+    if min_seats > game.seat_count:
+        raise Refusal.invalid("min_seats", f"must be at most this game's {game.seat_count} seats")
     if game.setup.matchmade:
         matching.check_suits(game, caller.player.kind, opponents)
     invited = place is not None and game.seats[place].invited
-    seat = Seat(caller.id, invited=invited, opponents=opponents)
+    seat = Seat(caller.id, invited=invited, opponents=opponents, min_seats=min_seats)
     return change.then(sit(game, now, Person(caller.player), place, seat))
 
 
@@ -65,10 +74,16 @@ def sit(
     return change
 
 
-def leave(game: Game, now: Millis, player: str, invite: str | None = None) -> Change | None:
+def leave(
+    game: Game,
+    now: Millis,
+    player: str,
+    invite: str | None = None,
+    reason: DeclineReason | None = None,
+) -> Change | None:
     """Free a waiting seat, or decline a held one. It never resigns."""
     if game.status == "waiting" and (place := game.place_of(player)) is not None:
-        return vacate(game, now, place, "player")
+        return vacate(game, now, place, "player", reason=reason)
     if game.declined_by(player) is not None and player not in game.removed:
         return None
     game.own_seat(player, invite)
@@ -89,15 +104,23 @@ def decline_from(game: Game, now: Millis, player: str, host: str) -> Change | No
     return leave(game, now, player) if held else None
 
 
-def vacate(game: Game, now: Millis, place: int, by: By, *, removed: bool = False) -> Change:
+def vacate(
+    game: Game,
+    now: Millis,
+    place: int,
+    by: By,
+    *,
+    removed: bool = False,
+    reason: DeclineReason | None = None,
+) -> Change:
     """Take a player from a waiting table. A seat that they were invited to stays closed."""
     seat = game.seats[place]
     if seat.invited:
-        closed = Seat(seat.player, held=True, invited=True, declined=True)
-        left: TableEvent = InvitationDeclined(place, seat.player, removed)
+        closed = Seat(seat.player, held=True, invited=True, declined=True, decline_reason=reason)
+        left: TableEvent = InvitationDeclined(place, seat.player, removed, reason)
         change = changed(game, now, [left], by, seats=game.seats_with(place, closed))
     else:
-        change = free(game, now, place, by, removed=removed)
+        change = free(game, now, place, by, removed=removed, reason=reason)
     game = change.game
     if seat.player == game.host and not game.is_organiser(seat.player):
         heir = next((s.player for s in game.seats if not s.house_bot and not s.held), None)
@@ -107,9 +130,17 @@ def vacate(game: Game, now: Millis, place: int, by: By, *, removed: bool = False
     return _filled_if_agreed(change, now)
 
 
-def free(game: Game, now: Millis, place: int, by: By, *, removed: bool) -> Change:
+def free(
+    game: Game,
+    now: Millis,
+    place: int,
+    by: By,
+    *,
+    removed: bool,
+    reason: DeclineReason | None = None,
+) -> Change:
     """Open a seat to anyone. Later seats move up."""
-    left = PlayerLeft(place, game.seats[place].player, removed)
+    left = PlayerLeft(place, game.seats[place].player, removed, reason)
     return changed(game, now, [left], by, seats=game.seats[:place] + game.seats[place + 1 :])
 
 

@@ -47,7 +47,14 @@ def table_fields(game: Game) -> dict[str, Any]:
     declined: list[wire.Seat] = []
     for number, seat in enumerate(game.seats):
         player, resigned = game.people[seat.player].player, number in game.resigned
-        shown = wire.Seat(number, player, resigned, seat.house_bot, game.timed_out(number))
+        shown = wire.Seat(
+            number,
+            player,
+            resigned,
+            seat.house_bot,
+            game.timed_out(number),
+            decline_reason=seat.decline_reason,
+        )
         (declined if seat.declined else held if seat.held else taken).append(shown)
     banks = tuple(game.bank_of(number) / 1000 for number in range(len(game.seats)))
     return {

@@ -5,12 +5,12 @@ from fastapi import Response
 from app.games import examples
 from app.games.routes.parameters import GAME, INVITING, Invite
 from app.games.service import GameService
-from app.http.body import Body
+from app.http.body import Body, OptionalBody
 from app.http.responses import answer
 from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player
 from app.players.examples import BOT
-from boardroom.wire.game_requests import NewBot, NewChat, NewInvitation
+from boardroom.wire.game_requests import JoinRequest, LeaveRequest, NewBot, NewChat, NewInvitation
 from boardroom.wire.table_events import Chat
 
 routes = Routes("table", "Seats, chat and rematches.", "/v1/games/{game_id}")
@@ -33,16 +33,30 @@ _HOSTING = (*_SEATED, "not_the_host", "game_not_waiting")
 Games = Service[GameService]
 
 
-@routes.post("/join", "joinGame", GAME, problems=_JOINING)
-async def join(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
+@routes.post("/join", "joinGame", GAME, problems=_JOINING, example={"min_seats": 2})
+async def join(
+    game_id: str,
+    games: Games,
+    caller: Player,
+    body: OptionalBody[JoinRequest],
+    invite: Invite = None,
+) -> Response:
     """Accept a held seat, or take the next free one. Joining twice changes nothing."""
-    return answer((await games.join(caller, game_id, invite)).game_json(caller.id))
+    return answer((await games.join(caller, game_id, invite, body.min_seats)).game_json(caller.id))
 
 
-@routes.post("/leave", "leaveGame", GAME, problems=[*_SEATED, "game_not_waiting"])
-async def leave(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
+@routes.post(
+    "/leave", "leaveGame", GAME, problems=[*_SEATED, "game_not_waiting"], example={"reason": "busy"}
+)
+async def leave(
+    game_id: str,
+    games: Games,
+    caller: Player,
+    body: OptionalBody[LeaveRequest],
+    invite: Invite = None,
+) -> Response:
     """Free a waiting seat, or decline a held one. If the game has started, you keep your seat."""
-    return answer((await games.leave(caller, game_id, invite)).game_json(caller.id))
+    return answer((await games.leave(caller, game_id, invite, body.reason)).game_json(caller.id))
 
 
 @routes.post("/resign", "resignGame", GAME, problems=[*_SEATED, "game_not_playing"])

@@ -50,7 +50,12 @@ _ACCEPTING = {
     "default": False,
     "description": "List this player, if of kind `bot`, at `GET /v1/bots/online` meanwhile.",
 }
-_QUERY = {"news": _NEWS, "accepting": _ACCEPTING}
+_TERMS = {
+    "type": "string",
+    "description": "With `accepting`: the invitations that the bot takes, for that list to show."
+    " It is a JSON object with any of the fields of `Terms` in `openapi.json`.",
+}
+_QUERY = {"news": _NEWS, "accepting": _ACCEPTING, "terms": _TERMS}
 
 
 @cache

@@ -7,15 +7,22 @@ from boardroom.client.parsing import read_entry
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 from boardroom.wire.presence import Presence
+from boardroom.wire.table_events import DeclineReason
 
 
 class TableCalls(Calls):
-    async def join_game(self, game_id: str, *, invite: str | None = None) -> Game:
-        return await self._at_table(game_id, "/join", invite, repeatable=True)
+    async def join_game(
+        self, game_id: str, *, invite: str | None = None, min_seats: int | None = None
+    ) -> Game:
+        """With `min_seats`, the host cannot start the game early with fewer players."""
+        body = {"min_seats": min_seats}
+        return await self._at_table(game_id, "/join", invite, body=body, repeatable=True)
 
-    async def leave_game(self, game_id: str, *, invite: str | None = None) -> Game:
+    async def leave_game(
+        self, game_id: str, *, invite: str | None = None, reason: DeclineReason | None = None
+    ) -> Game:
         """Free a waiting seat, or decline a held one. A seat in play is kept, and this raises."""
-        return await self._at_table(game_id, "/leave", invite)
+        return await self._at_table(game_id, "/leave", invite, body={"reason": reason})
 
     async def resign_game(self, game_id: str, *, invite: str | None = None) -> Game:
         """Give up a game in play, for good."""

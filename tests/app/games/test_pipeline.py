@@ -24,7 +24,6 @@ from app.games.store.writer import Writer
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
 from app.players.store import PlayerStore
-from app.runtime import clock
 from app.runtime.tasks import Tasks
 from boardroom.wire.game_requests import NewGame
 from boardroom.wire.problems import Refusal

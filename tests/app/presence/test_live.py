@@ -1,6 +1,8 @@
 """Presence, invitations and absences, through real servers."""
 
 import asyncio
+import json
+from urllib.parse import urlencode
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -98,6 +100,45 @@ async def test_the_bots_online_are_those_with_an_accepting_socket(visit, replica
     assert refusal(await here.get("/v1/bots/online", cursor="x")) == (422, "invalid_request")
     with pytest.raises(InvalidStatus, match="422"):
         await busy.connect("?accepting=perhaps")
+
+
+def accepting(terms):
+    return f"?{urlencode({'accepting': 'true', 'terms': json.dumps(terms)})}"
+
+
+async def test_the_list_shows_each_bots_terms_with_the_defaults_filled_in(visitor):
+    choosy, silent = [await visitor.sign_up(kind="bot") for _ in range(2)]
+    await choosy.socket(query=accepting({"max_seats": 3, "rulesets": ["Classic", "classic"]}))
+    await silent.socket(query="?accepting=true")
+    listed = ok(await visitor.get("/v1/bots/online", limit=100))["items"]
+    terms = {bot["id"]: bot["terms"] for bot in listed}
+    assert terms[silent.id] is None
+    assert terms[choosy.id] == {
+        "min_move_seconds": 5,
+        "max_move_seconds": 3600,
+        "max_bank_seconds": 3600,
+        "min_seats": 2,
+        "max_seats": 3,
+        "rulesets": ["classic"],
+        "games_per_host": None,
+    }
+
+
+async def test_bad_terms_are_refused_with_their_cause(visit, shared_server):
+    bot = await visit(shared_server("sqlite")).sign_up(kind="bot")
+    causes = {
+        accepting({"max_seat": 3}): "terms.max_seat: is not a known field",
+        accepting({"max_seats": 7}): "terms.max_seats: must be 6 or less",
+        accepting({"min_seats": 4, "max_seats": 3}): "terms.min_seats: is 4, which is over",
+        accepting({"rulesets": ["chess"]}): "'chess' is not a ruleset",
+        accepting({"rulesets": []}): "terms.rulesets: must be a list of one",
+        "?accepting=true&terms=fast": "terms: not valid JSON",
+        "?terms={}": "terms: are for a socket with accepting=true",
+    }
+    for query, cause in causes.items():
+        with pytest.raises(InvalidStatus, match="422") as refused:
+            await bot.connect(query)
+        assert cause in json.loads(refused.value.response.body)["detail"]
 
 
 async def test_those_who_go_lose_their_seats_and_those_who_stay_do_not(visit, serve, cluster):

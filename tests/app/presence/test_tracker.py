@@ -1,9 +1,11 @@
+import json
 from contextlib import ExitStack
 
 import pytest
 
 from app.db.database import Unavailable
 from app.db.expiry import delete_expired
+from boardroom.wire.presence import Terms
 from tests.app.presence.replicas import site_on
 from tests.support.databases import count, run_sql
 
@@ -71,10 +73,21 @@ async def test_closing_one_of_two_sockets_changes_nothing(site):
         for tracker in site.trackers:
             with tracker.socket("ada", accepting=True):
                 await site.wait(1)
-                assert [await each.accepting() for each in site.trackers] == [{"ada"}] * 2
+                assert [await each.accepting() for each in site.trackers] == [{"ada": None}] * 2
         await site.wait(20)
         assert await online(site) == [True, True]
-        assert [await each.accepting() for each in site.trackers] == [set()] * 2
+        assert [await each.accepting() for each in site.trackers] == [{}] * 2
+
+
+async def test_a_bots_terms_are_those_of_its_latest_socket_at_every_replica(site):
+    async def most_seats():
+        await site.wait(1)
+        return [json.loads((await each.accepting())["ada"])["max_seats"] for each in site.trackers]
+
+    with site.trackers[0].socket("ada", accepting=True, terms=Terms(max_seats=2)):
+        with site.trackers[0].socket("ada", accepting=True, terms=Terms(max_seats=3)):
+            assert await most_seats() == [3, 3]
+        assert await most_seats() == [2, 2]
 
 
 async def test_a_dead_replicas_sockets_end_with_its_lease_and_its_rows_go(site, database_url):
@@ -84,10 +97,10 @@ async def test_a_dead_replicas_sockets_end_with_its_lease_and_its_rows_go(site, 
         await site.wait(1)
         site.alive.remove(doomed)
         await site.wait(9)
-        assert await other.accepting() == {"ada"}
+        assert await other.accepting() == {"ada": None}
         await site.wait(6)
         assert (await online(site))[1] is False
-        assert await other.accepting() == set()
+        assert await other.accepting() == {}
 
         site.now += 3_600_000
         await other.forget_dead_replicas()

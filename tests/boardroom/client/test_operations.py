@@ -138,9 +138,10 @@ async def invitations(ada, bob):
     table = await ada.create_game(2, invited=[bob.id], host_plays=False, **settings)
     assert (table.you, table.label, table.bank_seconds) == (None, "Friday", 60)
     assert [game.id for game in (await bob.list_games(invited=True)).items] == [table.id]
-    assert len((await bob.leave_game(table.id)).declined_seats) == 1
+    await bob.leave_game(table.id, reason="busy")
+    assert [s.decline_reason for s in (await ada.get_game(table.id)).declined_seats] == ["busy"]
     assert len((await ada.invite_player(table.id, bob.id, invite="x")).held_seats) == 1
-    await bob.join_game(table.id)
+    await bob.join_game(table.id, min_seats=2)
     assert [seat.online for seat in (await ada.get_presence(table.id, invite="x")).seats] == [True]
 
 

@@ -6,10 +6,28 @@ from dataclasses import replace
 import pytest
 
 from app.games.commands import create, play
-from app.games.commands.hosting import MAX_REMOVALS, add_bot, cancel, remove, start_early
+from app.games.commands.hosting import (
+    MAX_REMOVALS,
+    add_bot,
+    cancel,
+    invite_player,
+    remove,
+    start_early,
+)
 from app.games.commands.play import players_resignation as resign
 from app.games.commands.seating import join, leave
-from tests.app.games.tables import ADA, BOB, EVE, caller, refused, seated, table, told, without
+from tests.app.games.tables import (
+    ADA,
+    BOB,
+    EVE,
+    caller,
+    invitee,
+    refused,
+    seated,
+    table,
+    told,
+    without,
+)
 
 
 def test_seats_go_to_the_creator_then_bots_then_joiners():
@@ -180,3 +198,18 @@ def test_shuffled_seats_take_every_order_equally_often():
         assert list(change.events[1].players) == seated(change.game)
         orders[change.events[1].players] += 1
     assert list(orders.values()) == [120] * 6
+
+
+def test_a_seat_keeps_the_reason_that_it_was_declined_for_until_it_is_offered_again():
+    change = leave(table(3, invited=["bob"]), 0, "bob", reason="too_slow")
+    assert (change.events[0].reason, change.game.seats[1].decline_reason) == ("too_slow",) * 2
+    again = invite_player(change.game, 0, "ada", invitee("bob"))
+    assert again.game.seats[1].decline_reason is None
+    assert leave(table(3, BOB), 0, "bob", reason="busy").events[0].reason == "busy"
+
+
+def test_a_table_cannot_start_early_with_fewer_players_than_one_of_them_asked_for():
+    game = join(table(4), 0, BOB, min_seats=3).game
+    assert refused(start_early, game, 0, "ada") == "not_enough_players"
+    assert start_early(join(game, 0, EVE).game, 0, "ada").game.seat_count == 3
+    assert refused(join, table(2), 0, BOB, min_seats=3) == "invalid_request"
