@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import signal
 from collections.abc import Coroutine
 from contextlib import nullcontext
@@ -11,13 +12,30 @@ from typing import Annotated, Any
 import typer
 
 from boardroom.errors import CannotRun
+from boardroom.wire.games import MAX_COUNT, MAX_MOVE_SECONDS
+from boardroom.wire.presence import Terms, checked_terms
 from boardroom.wire.text import MAX_NAME
+from engine import Malformed
 from engine.internal import DEFAULT_RULESET, MAX_PLAYERS, MIN_PLAYERS, tidy
+
+_TERMS_PANEL = "The invitations to take, with --accept"
 
 
 def _finding(metavar: str, about: str, **more: Any) -> Any:
     panel = "Finding games, without --game"
     return typer.Option(metavar=metavar, help=about, rich_help_panel=panel, **more)
+
+
+def _term(name: str, about: str, least: int, most: int = MAX_MOVE_SECONDS) -> Any:
+    """The option for the field of `Terms` that has this name."""
+    return typer.Option(
+        metavar="N",
+        help=about,
+        min=least,
+        max=most,
+        show_default=str(getattr(Terms(), name) or "a fifth of --at-once"),
+        rich_help_panel=_TERMS_PANEL,
+    )
 
 
 def bot(
@@ -79,6 +97,30 @@ def bot(
         int | None,
         _finding("N", "Games to keep going.", min=1, show_default="1, or 20 with --accept"),
     ] = None,
+    min_move_seconds: Annotated[
+        int | None, _term("min_move_seconds", "The shortest clock.", 1)
+    ] = None,
+    max_move_seconds: Annotated[
+        int | None, _term("max_move_seconds", "The longest clock.", 1)
+    ] = None,
+    max_bank_seconds: Annotated[
+        int | None, _term("max_bank_seconds", "The largest time bank.", 0)
+    ] = None,
+    min_seats: Annotated[
+        int | None, _term("min_seats", "The smallest table.", MIN_PLAYERS, MAX_PLAYERS)
+    ] = None,
+    max_seats: Annotated[
+        int | None, _term("max_seats", "The largest table.", MIN_PLAYERS, MAX_PLAYERS)
+    ] = None,
+    rulesets: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="R,R", help="The rulesets.", show_default="all", rich_help_panel=_TERMS_PANEL
+        ),
+    ] = None,
+    games_per_host: Annotated[
+        int | None, _term("games_per_host", "Unfinished games with one host.", 1, MAX_COUNT)
+    ] = None,
 ) -> None:
     """Put a bot online: in a given game, by matchmaking, by invitation, or against house bots."""
     if game and (
@@ -86,7 +128,9 @@ def bot(
     ):
         raise CannotRun("--game names the games to play, so leave out the options for finding some")
     if accept and (opponents or against or seats or ruleset):
-        raise CannotRun("--accept seeks no games, so leave out the options that describe some")
+        raise CannotRun(
+            "--accept seeks no games; to choose among invitations, see --min-seats and --rulesets"
+        )
     if against and (rated or opponents):
         raise CannotRun(
             "--against plays unrated games with house bots; leave out --rated and --opponents"
@@ -97,6 +141,17 @@ def bot(
         raise CannotRun("--invite needs the --game that it is for")
     if not all(typed.strip() for typed in game or ()):
         raise CannotRun("--game is blank; give a game's id, or a link to it")
+    terms = _terms(
+        min_move_seconds=min_move_seconds,
+        max_move_seconds=max_move_seconds,
+        max_bank_seconds=max_bank_seconds,
+        min_seats=min_seats,
+        max_seats=max_seats,
+        rulesets=tuple(",".join(rulesets).split(",")) if rulesets else None,
+        games_per_host=games_per_host,
+    )
+    if terms and not accept:
+        raise CannotRun("the options that say which invitations to take need --accept")
     status = _run(
         bot,
         url,
@@ -106,6 +161,7 @@ def bot(
         (sign_up_code or "").strip() or None,
         rated=rated,
         accept=accept,
+        terms=terms,
         opponents=opponents,
         invite=invite and invite.strip(),
         against=" ".join(against or ()).replace(",", " ").split(),
@@ -115,6 +171,19 @@ def bot(
         at_once=at_once,
     )
     raise typer.Exit(status)
+
+
+def _terms(**options: Any) -> Terms | None:
+    """The terms that these options give, or None if none of them was given."""
+    if not (given := {name: value for name, value in options.items() if value is not None}):
+        return None
+    try:
+        return checked_terms(Terms(**given))
+    except Malformed as error:
+        as_options = re.sub(
+            r"m(in|ax)_\w+", lambda name: f"--{name[0].replace('_', '-')}", str(error)
+        )
+        raise CannotRun(as_options) from None
 
 
 def _run(

@@ -11,18 +11,20 @@ from boardroom.client.errors import BadAnswer, ClientError, Disconnected
 from boardroom.client.runner import log
 from boardroom.client.socket import News, Socket
 from boardroom.wire.messages import HelloMessage
+from boardroom.wire.presence import Terms
 
 T = TypeVar("T")
 
 _STEADY_SECONDS = 5
-"""A connection that lasts this long starts the back-off afresh. One that flaps does not."""
+"""A connection that lasts this long resets the back-off, and one that keeps dropping does not."""
 
 
 class Connection:
-    def __init__(self, client: Client, *, accepting: bool) -> None:
-        self.client, self._accepting = client, accepting
+    def __init__(self, client: Client, terms: Terms | None) -> None:
+        """With `terms`, the bot is listed as one that takes invitations."""
+        self.client, self._terms = client, terms
         self._socket: Socket | None = None
-        """The latest, even if it is lost."""
+        """The latest socket, even if it has been lost."""
         self._connected = asyncio.Event()
 
     @property
@@ -32,12 +34,14 @@ class Connection:
     async def stay_connected(
         self, on_hello: Callable[[HelloMessage], None], on_news: Callable[[News], None]
     ) -> NoReturn:
-        """Connect, and connect again whenever that may help. Raises when it cannot."""
+        """Connect, and connect again whenever that may help. Raises any other error."""
         backoff = Backoff()
         while True:
             greeted_at = None
             try:
-                async with self.client.socket(news="turns", accepting=self._accepting) as socket:
+                async with self.client.socket(
+                    news="turns", accepting=bool(self._terms), terms=self._terms
+                ) as socket:
                     greeted_at, self._socket = time.monotonic(), socket
                     on_hello(socket.hello)
                     await self._listen(socket, on_news)
@@ -63,7 +67,7 @@ class Connection:
 
     async def _wait_out(self, error: ClientError, backoff: Backoff) -> None:
         """Sleep if the fault may pass, and otherwise raise it."""
-        # Once a server has greeted us the URL is right, whatever page its proxy shows meanwhile.
+        # A server that has said `hello` has the right URL, so a proxy's page means an outage.
         is_outage = self._socket is not None and isinstance(error, BadAnswer | Disconnected)
         if not (error.transient or is_outage):
             raise error

@@ -4,32 +4,18 @@ import asyncio
 import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from boardroom.client.client import Client
 from boardroom.client.errors import ClientError, Refused
 from boardroom.client.runner import log
 from boardroom.client.runner.connection import Connection
+from boardroom.client.runner.options import RunOptions
 from boardroom.client.runner.roster import Roster
 from boardroom.client.socket import Socket
-from boardroom.wire.games import Game, Opponents
+from boardroom.wire.games import Game
+from boardroom.wire.table_events import DeclineReason
 
 _SECONDS_TO_LEAVE = 3
-
-
-@dataclass(frozen=True, slots=True)
-class RunOptions:
-    """The games to look for. `games` is how many in all, which may be infinite."""
-
-    seats: int
-    ruleset: str | None
-    against: Sequence[str]
-    games: float
-    at_once: int
-    rated: bool
-    opponents: Opponents | None
-    accept: bool
-    """Take invitations, and look for nothing."""
 
 
 async def join_games(
@@ -51,13 +37,13 @@ async def join_games(
 
 async def seek_games(connection: Connection, roster: Roster, options: RunOptions) -> None:
     def is_done() -> bool:
-        # A matchmade table that is one too many might never fill, and is left on the way out.
+        # A matchmade table beyond the last game might never fill, so `play` leaves it instead.
         return roster.played >= options.games and len(roster.seats) == len(roster.waiting_matches)
 
     def needs_a_game() -> bool:
         # While its table waits, matchmaking would only give the same seat again.
         has_room = roster.busy_with < options.at_once and not roster.waiting_matches
-        return has_room and roster.played + len(roster.seats) < options.games and not options.accept
+        return has_room and roster.played + len(roster.seats) < options.games and not options.terms
 
     while True:
         await roster.until(lambda: is_done() or needs_a_game())
@@ -71,13 +57,15 @@ async def seek_games(connection: Connection, roster: Roster, options: RunOptions
             await _one_ends(roster)
 
 
-async def leave_tables(client: Client, game_ids: Sequence[str]) -> None:
+async def leave_tables(
+    client: Client, games: Sequence[Game], reason: DeclineReason | None = None
+) -> None:
     """Leave tables that wait, so that none starts with a bot that will not be there."""
     with suppress(ClientError, TimeoutError):
         async with asyncio.timeout(_SECONDS_TO_LEAVE):
-            for game_id in game_ids:
+            for game in games:
                 with suppress(Refused):  # It has just started, and the next run will resume it.
-                    await client.leave_game(game_id)
+                    await client.leave_game(game.id, reason=reason)
 
 
 async def _join(connection: Connection, game_id: str, invite: str | None) -> Game:

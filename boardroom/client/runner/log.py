@@ -1,7 +1,7 @@
 """What the runner tells a bot's author."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from logging import ERROR, INFO, WARNING
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from boardroom.safe_text import printable
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 from boardroom.wire.players import Player
-from boardroom.wire.table_events import ClockExpired
+from boardroom.wire.table_events import ClockExpired, DeclineReason
 from engine import Knowledge
 
 logger = logging.getLogger("boardroom.client")
@@ -21,6 +21,17 @@ _ENDINGS = {
     "aborted": "aborted, with no result",
     "resigned": "the seat has been resigned, and a house bot plays it on",
     "unseated": "the seat is gone",
+}
+_REASONS: Mapping[DeclineReason, str] = {
+    "busy": "the bot has all the games that it plays at once",
+    "too_many_with_host": "the bot has enough games with its host",
+    "no_clock": "it has no clock, so it might never end",
+    "too_fast": "its clock is shorter than the bot takes",
+    "too_slow": "its clock or its bank is longer than the bot takes",
+    "ruleset": "the bot does not take its ruleset",
+    "table_size": "the bot does not take tables of its size",
+    "not_started": "it has not started in time",
+    "stopping": "the bot has had its games",
 }
 
 
@@ -37,8 +48,12 @@ def made_account(username: str, file: Path) -> None:
     _say(INFO, f"made the account {username}; its password is in {file}")
 
 
-def declined(game: Game, reason: str) -> None:
-    _say(INFO, f"game {game.id}: declined, since {reason}")
+def declined(game: Game, reason: DeclineReason) -> None:
+    _say(INFO, f"game {game.id}: declined, since {_REASONS[reason]}")
+
+
+def could_not_accept(game: Game, refusal: ClientError) -> None:
+    _say(INFO, f"game {game.id}: declined, since the server refused the seat: {refusal}")
 
 
 def left_unanswered(game: Game) -> None:

@@ -4,18 +4,21 @@ import asyncio
 import inspect
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from boardroom.bots.house import Bot
 from boardroom.client.client import Client
 from boardroom.client.errors import ClientError
 from boardroom.client.runner.connection import Connection
-from boardroom.client.runner.find_games import RunOptions, join_games, leave_tables, seek_games
+from boardroom.client.runner.find_games import join_games, leave_tables, seek_games
 from boardroom.client.runner.invitations import Invitations
+from boardroom.client.runner.options import RunOptions, games_per_host
 from boardroom.client.runner.outcome import Outcome
 from boardroom.client.runner.roster import Roster
 from boardroom.client.urls import game_and_invite
 from boardroom.hosting.exec_bot import Program
 from boardroom.wire.games import Opponents
+from boardroom.wire.presence import Terms, checked_terms
 
 DEFAULT_SEATS, RATED_SEATS = 4, 2
 INVITED_AT_ONCE = 20
@@ -35,14 +38,15 @@ async def play(
     rated: bool = False,
     opponents: Opponents | None = None,
     accept: bool = False,
+    terms: Terms | None = None,
 ) -> list[Outcome]:
     """Play as the client's player, all on one socket, and through any outage.
 
     With `join`, which lists ids or links, play those games and no others. Otherwise play every
     game in which the player sits, and find more while fewer than `at_once` are open: by
-    matchmaking, or `against` these house bots. With `accept`, take invitations instead. Take
-    rematches either way. Return once `games` have ended, resumed ones included, and none is left.
-    Without `games`, play until cancelled.
+    matchmaking, or `against` these house bots. With `accept`, take invitations instead, on these
+    `terms` or the default ones. Take rematches either way. Return once `games` have ended, resumed
+    ones included, and none is left. Without `games`, play until cancelled.
     """
     if client.token is None:
         raise ClientError("unauthenticated", "a bot needs a token; sign up or log in first")
@@ -56,18 +60,24 @@ async def play(
         raise ValueError("accept takes only invitations, so leave out join and against")
     if rivals and (rated or opponents):
         raise ValueError("rated and opponents are for matchmaking, so leave out against")
+    if terms and not accept:
+        raise ValueError("terms are for invitations, so give accept=True too")
+    at_once = at_once or (INVITED_AT_ONCE if accept else 1)
+    if accept:
+        terms = checked_terms(terms or Terms())
+        terms = replace(terms, games_per_host=games_per_host(terms, at_once))
     options = RunOptions(
         seats or (len(rivals) + 1 if rivals else RATED_SEATS if rated else DEFAULT_SEATS),
         ruleset,
         rivals,
         math.inf if games is None else games,
-        at_once or (INVITED_AT_ONCE if accept else 1),
+        at_once,
         rated,
         opponents,
-        accept,
+        terms,
     )
-    connection, tasks = Connection(client, accepting=accept), asyncio.TaskGroup()
-    roster = Roster(bot, connection, tasks, takes_all=not invites)
+    connection, tasks = Connection(client, terms), asyncio.TaskGroup()
+    roster = Roster(bot, connection, tasks, takes_all=not invites, accepts=accept)
     try:
         async with tasks:
             listening = tasks.create_task(
@@ -86,12 +96,12 @@ async def play(
     except ExceptionGroup as errors:
         raise _first(errors) from None
     finally:
-        await leave_tables(client, roster.waiting_matches + roster.waiting_as_guest)
+        await leave_tables(client, roster.waiting_matches + roster.waiting_as_guest, "stopping")
     return list(roster.outcomes.values())
 
 
 def _as_list(names: Sequence[str]) -> Sequence[str]:
-    """To a type checker, one string is a sequence of strings too."""
+    """Take one string for a list of one, since no type checker catches that slip."""
     return [names] if isinstance(names, str) else names
 
 

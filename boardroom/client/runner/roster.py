@@ -22,7 +22,11 @@ from boardroom.wire.messages import (
 
 
 class Roster:
-    """With `takes_all`, it takes up by itself every game in which the player sits."""
+    """With `takes_all`, it plays every game in which the player sits, and not only those added.
+
+    With `accepts`, a table that the player was invited to counts as accepted by this run, so that
+    the bot's limits hold after a restart too.
+    """
 
     def __init__(
         self,
@@ -31,49 +35,49 @@ class Roster:
         tasks: asyncio.TaskGroup,
         *,
         takes_all: bool,
+        accepts: bool,
     ) -> None:
-        self._bot, self._connection, self._tasks, self._takes_all = (
-            bot,
-            connection,
-            tasks,
-            takes_all,
-        )
+        self._bot, self._connection, self._tasks = bot, connection, tasks
+        self._takes_all, self._accepts = takes_all, accepts
         self.seats: dict[str, SeatRunner] = {}
         self.outcomes: dict[str, Outcome] = {}
         self.player_id: str | None = None
         self.invitations: dict[str, Game] = {}
-        """Those that have yet to be considered, oldest first."""
+        """The invitations and rematches that have yet to be answered, oldest first."""
         self.accepted: set[str] = set()
+        """The unfinished games whose invitation or rematch the bot has accepted."""
         self._never_started: set[str] = set()
-        """The tables that it found or was asked to, and lost before they started."""
+        """The matchmade and offered tables that it lost before their start, which do not count."""
         self._playing: dict[str, asyncio.Task[None]] = {}
         self._awaited: set[str] | None = None
-        """The games of the last `hello` that have yet to be shown. None before the first."""
+        """The games in the last `hello` whose first message is yet to come. None before one."""
         self._changed = asyncio.Event()
 
     @property
-    def waiting_matches(self) -> list[str]:
-        return [game.id for game in self._waiting() if game.matchmade]
+    def unfinished(self) -> dict[str, SeatRunner]:
+        """The seats, without any whose game has just ended."""
+        return {id: seat for id, seat in self.seats.items() if seat.game and is_in_play(seat.game)}
 
     @property
-    def waiting_as_guest(self) -> list[str]:
-        """The tables whose invitation or rematch it has accepted, and that wait for others."""
-        return [game.id for game in self._waiting() if game.id in self.accepted]
+    def waiting_matches(self) -> list[Game]:
+        return [game for game in self._waiting() if game.matchmade]
+
+    @property
+    def waiting_as_guest(self) -> list[Game]:
+        """The tables whose invitation or rematch the bot has accepted, and that wait for others."""
+        return [game for game in self._waiting() if game.id in self.accepted]
 
     @property
     def busy_with(self) -> int:
-        """How many games count against `at_once`."""
+        """How many games keep the bot from seeking another. A rematch that waits does not."""
         return len(self.seats) - len(self.waiting_as_guest)
 
     @property
     def played(self) -> int:
         return len(self.outcomes) - len(self._never_started)
 
-    def waiting_for(self, host: str | None) -> int:
-        return sum(game.host == host for game in self._waiting())
-
     async def until(self, holds: Callable[[], object]) -> None:
-        """Wait until something holds, with all of the player's games accounted for."""
+        """Wait until a condition holds, while connected and knowing of all the player's games."""
         while not (self._connection.is_up and self._awaited == set() and holds()):
             self._changed.clear()
             await self._changed.wait()
@@ -82,7 +86,7 @@ class Roster:
         assert hello.player, "the client has a token"
         log.connected(self._connection.client.url, hello.player)
         self.player_id, self._awaited = hello.player.id, set(hello.games)
-        self.invitations.clear()  # Those that still stand are about to be sent again.
+        self.invitations.clear()  # The server now sends again each one that still stands.
         # A game that ended meanwhile is not in `hello`, and only its own stream says how it did.
         for seat in self.seats.values():
             seat.catch_up()
@@ -95,6 +99,8 @@ class Roster:
                     self._open_seat(game.id)
                 if seat := self.seats.get(game.id):
                     seat.update(game, events)
+                    if self._accepts and (self.player_id in game.invited or game.rematch_of):
+                        self.accepted.add(game.id)
                 self._mark_shown(game.id)
             case InvitationMessage(game):
                 self.invitations[game.id] = game
@@ -105,11 +111,12 @@ class Roster:
                 log.unreadable(game_id)
                 self._mark_shown(game_id)
 
-    def add_game(self, game: Game) -> None:
-        """A game in which the player has just been given a seat, over HTTP."""
+    def add_game(self, game: Game, offered_by: str | None = None) -> None:
+        """Play a game in which the player has just been given a seat, over HTTP."""
         self._open_seat(game.id)
         if seat := self.seats.get(game.id):
             seat.update(game, ())
+            seat.people.update(filter(None, [offered_by]))
         self._changed.set()
 
     def stop(self) -> None:

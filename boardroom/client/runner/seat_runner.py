@@ -16,11 +16,12 @@ from boardroom.client.seat_knowledge import knowledge_of
 from boardroom.hosting.faults import BotFault
 from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
+from boardroom.wire.table_events import GameCreated
 
 SLOW_SECONDS = 20
 """A decision has no limit but the game's clock. After this long, the author hears of it."""
 
-# The game has gone on without this move, and its stream will say how.
+# These refusals mean that the game went on without the move, and its stream will say how.
 _TOO_LATE = ("stale_move", "game_not_playing", "not_your_turn")
 
 
@@ -32,9 +33,9 @@ class Stream:
 
     def __init__(self) -> None:
         self.entries: list[Entry] = []
-        """From the game's first event, with no gap."""
+        """The events from the game's first, with no gap."""
         self.game: Game | None = None
-        """The newest that has been seen."""
+        """The newest state of the game that has been seen."""
 
     @property
     def seq(self) -> int:
@@ -62,7 +63,7 @@ class _Turn(NamedTuple):
 
 
 class SeatRunner:
-    """Only what the server says of the game ends it. A lost connection changes nothing here."""
+    """Plays one seat until the server says that it is over, through any lost connection."""
 
     def __init__(self, game_id: str, connection: Connection, decider: Decider) -> None:
         self._id, self._connection, self._decider = game_id, connection, decider
@@ -73,6 +74,8 @@ class SeatRunner:
         self._turn: _Turn | None = None
         self._gone = False
         self._faults = 0
+        self.people: set[str] = set()
+        """The ids of all who have sat at or hosted this game, so that leaving it frees no quota."""
 
     @property
     def game(self) -> Game | None:
@@ -80,6 +83,9 @@ class SeatRunner:
 
     def update(self, game: Game, entries: Sequence[Entry]) -> None:
         before = self.game
+        self.people.update(seat.player.id for seat in game.seats)
+        self.people.update(filter(None, [game.host]))
+        self.people.update(e.event.host for e in entries if isinstance(e.event, GameCreated))
         if not self._stream.take(game, entries) and self._watched_after != self._stream.seq:
             self.catch_up()
         if self.game is game:

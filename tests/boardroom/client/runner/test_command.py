@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from boardroom.client import Terms
 from boardroom.errors import CannotRun
 from tests.boardroom.cli.terminals import run_in_process
 from tests.boardroom.client.players import own_turn
@@ -63,6 +64,18 @@ async def test_two_copies_of_one_bot_take_two_seats(server, run_bot, guest):
         assert await copy.ended() == 143
 
 
+async def test_the_options_for_invitations_are_the_bots_listed_terms(server, run_bot, client_of):
+    numbers = {"min_move_seconds": 10, "max_move_seconds": 20, "max_bank_seconds": 0}
+    numbers |= {"min_seats": 3, "max_seats": 4, "games_per_host": 7}
+    options = [f"--{name.replace('_', '-')}={number}" for name, number in numbers.items()]
+    bot = await run_bot("random", server.url, "--accept", "--rulesets=classic, Mergers", *options)
+    player = (await bot.says(r"\(player (\w+)\)"))[1]
+    listed = (await client_of(server.url).list_online_bots(limit=100)).items
+    assert [each.terms for each in listed if each.id == player] == [
+        Terms(**numbers, rulesets=("classic", "mergers"))
+    ]
+
+
 async def test_a_bot_that_failed_ends_with_status_1(server, run_bot, guest, tmp_path):
     (tmp_path / "mine.py").write_text("def choose(known):\n    return known.moves[0]\n")
     host = await guest(server)
@@ -100,6 +113,9 @@ async def test_a_mistake_gets_one_line_that_names_it(server, run_bot, arguments,
         ("--game 0123 --games 2", "leave out the options"),
         ("--accept --seats 2", "--accept seeks no games"),
         ("--rated --against steady", "leave out --rated"),
+        ("--max-seats 2", "need --accept"),
+        ("--accept --max-move-seconds 3", "--min-move-seconds: is 5, which is over --max-move-s"),
+        ("--accept --rulesets classic,chess", "'chess' is not a ruleset"),
         ("--opponents robots", "any, humans or bots"),
     ],
 )

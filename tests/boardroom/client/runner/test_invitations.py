@@ -7,7 +7,7 @@ import logging
 import pytest
 
 import engine
-from boardroom.client import Clock, play
+from boardroom.client import Clock, Refused, Terms, play
 from boardroom.wire.problems import Refusal
 from tests.boardroom.client.players import Gate, Witness, against_the_house, until
 from tests.boardroom.client.processes import PATIENCE
@@ -75,53 +75,89 @@ async def test_a_bot_that_has_had_its_games_declines_a_rematch(
     gate.open()
 
 
-async def test_a_rematch_that_the_others_ignore_is_left(server, guest, background, monkeypatch):
-    monkeypatch.setattr("boardroom.client.runner.invitations.REMATCH_SECONDS", 0.2)
-    bot, asker, silent = [await guest(server) for _ in range(3)]
-    game = await asker.create_game(3)
-    for player in (bot, silent):
-        await player.join_game(game.id)
-    for player in (asker, silent):
-        await player.resign_game(game.id)
-    rematch = await asker.rematch(game.id)
-    playing = background(play(bot, Witness(), accept=True, games=1))
-    await once(asker, rematch, lambda seen: len(seen.seats) == len(seen.held_seats) == 1)
-    assert "player_joined" in [
-        e.event.type async for e in asker.all_events(rematch.id, rematch.seq)
-    ]
-    assert not playing.done()
+async def invite(host, bot, seats=2, **settings):
+    """The game, once the bot has answered."""
+    game = await host.create_game(seats, invited=[bot.id], **TIMED | settings)
+    return await answered(host, game)
 
 
-async def test_accept_takes_timed_games_while_there_is_room(server, guest, client_of, background):
-    bot, host, gate = client_of(server.url), await guest(server), Gate()
-    bot_id = (await bot.sign_up("bot", "bot")).id
+def reason_in(game):
+    """None if the invitation was accepted."""
+    return game.declined_seats[0].decline_reason or "unsaid" if game.declined_seats else None
 
-    async def invite(**settings):
-        return await answered(host, await host.create_game(2, invited=[bot_id], **settings))
 
-    early = await host.create_game(3, invited=[bot_id], visibility="private", **TIMED)
-    playing = background(play(bot, Witness(gate), accept=True, at_once=1))
-    assert len((await answered(host, early)).seats) == 2
-    assert bot_id in [each.id for each in (await host.list_online_bots(limit=100)).items]
-    assert (await invite()).declined_seats
-    assert (timed := await invite(**TIMED)).status == "playing"
-    assert (await invite(**TIMED)).declined_seats
+@pytest.fixture
+def gate():
+    """Holds a bot at its first move, so that its games stay unfinished."""
+    yield (held := Gate())
+    held.open()
 
+
+async def test_the_list_shows_a_bots_terms_and_a_host_learns_which_one_they_broke(
+    server, guest, client_of, background, gate
+):
+    bot, host = client_of(server.url), await guest(server)
+    bot.id = (await bot.sign_up("bot", "bot")).id
+    terms = Terms(min_seats=3, rulesets=["Mergers"])
+    playing = background(play(bot, Witness(gate), accept=True, terms=terms))
+    assert reason_in(await invite(host, bot, 3, clock=Clock(14 * 24 * 3600))) == "too_slow"
+    assert reason_in(await invite(host, bot, 2)) == "table_size"
+    listed = {each.id: each.terms for each in (await host.list_online_bots(limit=100)).items}
+    assert listed[bot.id] == Terms(min_seats=3, rulesets=("mergers",), games_per_host=4)
+
+    table = await invite(host, bot, 3, visibility="private")
+    with pytest.raises(Refused, match="needs 3 players"):
+        await host.start_game(table.id)
+    await invite(host, bot, 2)  # It answers in order, so by now it knows that it has that seat.
     playing.cancel()
     await asyncio.wait([playing])
-    assert [game.id for game in (await bot.list_games(player="me")).items] == [timed.id]
-    gate.open()
+    assert reason_in(await host.get_game(table.id)) == "stopping"
 
 
-async def test_one_host_cannot_keep_it_waiting_everywhere(server, guest, background, monkeypatch):
-    monkeypatch.setattr("boardroom.client.runner.invitations.WAITING_PER_HOST", 1)
-    bot, greedy, other = [await guest(server) for _ in range(3)]
-    background(play(bot, Witness(), accept=True))
-    declined = []
-    for host in (greedy, greedy, other):
-        game = await answered(host, await host.create_game(3, invited=[bot.id], **TIMED))
-        declined.append(bool(game.declined_seats))
-    assert declined == [False, True, False]
+async def test_no_host_uses_it_up_and_tables_that_wait_count(server, guest, background, gate):
+    bot, greedy, other, late = [await guest(server) for _ in range(4)]
+    background(play(bot, Witness(gate), accept=True, at_once=3, terms=Terms(games_per_host=2)))
+    asked = [(greedy, 2), (greedy, 3), (greedy, 2), (other, 3), (late, 2)]
+    games = [await invite(host, bot, seats) for host, seats in asked]
+    assert [*map(reason_in, games)] == [None, None, "too_many_with_host", None, "busy"]
+    await greedy.start_game(games[1].id)
+    await other.start_game(games[3].id)
+    assert len((await bot.list_games(player="me", status="playing")).items) == 3
+
+
+async def test_a_host_who_hands_their_table_on_gains_no_place(server, guest, background):
+    bot, greedy = await guest(server), await guest(server)
+    background(play(bot, Witness(), accept=True, at_once=2))
+    table = await invite(greedy, bot, 3)
+    assert (await greedy.leave_game(table.id)).host == bot.id
+    assert reason_in(await invite(greedy, bot)) == "too_many_with_host"
+
+
+@pytest.mark.parametrize("accept", [True, False])
+async def test_rematches_of_old_games_do_not_use_it_up(server, guest, background, gate, accept):
+    bot, greedy = await guest(server), await guest(server)
+    old = [await bot.join_game((await greedy.create_game(2, **TIMED)).id) for _ in range(2)]
+    for game in old:
+        await greedy.resign_game(game.id)
+    finding = {"accept": True} if accept else {"against": ["random"]}
+    background(play(bot, Witness(gate), at_once=2, **finding))
+    first, second = [await answered(greedy, await greedy.rematch(game.id)) for game in old]
+    assert (first.status, second.status) == ("playing", "waiting")
+    assert (await greedy.list_events(second.id)).events[-1].event.reason == "too_many_with_host"
+
+
+@pytest.mark.parametrize("restarted", [False, True])
+async def test_a_table_that_does_not_start_is_left(
+    server, guest, background, monkeypatch, restarted
+):
+    monkeypatch.setattr("boardroom.client.runner.invitations.WAIT_SECONDS", 0.05)
+    bot, host = await guest(server), await guest(server)
+    table = await host.create_game(3, invited=[bot.id], **TIMED)
+    if restarted:
+        await bot.join_game(table.id)
+    playing = background(play(bot, Witness(), accept=True, games=1))
+    assert reason_in(await once(host, table, lambda seen: seen.declined_seats)) == "not_started"
+    assert not playing.done()
 
 
 async def test_an_invitation_that_cannot_be_taken_is_declined(server, proxy, guest, background):
@@ -130,7 +166,7 @@ async def test_an_invitation_that_cannot_be_taken_is_declined(server, proxy, gue
     proxy.intercept = lambda request: request.path.endswith("/join") and page(409, problem)
     background(play(bot, Witness(), accept=True))
     game = await host.create_game(2, invited=[bot.id], **TIMED)
-    assert (await answered(host, game)).declined_seats
+    assert reason_in(await answered(host, game)) == "busy"
 
 
 async def test_without_accept_an_invitation_is_left_for_its_owner(server, guest, caplog):
@@ -141,7 +177,16 @@ async def test_without_accept_an_invitation_is_left_for_its_owner(server, guest,
     assert (await host.get_game(game.id)).held_seats
 
 
-@pytest.mark.parametrize("wishes", [{"accept": True}, {"rated": True}, {"opponents": "bots"}])
-async def test_wishes_that_contradict_each_other_are_refused(server, guest, wishes):
-    with pytest.raises(ValueError, match="against"):
-        await play(await guest(server), Witness(), against=["random"], **wishes)
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"against": ["random"], "accept": True}, "leave out join and against"),
+        ({"against": ["random"], "rated": True}, "leave out against"),
+        ({"against": ["random"], "opponents": "bots"}, "leave out against"),
+        ({"terms": Terms()}, "give accept=True"),
+        ({"accept": True, "terms": Terms(rulesets="classic")}, "must be a list"),
+    ],
+)
+async def test_options_that_cannot_work_are_refused(client_of, options, cause):
+    with pytest.raises(ValueError, match=cause):
+        await play(client_of("localhost", "never sent"), Witness(), **options)
