@@ -34,6 +34,7 @@ class Setup:
     deck_salt: str = field(repr=False)
     deck_hash: str
     fixed_deck: bool
+    """Its creator gave the deck."""
     first_seat: int | None
     """As its creator chose it, or None to go by `lot`."""
     lot: int

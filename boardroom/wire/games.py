@@ -51,6 +51,8 @@ class Seat:
     """It was the clock that resigned it."""
     decline_reason: DeclineReason | None = field(default=None, kw_only=True)
     """Among `declined_seats`: why its player declined, if they said."""
+    gone: bool = field(default=False, kw_only=True)
+    """Its player has been deleted or banned, so they cannot be invited, even to a rematch."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,11 @@ class Table:
     options: Options
     """All five values in force."""
     fixed_deck: bool
-    """Its creator chose the deck or the first seat."""
+    """Its creator chose the deck or the first seat. The next two fields say which."""
+    own_deck: bool = field(default=False, kw_only=True)
+    """Its creator gave the deck. Before version 0.2.0, choosing the first seat counted as that."""
+    first_seat: int | None = field(default=None, kw_only=True)
+    """As its creator chose it. It leads only where the board starts empty."""
     seq: int
     """The last event that this reflects."""
     you: int | None
@@ -103,6 +109,10 @@ class Table:
     """Who may still join a waiting matchmade table."""
     fill_asked: tuple[int, ...]
     """The seats of a waiting matchmade table that have asked for house bots."""
+    min_seats: int = field(default=2, kw_only=True)
+    """While it waits, the fewest players with whom the host may start it."""
+    removed: tuple[str, ...] = field(default=(), kw_only=True)
+    """Until the start, the ids of those whom the host has removed. They cannot join uninvited."""
 
 
 @dataclass(frozen=True, slots=True)

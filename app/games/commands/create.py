@@ -111,7 +111,7 @@ def _setup_for(request: NewGame, caller: Caller, now: Millis) -> Setup:
     seconds = request.clock.move_seconds if request.clock else None
     return replace(
         _dealt(now, rules, request.visibility, seconds, deck, shuffled=request.shuffle_seats),
-        fixed_deck=deck is not None or request.first_seat is not None,
+        fixed_deck=deck is not None,
         first_seat=request.first_seat,
         rated=request.rated,
         bank_seconds=request.bank_seconds or None,

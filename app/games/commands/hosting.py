@@ -22,11 +22,16 @@ class Invitee(NamedTuple):
     """Where the request named them."""
 
 
+def min_seats(game: Game) -> int:
+    """The fewest players with whom the host may start."""
+    conditions = (seat.min_seats for seat in game.seats if not seat.held)
+    return max(MIN_PLAYERS, 1 + (game.setup.first_seat or 0), *conditions)
+
+
 def start_early(game: Game, now: Millis, player: str, invite: str | None = None) -> Change:
     _check_host(game, player, invite)
     present = [seat for seat in game.seats if not seat.held]
-    needed = max(MIN_PLAYERS, 1 + (game.setup.first_seat or 0), *(s.min_seats for s in present))
-    if len(present) < needed:
+    if len(present) < (needed := min_seats(game)):
         advice = "wait for more" if game.setup.rated else "wait for more, or add a house bot"
         raise Refusal("not_enough_players", f"this game needs {needed} players; {advice}")
     if all(seat.house_bot for seat in present):

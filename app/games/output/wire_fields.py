@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from app.games.commands.hosting import min_seats
 from app.games.commands.matching import open_to
 from app.games.game import Game
 from app.games.output import secret_filter
@@ -54,6 +55,7 @@ def table_fields(game: Game) -> dict[str, Any]:
             seat.house_bot,
             game.timed_out(number),
             decline_reason=seat.decline_reason,
+            gone=game.people[seat.player].gone,
         )
         (declined if seat.declined else held if seat.held else taken).append(shown)
     banks = tuple(game.bank_of(number) / 1000 for number in range(len(game.seats)))
@@ -62,7 +64,9 @@ def table_fields(game: Game) -> dict[str, Any]:
         "status": game.status,
         "ruleset": setup.rules.id,
         "options": setup.rules.options,
-        "fixed_deck": setup.fixed_deck,
+        "fixed_deck": setup.fixed_deck or setup.first_seat is not None,
+        "own_deck": setup.fixed_deck,
+        "first_seat": setup.first_seat,
         "seat_count": game.seat_count,
         "host": game.host,
         "created_at": as_datetime(setup.created_at),
@@ -83,6 +87,8 @@ def table_fields(game: Game) -> dict[str, Any]:
         "declined_seats": tuple(declined),
         "open_to": open_to(game),
         "fill_asked": tuple(number for number, seat in enumerate(game.seats) if seat.fill_asked),
+        "min_seats": min_seats(game),
+        "removed": game.removed,
     }
 
 

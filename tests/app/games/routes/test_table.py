@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.callers import ok, refusal
+from tests.support.records import RECORDS
 from tests.support.tables import Table, types
 
 
@@ -153,3 +154,22 @@ async def test_a_seat_held_for_someone_who_is_deleted_is_free(players):
     new = ok(await ada.do("rematch", old))
     ok(await bob.call("DELETE", "/v1/me"))
     assert names(ok(await eve.do("join", new))) == ["ada", "eve"]
+
+
+async def test_a_game_says_what_its_creator_chose_and_who_cannot_sit_at_it(players):
+    ada, bob, eve = players
+    game = await ada.create(3, ruleset="too-big-to-fail", first_seat=1)
+    dealt = await ada.create(deck=RECORDS[0]["deck"])
+    chosen = [(each["fixed_deck"], each["own_deck"], each["first_seat"]) for each in (game, dealt)]
+    assert chosen == [(True, False, 1), (True, True, None)]
+
+    joined = ok(await bob.do("join", game, {"min_seats": 3}))
+    assert (game["min_seats"], joined["min_seats"]) == (2, 3)
+    assert ok(await ada.call("DELETE", f"/v1/games/{game['id']}/players/{bob.id}"))["removed"] == [
+        bob.id
+    ]
+    assert ok(await ada.do("invitations", game, {"player": bob.id}))["removed"] == []
+
+    ok(await eve.do("join", dealt))
+    ok(await eve.call("DELETE", "/v1/me"))
+    assert [seat["gone"] for seat in (await ada.read(dealt))["seats"]] == [False, True]
