@@ -54,7 +54,7 @@ class Board(NamedTuple):
         return "lone", ()
 
     def around(self, tiles: TileSet) -> Board:
-        """Only what `effect` needs for these tiles. Most moves leave it the same."""
+        """The part of the board that `effect` reads for these tiles, which seldom changes."""
         chains, sizes = tuple(map(touching(tiles).__and__, self.chains)), (0,) * (0 in self.sizes)
         return Board(chains, sizes, (), self.border & tiles, self.dead & tiles, False)
 

@@ -20,7 +20,7 @@ from engine.tiles import Tile
 FORMAT = 1
 
 _board_of = lru_cache(maxsize=1024)(board_of)
-"""Most moves leave the chains as they were."""
+"""Boards are cached, since most moves leave the chains as they were."""
 _MERGER_FIELDS = ("chains", "survivor", "settled", "defunct", "holdings", "bonuses", "to_dispose")
 
 
@@ -34,7 +34,7 @@ def dump_snapshot(state: State) -> list[Any]:
         FORMAT,
         [state.move_number, state.turn, state.to_act, state.phase, state.drawn, state.idle_turns],
         state.turn_order,
-        ("%x " * len(tile_sets) % tile_sets).split(),  # too wide for a JSON number
+        ("%x " * len(tile_sets) % tile_sets).split(),  # These are too wide for JSON numbers.
         state.last_tile,
         state.cash,
         state.shares,

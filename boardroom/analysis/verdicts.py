@@ -17,7 +17,7 @@ MISTAKE, BLUNDER = 0.05, 0.10
 _SLIGHT = 0.02
 """A smaller loss is not worth looking for."""
 _CLEAR = 2.5
-"""Standard errors. A figure this far from a line is taken to be on its side of it."""
+"""A figure that is this many standard errors from a threshold is clearly on its side of it."""
 
 _SHORTLIST = 8
 _TRIALS_A_HEAT, _MOST_DEALS_A_HEAT = 24, 6
@@ -53,7 +53,7 @@ def judge(known: Knowledge, played: Move, rng: Random) -> MoveAnalysis:
 
 
 def verdict_on(loss: Lead) -> Verdict | None:
-    """The loss must reach the verdict's line, and be clearly above the line before that."""
+    """The loss must reach the verdict's threshold, and be clearly above the next lower one."""
     if loss.mean >= BLUNDER and _is_above(loss, MISTAKE):
         return "blunder"
     if loss.mean >= MISTAKE and _is_above(loss, _SLIGHT):

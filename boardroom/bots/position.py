@@ -60,11 +60,11 @@ class Position:
 
     def __init__(self) -> None:
         self.seats: tuple[int, ...] = ()
-        """The real number of each seat."""
+        """Each seat's number in the real game."""
         self.resigned: tuple[int, ...] = ()
         self.split: Split = "exact"
         self.deck: list[TileSet] = []
-        """Drawn from the end."""
+        """Tiles are drawn from the end of this list."""
         self.hands: list[TileSet] = []
         self.cash: list[int] = []
         self.held: list[tuple[int, ...]] = []
@@ -95,7 +95,7 @@ class Position:
 
     @staticmethod
     def of(known: Knowledge) -> Position:
-        """With only the seat's own hand, and no deck."""
+        """The position that a seat knows: with only its own hand, and no deck."""
         game, view = Position(), known.view
         place = view.turn_order.index(known.seat)
         game.seats = seats = view.turn_order[place:] + view.turn_order[:place]
@@ -145,7 +145,7 @@ class Position:
         self._survey()
 
     def transfer(self, seat: int, chain: int, shares: int, price: int = 0) -> None:
-        """From the bank, or to it if `shares` is negative."""
+        """Move shares from the bank to a seat, or back if `shares` is negative."""
         held = [*self.held[chain]]
         held[seat] += shares
         self.held[chain] = tuple(held)

@@ -14,7 +14,7 @@ _TURNS = 6000
 """The turns that `shark` plays out for one move, which take about a quarter of a second."""
 _SHORTLIST = 12
 _HEAD_START = 0.25
-"""In wins. It takes this much evidence to overrule the rules of thumb."""
+"""How many more wins in its trials a move needs than `steady`'s move, to replace it."""
 _TEMPERATURE = Temperature(at_the_end=1500, early=12_000)
 """Above the fitted values, so that it still plays for dollars when it is well ahead or behind."""
 

@@ -86,7 +86,7 @@ def _lenient(schema: Any) -> Any:
         return schema
     if schema.get("type") == "literal":
         return {"type": "str"}
-    if schema.get("cls") is Options:  # Its own check knows only today's values.
+    if schema.get("cls") is Options:  # Its own check would refuse a later server's values.
         schema = schema | {"post_init": False}
     if schema.get("function") == Entry.load:
         return schema | {"function": read_entry}

@@ -1,4 +1,4 @@
-"""Choosing the environment's proxy. The two libraries would each choose by rules of their own."""
+"""Choosing the environment's proxy once, since httpx and websockets would choose differently."""
 
 import ipaddress
 from contextlib import suppress

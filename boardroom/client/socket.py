@@ -146,7 +146,7 @@ class Socket:
             del self._answers[request_id]
 
     async def _send(self, message: dict[str, object]) -> None:
-        with suppress(ConnectionClosed):  # The listener tells of it, with the server's reason.
+        with suppress(ConnectionClosed):  # `_listen` reports this, with the server's reason.
             await self._connection.send(json.dumps(message))
 
     async def _await(self, answer: asyncio.Future[Any]) -> Any:
@@ -198,7 +198,7 @@ class Socket:
 
 class _Connect(connect):
     def process_redirect(self, exc: Exception) -> Exception:
-        """Follow none, as over HTTP."""
+        """Follow no redirect, so that the token goes only to the URL that was given."""
         return exc
 
 

@@ -52,7 +52,7 @@ def socket_url(server: str) -> str:
 
 
 def is_loopback(server: str) -> bool:
-    """The environment's proxy could not reach such a server, and must not get its token."""
+    """Whether a server is on this machine. No proxy can reach it, or should get its token."""
     host = httpx.URL(server).host
     with suppress(ValueError):
         address = ipaddress.ip_address(host)
@@ -61,7 +61,7 @@ def is_loopback(server: str) -> bool:
 
 
 def _likely_scheme(url: httpx.URL) -> str:
-    """A token crosses the internet in the clear only if the user asks for that."""
+    """`https` for a public host, so that no token crosses the internet in the clear unasked."""
     if url.port in (80, 443):
         return "http" if url.port == 80 else "https"
     with suppress(ValueError):

@@ -37,7 +37,7 @@ _OPTIONS = (
     ("defunct_order", "largest_first"),
     ("holdings", "open"),
 )
-"""Spelt out, so that a new option in the engine does not move anything."""
+"""These are listed here, so that a new option in the engine moves no feature."""
 
 
 class Part(NamedTuple):
@@ -118,7 +118,7 @@ def _squares(state: State, seat: int) -> NDArray[np.uint8]:
 
 @lru_cache(maxsize=256)
 def _board_squares(board: Board) -> bytes:
-    """Most moves leave the chains as they were."""
+    """This is cached, since most moves leave the chains as they were."""
     near_one = near_two = 0
     for near in map(touching, board.chains):
         near_two |= near & near_one

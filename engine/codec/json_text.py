@@ -1,4 +1,4 @@
-"""Reading JSON as people save and send it, and refusing what nothing downstream could hold."""
+"""Reading JSON, and refusing values that could not be stored, such as a NUL or deep nesting."""
 
 import json
 import re
@@ -77,7 +77,7 @@ def field_path(steps: Iterable[str | int]) -> str:
 
 
 def _may_fail_the_check(text: str) -> bool:
-    """A move's few dozen characters need not be walked through."""
+    """A quick test that spares most input, such as any move, the walk that `_check` makes."""
     return not text.isascii() or "\\u" in text or text.count("[") + text.count("{") >= MAX_DEPTH
 
 

@@ -29,7 +29,7 @@ _hands: dict[tuple[object, ...], bytes] = {}
 
 
 def _json_of(make: Callable[..., Any]) -> Callable[..., bytes]:
-    """A part's JSON by its facts, which are far quicker to hash than the part is."""
+    """Cache a part's JSON by the arguments that make it, which hash faster than the part."""
     return view_parts.cached(lambda *facts: to_json(make(*facts)))
 
 
@@ -39,7 +39,7 @@ _hand_tile_json = _json_of(view_parts.hand_tile)
 
 @view_parts.cached
 def _chain_json(name: str, squares: TileSet, price: int) -> bytes:
-    """With `%d` for the shares in the bank, which change more often than the rest."""
+    """A chain's JSON, with `%d` for the shares in the bank, since they change most often."""
     chain = view_parts.chain(name, squares, price, 0)
     start = _write_chain({field: getattr(chain, field) for field in _SLOW_TO_CHANGE})[:-1]
     return start.replace(b"%", b"%%") + b',"available":%d}'
@@ -71,7 +71,7 @@ class ViewJson:
         return b'%b,"players":[%b],"hand":%b}' % (self._shared, b",".join(players), hand)
 
     def _hand_json(self, held: TileSet) -> bytes:
-        """What its tiles would do depends only on the squares beside them, which seldom change."""
+        """A hand's JSON, cached by the squares beside its tiles, which decide their effects."""
         names, board = self._state.rules.chains, self._state.board
         beside = self._layers & touching(held) * _IN_EACH_LAYER
         facts = names, held, beside, held & board.dead, 0 in board.sizes

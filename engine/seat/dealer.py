@@ -38,7 +38,7 @@ class Dealer:
         self._dead = unseen & dead_when_turn_began(state)
         self._playable = unseen & ~state.board.unplayable(state.loose)
         cleared = cleared_of_dead_tiles(state) if self._dead else ()
-        # Live tiles beyond those that the cleared hands need.
+        # The live tiles that are left once each hand that holds no dead tile has had its share.
         spare = (unseen & ~self._dead).bit_count() - sum(wanted.get(seat, 0) for seat in cleared)
 
         self._must_place = state.phase == "place" and state.turn in wanted
@@ -90,6 +90,6 @@ class Dealer:
 
 
 def _shuffled(tiles: Iterable[Tile], rng: Random) -> list[Tile]:
-    """Quicker than `Random.shuffle`. `docs/performance.md` has the gain."""
+    """Shuffle, faster than `Random.shuffle` does. `docs/performance.md` has the gain."""
     draw = rng.random
     return sorted(tiles, key=lambda _: draw())

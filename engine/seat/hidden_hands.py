@@ -18,7 +18,7 @@ def cleared_of_dead_tiles(state: State) -> tuple[int, ...]:
     when = state.rules.options.dead_tiles
     if when != "repeat_at_draw":
         return state.turn_order if when == "every_turn" else ()
-    # The board has stood still since the last seat to place a tile drew.
+    # The board is unchanged since the last seat that placed a tile drew its new one.
     draws = state.idle_turns + (0 if skipped_place(state) else 1)
     place = state.turn_order.index(state.turn)
     return (state.turn_order[place:] + state.turn_order[:place])[-draws:]

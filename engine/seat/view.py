@@ -67,7 +67,7 @@ def players_seen(state: State, viewer: int | None, latest: State) -> list[view_p
 
 
 def player_seen(state: State, seat: int, latest: State) -> view_parts.PlayerFacts:
-    """As that seat sees itself. It is the only one that it sees more of than a spectator does."""
+    """A seat as it sees itself. It sees every other seat as a spectator does."""
     hand = state.hands[seat]
     shown = None if latest.result is None else hand
     return state.rules.chains, seat, hand.bit_count(), state.cash[seat], state.shares[seat], shown

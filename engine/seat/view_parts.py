@@ -45,7 +45,7 @@ def player(
     shares: tuple[int, ...] | None,
     held: TileSet | None,
 ) -> PlayerView:
-    """Not cached, since a bot could write to `shares`, and so spoil later views."""
+    """This part is not cached, since a bot could write to `shares` and so spoil later views."""
     by_chain = None if shares is None else dict(zip(names, shares, strict=True))
     return PlayerView(seat, cash, by_chain, hand_size, None if held is None else tiles(held))
 
@@ -58,7 +58,7 @@ def hand(names: Names, held: TileSet, loose: TileSet, board: Board) -> tuple[Han
 def tiles_of_hand(
     names: Names, held: TileSet, loose: TileSet, board: Board
 ) -> Iterator[tuple[Any, ...]]:
-    """The arguments of `hand_tile`, for each."""
+    """The arguments of `hand_tile`, for each tile of a hand."""
     for tile in tiles(held):
         effect, touched = board.effect(tile, loose)
         yield names, tile, effect, *touched

@@ -90,5 +90,5 @@ def _baskets(names: tuple[str, ...], can_end_game: bool) -> list[tuple[int, _Bas
 
 
 def _as_bits(counts: tuple[int, ...]) -> int:
-    """One bit a share, so that "no more of any chain than" is a single mask."""
+    """Share counts with one bit for each share, so that one mask compares all seven chains."""
     return sum([(1 << count) - 1 << SHARES_PER_TURN * chain for chain, count in enumerate(counts)])

@@ -7,14 +7,14 @@ from math import exp, sqrt
 from engine.internal import SHARES_PER_CHAIN, SHARES_PER_TURN, bonuses_at, payouts
 
 NOW, SOON, LATE = 0.0, 1.2, 3.0
-"""How many shares of lead are in doubt, by when the bonuses are paid, while the bank is full."""
+"""By how soon a chain pays: how many shares a lead may yet change by, while the bank is full."""
 
 _BONUSES = bonuses_at(1)
 _ALL_BONUSES = sum(_BONUSES)
 _EVEN_PRICE = 60
 """A price at which a bonus splits exactly among any number of seats."""
 _OUTSIDER = 0.5
-"""How keen a seat with no share is, beside one that is already in the race."""
+"""How likely a seat with no share is to compete for a bonus, against one that holds some."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ def stake(held: tuple[int, ...], seat: int) -> Stake:
 
 
 def rivals_of(held: tuple[int, ...], seat: int) -> tuple[int, ...]:
-    """In order of size, so that all the ways to seat them share one entry in a cache."""
+    """The holdings are sorted, so that every way to seat them shares one entry in the cache."""
     return tuple(sorted(held[:seat] + held[seat + 1 :]))
 
 

@@ -11,7 +11,7 @@ _CHEAP_SIZE = 6
 
 
 def pick_tile(game: Position, seat: int, weights: Weights) -> TileSet:
-    """0 if no tile is playable."""
+    """The best tile to place, or 0 if none is playable."""
     best, most = 0, -1e9
     for worth, tiles in weigh_tiles(game, seat, weights):
         if worth > most:

@@ -9,7 +9,7 @@ from engine.internal import SHARES_PER_CHAIN, SHARES_PER_TURN
 
 
 def thrift_of(cash: int, left: float, weights: Weights) -> float:
-    """How much more than a dollar a dollar in hand is worth. Shares cannot be sold at will."""
+    """The premium that the seat puts on cash, since shares cannot be sold at will."""
     return left * (weights.thrift + weights.thrift_broke * exp(-cash / weights.cushion))
 
 

@@ -28,7 +28,7 @@ FITTED_TEMPERATURES: Mapping[int, Temperature] = {
 """By table size. `benchmarks/bots_temperature.py` fits them to how often seats really win."""
 
 _CLOSE_FINISH = 500.0
-"""Real players would not have made just a trial's moves, so a lead this small may not hold."""
+"""The temperature for a trial that was played to the end, since real play would have differed."""
 
 
 def chances(playout: Playout, temperature: Temperature) -> list[float]:

@@ -106,7 +106,7 @@ class Comparison:
         """For each deal, the chances of each seat from the mover's on."""
 
     def shortlist(self, certain: Sequence[Move], most: int) -> list[Move]:
-        """There can be over a hundred purchases. Add those that look best at a glance."""
+        """The `certain` moves, and up to `most` in all of those that evaluate best with no play."""
         others, room = [move for move in self._moves if move not in certain], most - len(certain)
         if len(others) > room:
             glances = self._try_each(others, 0)
@@ -114,7 +114,7 @@ class Comparison:
         return [*certain, *others]
 
     def try_on_a_new_deal(self, field: Sequence[Move]) -> None:
-        """The deal counts only if the budget lasts for the whole field."""
+        """Try each move on a new deal, which counts only if the budget lasts for them all."""
         self._trials.deal()
         outcomes = self._try_each(field, _ROUNDS)
         if len(outcomes) == len(field):
@@ -142,7 +142,7 @@ class Comparison:
         return [fmean(seat) for seat in zip(*self._outcomes[move], strict=True)]
 
     def lead(self, move: Move, over: Move, since: int = 0) -> Lead:
-        """On the deals that the two moves shared, from the one numbered `since`."""
+        """One move's lead over another, on the deals that they shared from number `since` on."""
         pairs = zip(self._own(move)[since:], self._own(over)[since:], strict=False)
         gaps = [one - other for one, other in pairs]
         mean = fmean(gaps)
@@ -153,7 +153,7 @@ class Comparison:
         return [outcome[0] for outcome in self._outcomes[move]]
 
     def _try_each(self, moves: Sequence[Move], rounds: int) -> dict[Move, list[float]]:
-        """On one deal, for as long as the budget lasts."""
+        """Try the moves on one deal, for as long as the budget lasts."""
         outcomes = {}
         for move in moves:
             if self.spent(self.turns) >= 1.0:

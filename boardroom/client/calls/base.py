@@ -22,7 +22,7 @@ class Calls:
 
     async def _call_no_content(self, method: str, path: str, **more: Any) -> None:
         answer = await self._transport.request(method, path, **more)
-        if answer.status_code != HTTPStatus.NO_CONTENT:  # A proxy's page may say 200.
+        if answer.status_code != HTTPStatus.NO_CONTENT:  # A 200 here is a proxy's page.
             raise answer_error(self._transport.url, answer.status_code, {}, b"")
 
 

@@ -65,7 +65,7 @@ class _ProgramDecider:
         try:
             return await asyncio.wrap_future(answer)
         except BaseException:
-            # Its late answer would pass for the next one's. A new process hears the whole game.
+            # Restart the program, or its late answer would be taken for the next decision's.
             self._running = None
             running.kill()
             answer.add_done_callback(lambda _: running.close())
@@ -78,7 +78,7 @@ class _ProgramDecider:
 
 
 def _on_a_thread(work: Callable[[], T]) -> Future[T]:
-    """Not in a pool: stuck calls would fill one, and Python waits for a pool before it exits."""
+    """Run on a new thread. Stuck calls would fill a pool, and Python waits for a pool at exit."""
     outcome = Future[T]()
     outcome.set_running_or_notify_cancel()
 

@@ -59,9 +59,9 @@ def read_token(file: Path, server: str) -> str | None:
 
 
 def save_token(file: Path, server: str, token: str, *, after: str | None) -> str:
-    """Add a token to follow the one that was read, unless another process was quicker to.
+    """Add a token in place of the one that was read, unless another process has added one.
 
-    Returns whichever then holds. No line is ever removed.
+    Returns the token that is then in force. No line is ever removed.
     """
     with _explained(file):
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
