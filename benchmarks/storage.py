@@ -20,7 +20,7 @@ WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
 """
 _OF_PLAYERS = {"players", "tokens", "visits", "presence"}
 _AT_ONCE = 25
-_READS = ("", "?at=40", "?at=110", "/events", "/events?after=300", "/record", "/net-worth")
+_READS = ("", "?at=40", "?at=70", "/events", "/events?after=300", "/record", "/net-worth")
 
 
 async def play(server: Server, games: int, ruleset: str) -> list[Table]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.cli.options import DatabaseUrl
+from app.cli.options import DatabaseUrl, seconds_in
 from app.cli.services import fail_if_any_was_damaged, on_a_replica
 from app.runtime import clock
 from boardroom.cli.progress import progress_bar
@@ -16,9 +15,6 @@ from boardroom.errors import CannotRun
 
 if TYPE_CHECKING:
     from app.server.replica import Replica
-
-_UNITS = {"s|secs?|seconds?": 1, "mins?|minutes?": 60, "h|hours?": 3600, "d|days?": 86400}
-_UNITS |= {"w|weeks?": 7 * 86400, "y|years?": 365 * 86400}
 
 
 def archive(
@@ -51,7 +47,7 @@ def prune(
     database_url: DatabaseUrl = None,
 ) -> None:
     """Delete for good the games that ended so long ago, and guests with no game or visit since."""
-    age, deleted = clock.millis(seconds_in(older_than)), Counter[str]()
+    age, deleted = clock.millis(seconds_in(older_than, "--older-than")), Counter[str]()
 
     async def work(replica: Replica) -> None:
         with progress_bar() as bar:
@@ -64,11 +60,3 @@ def prune(
     on_a_replica(database_url, work)
     done = "would be deleted" if dry_run else "deleted"
     print(f"games {done}: {deleted['games']:,}\nguests {done}: {deleted['guests']:,}")
-
-
-def seconds_in(age: str) -> float:
-    """A bare `m` is refused: it could be minutes or months, and this deletes."""
-    for names, seconds in _UNITS.items():
-        if given := re.fullmatch(rf"(\d{{1,6}}(?:\.\d+)?)\s*(?:{names})", age.strip(), re.I):
-            return float(given[1]) * seconds
-    raise CannotRun("--older-than takes a number and a unit: s, min, h, d, w or y, as in 90d")

@@ -1,6 +1,7 @@
 """Connection pools, set up for each database."""
 
 import time
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -123,6 +124,8 @@ def sqlite_engine(address: Sqlite, size: int, *, transactions: bool) -> AsyncEng
 
     @sa.event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
+        # By default, one damaged text fails the whole query, with all of its sound rows.
+        connection.driver_connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 

@@ -12,7 +12,7 @@ from app.runtime.clock import Millis, millis
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.games import Opponents, Status, Visibility
 from boardroom.wire.problems import Refusal
-from boardroom.wire.table_events import DeclineReason
+from boardroom.wire.table_events import CHATS, DeclineReason
 from engine import Move, Rules, State, Tile
 from engine.internal import MIN_PLAYERS
 
@@ -57,6 +57,10 @@ class Setup:
     """Of a private rematch: the players of the games before it, who are shown a link to it."""
     older_invites: tuple[str, ...] = field(default=(), repr=False)
     """Those games' invites. They let a spectator follow that link, but not sit down."""
+    offered_by: tuple[str, ...] = ()
+    """Of a rematch: who made each earlier offer that came to nothing, and then who made this."""
+    organiser_chats: bool = False
+    """Version 0.1.0 kept chat from an organiser, and so do the games that it began."""
 
     @property
     def people(self) -> set[str]:
@@ -80,6 +84,7 @@ class Seat(NamedTuple):
     """Its player will not have the game started early with fewer."""
     opponents: Opponents = "any"
     fill_asked: bool = False
+    sat_at: Millis = 0
     # In play:
     unmoved: bool = False
     """It has yet to make its first move in a rated game."""
@@ -121,6 +126,10 @@ class Game(NamedTuple):
     rematch: str | None = None
     label: str | None = None
     """Stored apart, so that it can be erased."""
+    fill_at: Millis | None = None
+    """When house bots take the free seats of a matchmade table."""
+    declined_rematch: tuple[str, ...] = ()
+    """Who has turned down this rematch, or an earlier offer of it."""
 
     @property
     def is_open(self) -> bool:
@@ -168,6 +177,13 @@ class Game(NamedTuple):
     def is_member(self, player: str | None) -> bool:
         """Whether this is one of a player's own games."""
         return self.seat_of(player) is not None or self.is_organiser(player)
+
+    def takes_part_in_chat(self, player: str | None) -> bool:
+        return (
+            self.is_member(player)
+            if self.setup.organiser_chats
+            else self.seat_of(player) is not None
+        )
 
     def timed_out(self, seat: int) -> bool:
         return self.seats[seat].timeouts >= TIMEOUTS_TO_RESIGN and seat in self.resigned
@@ -233,6 +249,8 @@ class Stamped(NamedTuple):
     move_number: int
     by: By
     events: tuple[AnyEvent, ...]
+    blockers: frozenset[str] = frozenset()
+    """For a line of chat: those in the game who have blocked its author."""
 
     @property
     def after(self) -> int:
@@ -250,6 +268,10 @@ class Change(NamedTuple):
     by: By
     move: Move | None = None
     mover: int | None = None
+
+    @property
+    def is_chat(self) -> bool:
+        return isinstance(self.events[0], CHATS)
 
     def stamped(self) -> Stamped:
         game = self.game

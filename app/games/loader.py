@@ -23,6 +23,7 @@ from app.runtime.batcher import BatchLoader
 from app.runtime.damage import Damaged
 from app.runtime.tasks import Tasks
 from boardroom.wire.games import MAX_COUNT
+from boardroom.wire.table_events import CHATS
 
 PAGE_CHANGES = 400
 PAGE_BYTES = 256 * 1024
@@ -178,7 +179,24 @@ class GameLoader:
             size += len(last.events) + 6 * len(last.text or "")  # an escape takes six bytes
             if size > PAGE_BYTES:
                 break
-        return Update(await self.as_of(game, last), changes).since(after) if last else None
+        if last is None:
+            return None
+        afterwards = await self.as_of(game, last)
+        if any(row.text for row in rows):
+            changes = await self._with_blockers(changes, {*game.people, *afterwards.people})
+        return Update(afterwards, changes).since(after)
+
+    async def _with_blockers(self, changes: list[Stamped], readers: set[str]) -> list[Stamped]:
+        """Blocks are read along with the chat, so that a new one holds on every replica at once."""
+        lines = ((each.seq, each.events[0]) for each in changes)
+        authors = {seq: line.player for seq, line in lines if isinstance(line, CHATS)}
+        blocks = await self._store.blocks(readers, set(authors.values()))
+        return [
+            each._replace(
+                blockers=frozenset(by for by, of in blocks if of == authors.get(each.seq))
+            )
+            for each in changes
+        ]
 
     async def with_current_names(self, games: Collection[Game]) -> list[Game]:
         """Those in which no one has been renamed, or has gone."""

@@ -87,5 +87,12 @@ class Matchmaking:
     async def _best_first(self, ids: list[str], caller: Caller, *, rated: bool) -> list[Game]:
         tables = await self._loader.load_all(ids)
         players = {caller.id, *(seat.player for game in tables for seat in game.seats)}
+        shunned = await self._store.shunned(caller.id, players) if tables else set()
+        tables = [
+            game
+            for game in tables
+            if game.seat_of(caller.id) is not None
+            or shunned.isdisjoint(seat.player for seat in game.seats)
+        ]
         ratings = await self._store.ratings(players) if rated and tables[1:] else {}
         return matching.best_first(tables, caller.id, ratings)

@@ -3,11 +3,12 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
 from app.db.notices import Notices
+from app.games.commands import seating
 from app.games.commands.deadlines import IdleLimits
 from app.games.game import Change, Game
 from app.games.live.hub import Hub
@@ -26,7 +27,12 @@ Decide: TypeAlias = Callable[[Game, clock.Millis], Change | None]
 Instead: TypeAlias = Callable[[Game, Refusal], Awaitable[Update | None]]
 """Looks for an answer to give in place of a refusal."""
 
+WhoHasGone: TypeAlias = Callable[[Mapping[str, clock.Millis]], Awaitable[Collection[str]]]
+"""Takes players with when each sat down, and gives those who have left the site since."""
+
 DEADLINE_SECONDS = 4
+_SLOW_CLOCK_SECONDS = 60 * 60
+"""With a clock of this or more, or with none, a player need not be there when a game starts."""
 
 
 class _Request(NamedTuple):
@@ -48,9 +54,11 @@ class Pipeline:
         tasks: Tasks,
         idle_limits: IdleLimits,
         quotas: Quotas,
+        who_has_gone: WhoHasGone,
     ) -> None:
         self._loader, self._writer, self._hub, self._tasks = loader, writer, hub, tasks
         self._notices, self._idle_limits, self._quotas = notices, idle_limits, quotas
+        self._who_has_gone = who_has_gone
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that is being changed, the requests that wait their turn."""
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
@@ -116,7 +124,7 @@ class Pipeline:
             del self._queues[game_id]
 
     async def _attempt(self, game_id: str, request: _Request) -> Update | None:
-        """None means that the game was out of date, and is no longer cached."""
+        """None means that the game has turned out to be different, and must be decided on again."""
         decide, instead, extras, has_caller, *_ = request
         cached = self._loader.cached(game_id)
         game, read_at = cached or await self._loader.load(game_id)
@@ -128,6 +136,10 @@ class Pipeline:
                     return await self.already_done(update)
                 raise
             change = None
+        if change and game.state is None and (absent := await self._absent_at_start(game, change)):
+            unseated = seating.without_the_absent(game, clock.now(), absent)
+            await self._commit(game, unseated, read_at, NO_EXTRAS)
+            return None
         if change:
             return await self._commit(game, change, read_at, extras)
         if not cached:
@@ -136,6 +148,16 @@ class Pipeline:
         # or "no change" must be decided again, on the game as the database has it.
         self._loader.drop(game_id)
         return None
+
+    async def _absent_at_start(self, game: Game, change: Change) -> Collection[str]:
+        """If this change starts a game with a fast clock, those of its players who have gone."""
+        seconds = game.setup.move_seconds
+        if change.game.state is None or not seconds or seconds >= _SLOW_CLOCK_SECONDS:
+            return ()
+        waiting = {
+            seat.player: seat.sat_at for seat in game.seats if not (seat.held or seat.house_bot)
+        }
+        return await self._who_has_gone(waiting) if waiting else ()
 
     async def _commit(
         self, before: Game | None, change: Change, read_at: float, extras: Extras
@@ -160,7 +182,10 @@ class Pipeline:
         game = change.game
         self._loader.put(Loaded(game, read_at))
         update = Update(game, [change.stamped()])
-        self._hub.publish(update)
+        if change.is_chat:  # The hub reads it back, along with who has blocked its author.
+            self._hub.hear(game.id, game.seq)
+        else:
+            self._hub.publish(update)
         if game.bot_to_act and (before is None or before.state is not game.state):
             self.on_bots_turn(game)
         _count(before, change)

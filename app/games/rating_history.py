@@ -2,6 +2,7 @@
 
 import re
 
+from app.db.database import Row
 from app.games.loader import GameLoader
 from app.games.output.secret_filter import check_has_no_secrets
 from app.games.store.ratings import RatingStore
@@ -35,8 +36,10 @@ class RatingChanges:
             raise Refusal.invalid("cursor", "must be the next_cursor of an earlier page")
         player = await self._profiles.profile(player_id)
         rows = await self._store.of_player(player.id, int(cursor) if cursor else None, limit + 1)
-        items = tuple(
-            RatingChange(row.game_id, as_datetime(row.at), row.before, row.after)
-            for row in rows[:limit]
-        )
+        items = tuple(map(rating_change, rows[:limit]))
         return RatingHistory(items, str(rows[limit - 1].number) if rows[limit:] else None)
+
+
+def rating_change(row: Row) -> RatingChange:
+    at = as_datetime(row.at)
+    return RatingChange(row.game_id, at, row.before, row.after, correction=row.is_correction)

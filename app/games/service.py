@@ -103,6 +103,13 @@ class GameService:
         """For a player who has gone away. It does nothing unless the game still waits."""
         await self._change(game_id, seating.leave_absent, player)
 
+    async def free_rated_seats(self, player: str) -> None:
+        """For a player whose no-shows now keep them from rated games."""
+        theirs = [seat.game_id for seat in await self._store.open_seats([player])]
+        for game in await self._loader.load_all(theirs):
+            if game.setup.rated and game.status == "waiting":
+                await self.free_seat(game.id, player)
+
     async def what_if(
         self, caller: Caller, game_id: str, trial: WhatIfRequest, invite: str | None
     ) -> Update | None:
@@ -147,7 +154,7 @@ class GameService:
         new = next(iter(await self._loader.load_all([old.rematch] if old.rematch else [])), None)
         if new is None or (new.status == "aborted" and new.state is None):  # It was withdrawn.
             key = f"rematch:{old.id}:{old.rematch}"
-            change = create.rematch_of(old, caller, clock.now())
+            change = create.rematch_of(old, caller, clock.now(), new)
             for invited in (seat.player for seat in change.game.seats if seat.invited):
                 self._spend_an_invitation(caller, invited)
             update = await self._pipeline.open(change, Extras(key))

@@ -16,7 +16,7 @@ Endpoint: TypeAlias = Callable[..., Awaitable[Response]]
 class Answer:
     """What a route gives when it succeeds."""
 
-    shape: type | None
+    shape: Any
     """A wire type, `str` for plain text, `bytes` for a file, or None for no body."""
     example: Callable[[], object] | None = None
     status: int = 200

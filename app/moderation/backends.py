@@ -5,12 +5,14 @@ import secrets
 
 from app.players.auth import Admin
 from app.players.keys import ServiceKey, new_key
+from app.players.names import is_reserved
 from app.players.profiles import profile_fields
+from app.players.sanctions import ban_of
 from app.players.store import PlayerStore
 from app.players.store.keys import KeyStore, Revoked
 from app.players.tokens import new_token
 from boardroom.wire.moderation import Identity, NewIdentity
-from boardroom.wire.players import Profile
+from boardroom.wire.players import Profile, Sanction
 from boardroom.wire.problems import Refusal
 from boardroom.wire.text import checked_name, skeleton
 
@@ -51,11 +53,16 @@ class Backends:
 
     async def sign_in(self, admin: Admin, request: NewIdentity) -> Identity:
         act, (token, token_hash) = admin.act("create_identity", secrets.token_hex(8)), new_token()
-        row = await self._players.sign_in(
-            act, request.subject, request.name, request.kind, token_hash
-        )
+        # Refusing the name would lock out a user who chose it somewhere else.
+        name = "Player" if is_reserved(request.name) else request.name
+        await self._players.lift_ended_bans()
+        row = await self._players.sign_in(act, request.subject, name, request.kind, token_hash)
         if row.standing != "active":
-            raise Refusal("banned", f"this subject's player, {row.id}, is banned; unban them first")
+            ban, detail = (
+                ban_of(row) or Sanction(None, None),
+                f"this subject's player, {row.id}, is banned",
+            )
+            raise Refusal("banned", detail, reason=ban.reason, until=ban.until)
         return Identity(Profile(**profile_fields(row)), token)
 
     async def _key_named(self, name: str) -> ServiceKey | None:

@@ -11,6 +11,7 @@ _GAME, _REPORT = "019b7ff8c840e1f2a3b4c5d6", "1886fd1c2a6b90004be07c13"
 _LINE = wire.ChatLine(_GAME, 41, BOT.id, BOT.name, "Buy coins at my shop")
 
 NEW_IDENTITY = {"subject": "discord:123", "name": ADA.name}
+BAN = {"reason": "Advertising in the chat", "seconds": 86400}
 NEW_REPORT = {"player": BOT.id, "reason": "Advertising in the chat", "game": _GAME}
 
 

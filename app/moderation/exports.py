@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 
 from app.games.loader import GameLoader
 from app.games.output.update import Update
+from app.games.rating_history import rating_change
 from app.games.store.queries import GameStore, Search
 from app.moderation.directory import Directory
 from app.moderation.log import AdminLog
@@ -13,10 +14,8 @@ from app.moderation.wire_fields import chat_line, report_fields
 from app.players.auth import Admin
 from app.players.blocks import Blocking
 from app.players.tokens import Caller
-from app.runtime.clock import as_datetime
 from app.runtime.limits import Limits
 from boardroom.wire.moderation import PlayerDetails, Report
-from boardroom.wire.ratings import RatingChange
 from engine import to_json
 
 _ROWS = 500
@@ -85,8 +84,7 @@ class Exports:
     async def _ratings(self, player_id: str) -> Pages:
         after = -1
         while rows := await self._people.rating_changes(player_id, after, _ROWS):
-            changes = (RatingChange(r.game_id, as_datetime(r.at), r.before, r.after) for r in rows)
-            yield list(map(to_json, changes))
+            yield [to_json(rating_change(row)) for row in rows]
             after = rows[-1].number
 
     async def _chat(self, player_id: str) -> Pages:

@@ -4,9 +4,10 @@ import secrets
 from dataclasses import replace
 
 from app.moderation.directory import Directory
+from app.moderation.store.refunds import RefundStore
 from app.players.accounts import Accounts
 from app.players.auth import Admin
-from boardroom.wire.moderation import PlayerDetails
+from boardroom.wire.moderation import Ban, Mute, PlayerDetails, Refund
 from boardroom.wire.problems import Refusal
 from boardroom.wire.text import checked_name
 
@@ -14,8 +15,8 @@ from boardroom.wire.text import checked_name
 class PlayerModeration:
     """A player is named by id or by username. An act returns them as it leaves them."""
 
-    def __init__(self, directory: Directory, accounts: Accounts) -> None:
-        self._directory, self._accounts = directory, accounts
+    def __init__(self, directory: Directory, accounts: Accounts, refunds: RefundStore) -> None:
+        self._directory, self._accounts, self._refunds = directory, accounts, refunds
 
     async def rename(self, admin: Admin, player: str, name: str) -> PlayerDetails:
         name = checked_name(name)
@@ -23,12 +24,27 @@ class PlayerModeration:
         await self._accounts.rename(admin.act("rename", found.id), name)
         return replace(found, name=name)
 
-    async def ban(self, admin: Admin, player: str, *, erase: bool) -> PlayerDetails:
-        """End their tokens, give up their seats, and refuse their log-ins."""
+    async def ban(self, admin: Admin, player: str, ban: Ban) -> PlayerDetails:
+        """Give up their seats, and refuse their tokens and log-ins."""
         found = await self._directory.to_act_on(admin, player)
-        act = admin.act("ban_and_erase" if erase else "ban", found.id)
-        await self._accounts.ban(act, erase=erase)
+        await self._accounts.ban(admin.act("ban_and_erase" if ban.erase else "ban", found.id), ban)
         return await self._directory.find(admin, found.id)
+
+    async def mute(self, admin: Admin, player: str, mute: Mute) -> PlayerDetails:
+        found = await self._directory.to_act_on(admin, player)
+        await self._accounts.mute(admin.act("mute", found.id), mute)
+        return await self._directory.find(admin, found.id)
+
+    async def unmute(self, admin: Admin, player: str) -> PlayerDetails:
+        found = await self._directory.to_act_on(admin, player)
+        await self._accounts.unmute(admin.act("unmute", found.id))
+        return replace(found, mute=None)
+
+    async def refund(self, admin: Admin, player: str) -> Refund:
+        found = await self._directory.to_act_on(admin, player)
+        if found.ban is None:
+            raise Refusal("not_banned", "ban a cheat before you give their opponents' losses back")
+        return await self._refunds.refund(admin.act("refund", found.id))
 
     async def unban(self, admin: Admin, player: str) -> PlayerDetails:
         """For a player who has since been deleted, this frees their username or subject."""
@@ -37,7 +53,7 @@ class PlayerModeration:
             return deleted
         found = await self._directory.to_act_on(admin, player)
         await self._accounts.unban(admin.act("unban", found.id))
-        return replace(found, standing="active")
+        return replace(found, standing="active", ban=None)
 
     async def delete(self, admin: Admin, player: str) -> PlayerDetails:
         """Returns them as they were."""
@@ -47,7 +63,7 @@ class PlayerModeration:
 
     async def end_tokens(self, admin: Admin, player: str) -> PlayerDetails:
         found = await self._directory.to_act_on(admin, player)
-        await self._accounts.end_tokens(found.id, act=admin.act("end_tokens", found.id))
+        await self._accounts.end_tokens(found.id, "operator", act=admin.act("end_tokens", found.id))
         return found
 
     async def reset_password(self, admin: Admin, player: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from app.games.game import GAME_ID
 from app.games.loader import GameLoader
 from app.http.paging import check_cursor, page_of
 from app.jobs.store import Notification
@@ -20,7 +21,7 @@ from boardroom.wire.problems import Refusal
 from engine import to_json
 
 KEPT_DAYS = 90
-MOST_LINES = 100
+MOST_LINES = 1000
 
 
 class Reports:
@@ -39,11 +40,14 @@ class Reports:
     async def make(self, caller: Caller, request: NewReport) -> Report:
         self._rate.check(caller.id)
         accused = await another_player(self._players, caller, request.player, "report")
-        if game_id := request.game or None:
+        game_id = request.game or None
+        if game_id and not (
+            GAME_ID.fullmatch(game_id) and await self._people.was_at(caller.id, game_id)
+        ):
             game, _ = await self._loader.load(game_id)
             game.own_seat(caller.id)
         self._rate.spend(caller.id)
-        lines = await self._people.last_lines(accused.id, caller.id, game_id, MOST_LINES)
+        lines = await self._people.lines_shown(accused.id, caller.id, game_id, MOST_LINES)
         report_id, at = new_id(), now()
         report = {
             "id": report_id,

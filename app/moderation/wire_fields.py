@@ -5,7 +5,9 @@ from contextlib import suppress
 from typing import Any
 
 from app.db.database import Row
-from app.players.profiles import DELETED_NAME, profile_fields
+from app.players.names import DELETED_NAME
+from app.players.profiles import profile_fields
+from app.players.sanctions import ban_of, mute_of
 from app.runtime.clock import as_datetime
 from app.runtime.damage import Damaged, reading
 from boardroom.wire.moderation import ChatLine, PlayerDetails, ReportDetails
@@ -19,6 +21,8 @@ def details(row: Row, *, with_subject: bool) -> PlayerDetails:
         standing=row.standing,
         moderator=row.moderator,
         created_at=as_datetime(row.created_at),
+        ban=ban_of(row),
+        mute=mute_of(row),
     )
 
 
@@ -50,4 +54,6 @@ def report_details(row: Row) -> ReportDetails:
         name=row.name,
         lines=lines,
         expires_at=as_datetime(row.expires_at),
+        standing=row.standing or "deleted",
+        game_status=row.game_status,
     )

@@ -4,20 +4,31 @@ import asyncio
 import secrets
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 from weakref import WeakValueDictionary
 
 from app.db.database import Row, Unavailable
 from app.db.notices import Notices
+from app.players.names import DELETED_NAME, ERASED_NAME, check_not_reserved
 from app.players.passwords import Passwords
-from app.players.profiles import DELETED_NAME, has_account, profile_fields
+from app.players.profiles import has_account, profile_fields
+from app.players.sanctions import check_not_banned, check_not_muted, end_after, mute_of
 from app.players.site_policy import SitePolicy
 from app.players.store.acts import Act
-from app.players.store.players import PLAYER_CHANGED, PlayerStore, UsernameTaken
+from app.players.store.players import (
+    NOT_BANNED,
+    NOT_MUTED,
+    PLAYER_CHANGED,
+    PlayerStore,
+    UsernameTaken,
+)
+from app.players.store.tokens import Cause, NewToken
 from app.players.tokens import Caller, new_token, token_ended, token_id
 from app.runtime import admission
-from app.runtime.clock import as_datetime
+from app.runtime.clock import as_datetime, now
 from app.runtime.limits import Limits
+from boardroom.wire.moderation import Ban, Mute
 from boardroom.wire.players import (
     LogIn,
     Me,
@@ -29,12 +40,12 @@ from boardroom.wire.players import (
     TokenList,
 )
 from boardroom.wire.problems import Refusal
-from boardroom.wire.text import MAX_PASSWORD, skeleton
-
-ERASED_NAME = "Banned player"
+from boardroom.wire.text import MAX_NAME, MAX_PASSWORD, skeleton
 
 _DELETED = {
     **dict.fromkeys(("username", "username_key", "password_hash", "subject")),
+    **NOT_BANNED,
+    **NOT_MUTED,
     "name": DELETED_NAME,
     "standing": "deleted",
     "moderator": False,
@@ -57,11 +68,14 @@ class Accounts:
         self._passwords, self._policy = passwords, policy
         self._log_ins = WeakValueDictionary[str, asyncio.Lock]()
 
-    async def sign_up(self, request: NewPlayer, address: str) -> SignedUp:
+    async def sign_up(self, request: NewPlayer, address: str, user_agent: str | None) -> SignedUp:
+        check_not_reserved(request.name)
         self._policy.check_sign_up(request.code, address)
         self._limits.address_sign_ups.spend(address)
         player_id, (token, token_hash) = secrets.token_hex(8), new_token()
-        await self._store.create(player_id, request.name, request.kind, token_hash)
+        await self._store.create(
+            player_id, request.name, request.kind, NewToken(token_hash, "full", user_agent)
+        )
         return SignedUp(player_id, request.name, request.kind, token)
 
     async def me(self, caller: Caller) -> Me:
@@ -73,6 +87,10 @@ class Accounts:
         elif not request.name:
             return await self.me(caller)
         row = await self._own_row(caller)
+        if request.name and request.name != row.name:
+            check_not_muted(row)
+            if not row.moderator:
+                check_not_reserved(request.name)
         if not has_account(row) and (request.username is None) != (request.password is None):
             missing = "password" if request.username else "username"
             raise Refusal.invalid(missing, "is required too, to turn a guest into an account")
@@ -92,12 +110,14 @@ class Accounts:
             detail = "username: another account has it; choose another"
             raise Refusal("username_taken", detail, field="username") from None
 
-    async def log_in(self, request: LogIn, address: str) -> Token:
+    async def log_in(self, request: LogIn, address: str, user_agent: str | None) -> Token:
+        await self._store.lift_ended_bans()
         if row := await self._account(skeleton(request.username), request.password, address):
-            if row.standing == "banned":
-                raise Refusal("banned", "this account is banned; ask the server's operator")
+            check_not_banned(row, self._policy.site.contact)
             token, token_hash = new_token()
-            if await self._store.log_in(row.id, row.password_hash, token_hash, request.scope):
+            if await self._store.log_in(
+                row.id, row.password_hash, NewToken(token_hash, request.scope, user_agent)
+            ):
                 return Token(token)
         raise Refusal("unauthenticated", "the username or the password is wrong")
 
@@ -124,7 +144,12 @@ class Accounts:
     async def tokens(self, caller: Caller) -> TokenList:
         def listed(row: Row) -> TokenInfo:
             is_current = row.hash == caller.token_hash
-            return TokenInfo(token_id(row.hash), row.scope, as_datetime(row.created_at), is_current)
+            used_at = now() if is_current else row.used_at
+            return TokenInfo(
+                *(token_id(row.hash), row.scope, as_datetime(row.created_at), is_current),
+                device=_device(row.user_agent) if row.user_agent else None,
+                used_at=as_datetime(used_at) if used_at else None,
+            )
 
         return TokenList(tuple(map(listed, await self._store.tokens_of(caller.id))))
 
@@ -138,19 +163,21 @@ class Accounts:
             self._changed(caller.id)
 
     async def end_token(self, caller: Caller, wanted: str) -> None:
-        if wanted != token_id(caller.token_hash):
+        if not (is_own := wanted == token_id(caller.token_hash)):
             caller.check_full("end another token")
         hashes = {token_id(row.hash): row.hash for row in await self._store.tokens_of(caller.id)}
         if wanted not in hashes:
             raise Refusal("token_not_found", "you have no token with this id; it may have ended")
-        await self.end_tokens(caller.id, hashes[wanted])
+        await self.end_tokens(
+            caller.id, "logged_out" if is_own else "ended_elsewhere", hashes[wanted]
+        )
 
     async def end_tokens(
-        self, player_id: str, only: str | None = None, act: Act | None = None
+        self, player_id: str, why: Cause, only: str | None = None, act: Act | None = None
     ) -> None:
         """End the token that has this hash, or all of them."""
         try:
-            await self._store.end_tokens(player_id, only, act)
+            await self._store.end_tokens(player_id, only, why, act)
         finally:
             self._changed(player_id)
 
@@ -165,13 +192,25 @@ class Accounts:
         await self._do(act, _DELETED, erase_chat=True)
         await self._give_up_seats(act.target)
 
-    async def ban(self, act: Act, *, erase: bool) -> None:
-        values = {"standing": "banned"} | ({"name": ERASED_NAME} if erase else {})
-        await self._do(act, values, erase_chat=erase)
+    async def ban(self, act: Act, ban: Ban) -> None:
+        """Their tokens are kept, so that each is told why it is refused, and works afterwards."""
+        values: dict[str, Any] = {"standing": "banned"}
+        if ban.reason or ban.seconds or not ban.erase:
+            values |= {"ban_reason": ban.reason, "banned_until": end_after(ban.seconds)}
+        if ban.erase:
+            values["name"] = ERASED_NAME
+        await self._do(act, values, erase_chat=ban.erase)
         await self._give_up_seats(act.target)
 
+    async def mute(self, act: Act, mute: Mute) -> None:
+        terms = {"mute_reason": mute.reason, "muted_until": end_after(mute.seconds)}
+        await self._do(act, {"muted": True, **terms})
+
+    async def unmute(self, act: Act) -> None:
+        await self._do(act, NOT_MUTED)
+
     async def unban(self, act: Act) -> None:
-        await self._do(act, {"standing": "active"})
+        await self._do(act, NOT_BANNED)
 
     async def lift_kept_ban(self, act: Act) -> None:
         await self._store.lift_kept_ban(act)
@@ -228,4 +267,15 @@ def _me(row: Row | None, caller: Caller) -> Me:
         scope=caller.scope,
         account=has_account(row),
         moderator=row.moderator,
+        mute=mute_of(row),
     )
+
+
+@lru_cache(1024)
+def _device(user_agent: str) -> str:
+    """A browser and its system, or else the program that the header begins with."""
+    from ua_parser import parse_os, parse_user_agent  # Loading it takes long, and few need it.
+
+    program, system = parse_user_agent(user_agent), parse_os(user_agent)
+    name = program.family if program else user_agent.partition("/")[0]
+    return f"{name[:MAX_NAME]} on {system.family[:MAX_NAME]}" if system else name[:MAX_NAME]

@@ -25,9 +25,7 @@ class Blocking:
 
     async def block(self, caller: Caller, player_id: str) -> None:
         other = await another_player(self._players, caller, player_id, "block")
-        if not await self._store.add(caller.id, other.id, MAX_BLOCKS):
-            detail = f"you have blocked {MAX_BLOCKS:,} players; unblock one first"
-            raise Refusal("too_many_blocks", detail)
+        await self._store.add(caller.id, other.id, MAX_BLOCKS)
         await self._decline(caller.id, other.id)
 
     async def unblock(self, caller: Caller, player_id: str) -> None:

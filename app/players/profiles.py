@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from app.db.database import Row
+from app.players.names import DELETED_NAME
 from app.players.ratings import NEW_RATING
 from app.players.store import PlayerStore
 from boardroom.bots.house import HOUSE_BOTS
@@ -15,7 +16,6 @@ from boardroom.wire.problems import Refusal
 HOUSE = "house:"
 """A house bot's id is this, then its name. It has no row."""
 
-DELETED_NAME = "Deleted player"
 
 PLAYER_ID = re.compile("[0-9a-f]{16}")
 _CURSOR = re.compile(rf"(-?[0-9]{{1,9}})\.({PLAYER_ID.pattern})")

@@ -1,6 +1,6 @@
 """Ratings, by OpenSkill's Plackett-Luce model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from itertools import chain, groupby, permutations, product
 from statistics import fmean
 from typing import NamedTuple, TypeAlias
@@ -40,6 +40,21 @@ def rate(ranks: Mapping[str, int], before: Ratings) -> Ratings:
         )
         for player in ranks
     }
+
+
+def rate_without(ranks: Mapping[str, int], before: Ratings, wins: Set[tuple[str, str]]) -> Ratings:
+    """`rate`, where these wins of one player over another earn the winner nothing."""
+    after = dict(rate(ranks, before))
+    for winner in {winner for winner, _ in wins}:
+        rest = {player: rank for player, rank in ranks.items() if (winner, player) not in wins}
+        without = rate(rest, before)[winner] if len(rest) > 1 else before.get(winner, _NEW)
+        after[winner] = min(after[winner], without, key=lambda each: each.rating)
+    return after
+
+
+def corrected(old: Rating, points: int) -> Rating:
+    """So many points higher, and no more or less certain."""
+    return Rating(old.mu + points / _POINTS_PER_MU, old.sigma, old.rating + points)
 
 
 def rate_forfeit(ranks: Mapping[str, int], before: Ratings) -> Ratings:

@@ -42,10 +42,10 @@ async def read_the_ways_in(policy: Service[SitePolicy], _: Address) -> Response:
     example={"name": "ada"},
 )
 async def sign_up(
-    accounts: Service[Accounts], address: Address, guest: Body[wire.NewPlayer]
+    request: Request, accounts: Service[Accounts], address: Address, guest: Body[wire.NewPlayer]
 ) -> Response:
     """Create a guest, and get its token."""
-    return secret(await accounts.sign_up(guest, address), 201)
+    return secret(await accounts.sign_up(guest, address, request.headers.get("user-agent")), 201)
 
 
 @routes.get(
@@ -69,7 +69,7 @@ async def read_yourself(accounts: Service[Accounts], caller: Player) -> Response
     "/me",
     "updateMe",
     _ME,
-    problems=["username_taken", "scope_too_narrow", "wrong_password"],
+    problems=["username_taken", "scope_too_narrow", "wrong_password", "muted"],
     example=examples.LOG_IN,
 )
 async def change_yourself(
@@ -102,7 +102,8 @@ async def list_your_blocks(blocking: Service[Blocking], caller: Player) -> Respo
     problems=["player_not_found", "too_many_blocks", "invalid_request"],
 )
 async def block_a_player(player_id: str, blocking: Service[Blocking], caller: Player) -> Response:
-    """They can no longer invite the caller, or join a table that the caller hosts.
+    """They can no longer invite the caller, join a table that the caller hosts or be matched with
+    them, and the caller is not given the text of their chat.
 
     Their invitations that wait for the caller are declined.
     """
@@ -125,10 +126,10 @@ async def unblock_a_player(player_id: str, blocking: Service[Blocking], caller: 
     example=examples.LOG_IN,
 )
 async def log_in(
-    accounts: Service[Accounts], address: Address, account: Body[wire.LogIn]
+    request: Request, accounts: Service[Accounts], address: Address, account: Body[wire.LogIn]
 ) -> Response:
     """Get another token for an account. An unknown username is refused like a wrong password."""
-    return secret(await accounts.log_in(account, address), 201)
+    return secret(await accounts.log_in(account, address, request.headers.get("user-agent")), 201)
 
 
 @routes.get("/tokens", "listTokens", Answer(wire.TokenList, examples.token_list))
@@ -155,7 +156,7 @@ async def narrow_this_token(
 @routes.delete("/tokens/current", "logOut", NO_CONTENT)
 async def log_out(accounts: Service[Accounts], caller: Player) -> Response:
     """End the token that this request carries, and close the sockets that use it."""
-    await accounts.end_tokens(caller.id, caller.token_hash)
+    await accounts.end_tokens(caller.id, "logged_out", caller.token_hash)
     return Response(status_code=204)
 
 

@@ -1,7 +1,7 @@
 """Noting who is at this replica, in memory, and saving that in batches."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -92,6 +92,16 @@ class Tracker:
         here = {p: seen.sighting(now) for p in players if (seen := self._players.get(p))}
         found = await self._store.sightings(players, known_here=here)
         return found | {player: found[player].and_also(each) for player, each in here.items()}
+
+    async def who_has_gone(
+        self, sat_at: Mapping[str, Millis], outages: Sequence[tuple[Millis, Millis]]
+    ) -> set[str]:
+        """Sitting down counts as a request, since another replica may not have saved that yet."""
+        found, now = await self.sightings(sat_at), self._now()
+        seen = {
+            player: found[player].and_also(Sighting(request=at)) for player, at in sat_at.items()
+        }
+        return {player for player, sighting in seen.items() if sighting.has_left(now, outages)}
 
     async def accepting(self) -> dict[str, str | None]:
         """The players with a socket that takes invitations, at any replica, with its terms."""

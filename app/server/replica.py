@@ -43,6 +43,7 @@ from app.games.store.queries import GameStore
 from app.games.store.ratings import RatingStore
 from app.games.store.rows import (
     ARCHIVE,
+    FREE_RATED_SEATS,
     GAME_CHANGED,
     INVITATIONS_CHANGED,
     LOBBY_CHANGED,
@@ -65,6 +66,7 @@ from app.moderation.routes import conduct, own
 from app.moderation.routes import players as admin_players
 from app.moderation.store.log import LogStore
 from app.moderation.store.people import PeopleStore
+from app.moderation.store.refunds import RefundStore
 from app.moderation.store.reports import ReportStore
 from app.pictures import routes as picture_routes
 from app.pictures.service import Pictures
@@ -176,8 +178,8 @@ class Replica:
         )
         self._keys = KeyStore(self.database, disable_webhooks_of)
         self._tracker = tracker.Tracker(PresenceStore(self.database))
-        guests = visits.Visits(self._players)
-        self.tokens = Tokens(self._players, self._validity, guests)
+        seen = visits.Visits(self._players)
+        self.tokens = Tokens(self._players, self._validity, seen, self.settings.contact)
         self._auth = Auth(
             self.tokens, ServiceKeys(self._keys), self._policy, self.limits, self._tracker.asked
         )
@@ -185,7 +187,8 @@ class Replica:
         self.services += self._profiles, self._policy, self._auth
         self._notices.subscribe(PLAYER_CHANGED, self._validity.player_changed)
         self._notices.subscribe(KEY_REVOKED, self._forget_all_players)
-        self._every(visits.SAVE_SECONDS, guests.save)
+        self._every(visits.SAVE_SECONDS, seen.save)
+        self._every(5, self.tokens.lift_ended_bans)
 
     def _add_games(self) -> None:
         database, settings, limits = self.database, self.settings, self.limits
@@ -204,7 +207,14 @@ class Replica:
         hub = self._hub = Hub(loader, self._background)
         writer = Writer(database, self._changes)
         pipeline = self._pipeline = Pipeline(
-            loader, writer, hub, self._notices, self._changes, idle_limits, _quotas(limits)
+            loader,
+            writer,
+            hub,
+            self._notices,
+            self._changes,
+            idle_limits,
+            _quotas(limits),
+            lambda sat_at: self._tracker.who_has_gone(sat_at, outages.up_to(now())),
         )
         self._games = GameService(pipeline, loader, store, past, self._profiles, limits, outages)
         self._history = History(loader, hub, past, self.tokens, self._tracker.long_poll)
@@ -222,6 +232,7 @@ class Replica:
             RatingChanges(RatingStore(database), loader, self._profiles),
         )
         self._notices.subscribe(GAME_CHANGED, lambda game_id, seq: hub.hear(game_id, int(seq)))
+        self._workers[FREE_RATED_SEATS] = OneAtATime(self._games.free_rated_seats)
         self._every(TICK_SECONDS, self._timekeeper.tick)
 
     def _add_accounts(self) -> None:
@@ -238,7 +249,9 @@ class Replica:
         log = self.admin_log = AdminLog(LogStore(self.database))
         directory = self.directory = Directory(self._players, people)
         self.backends = Backends(self._keys, self._players)
-        self.player_moderation = PlayerModeration(directory, self._accounts)
+        self.player_moderation = PlayerModeration(
+            directory, self._accounts, RefundStore(self.database)
+        )
         self.game_moderation = GameModeration(
             self._games, loader, self._lobby, self._history, directory, people, log
         )

@@ -22,7 +22,7 @@ from app.games.output.update import Update
 from app.games.service import GameService
 from app.http.error_handlers import internal_error
 from app.players.auth import Auth
-from app.players.tokens import Caller, Tokens, id_of, token_ended
+from app.players.tokens import Caller, Tokens, id_of
 from app.presence.live import LivePresence, PresenceWatches
 from app.presence.tracker import Tracker
 from app.runtime import clock, metrics
@@ -223,8 +223,8 @@ class Session:
         try:
             socket.caller = await self._services.tokens.confirm(socket.caller)
         except Refusal as refusal:
-            if refusal.code == "unauthenticated":
-                self._expel()
+            if refusal.code in ("unauthenticated", "banned"):
+                self._expel(refusal)
             raise
 
     def _leave_lobby(self) -> None:
@@ -232,8 +232,8 @@ class Session:
             self._services.lobby.unwatch(self._lobby)
             self._lobby = None
 
-    def _expel(self) -> None:
-        self.end(token_ended(), POLICY_VIOLATION)
+    def _expel(self, why: Refusal) -> None:
+        self.end(why, TRY_AGAIN_LATER if why.problem.retry_after else POLICY_VIOLATION)
 
     def end(self, error: Exception, code: int | None = None) -> None:
         if not self.send_queue.closed:

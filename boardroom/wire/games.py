@@ -113,6 +113,10 @@ class Table:
     """While it waits, the fewest players with whom the host may start it."""
     removed: tuple[str, ...] = field(default=(), kw_only=True)
     """Until the start, the ids of those whom the host has removed. They cannot join uninvited."""
+    fill_at: datetime | None = field(default=None, kw_only=True)
+    """When house bots will take its free seats, once someone has asked for them."""
+    organiser_chats: bool = field(default=False, kw_only=True)
+    """Whether the organiser reads and writes the chat. Show that to the players."""
 
 
 @dataclass(frozen=True, slots=True)

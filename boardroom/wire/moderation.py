@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal, TypeAlias
 
-from boardroom.wire.games import Game
-from boardroom.wire.players import Kind, Player, Profile
+from pydantic import Field
+
+from boardroom.wire.games import Game, Status
+from boardroom.wire.players import Kind, Player, Profile, Sanction
 from boardroom.wire.ratings import RatingChange
 from boardroom.wire.text import ChatText, Name, Subject, Trimmed
 from engine.internal import Keyword
@@ -13,6 +15,7 @@ from engine.internal import Keyword
 Standing = Literal["active", "banned", "deleted"]
 Role = Literal["key", "moderator", "command"]
 ReportStatus = Literal["open", "closed"]
+Duration: TypeAlias = Annotated[int, Field(ge=1, le=3650 * 24 * 60 * 60)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,8 @@ class PlayerDetails(Profile):
     """A player who is `deleted` is listed only if they were banned then, since that ban holds."""
     moderator: bool
     created_at: datetime
+    ban: Sanction | None = field(default=None, kw_only=True)
+    mute: Sanction | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +72,33 @@ class Ban:
     """How to ban a player."""
 
     erase: bool = False
-    """Also erase their name, their chat and the labels of their games, for good."""
+    """Also erase their name, their chat and the labels of their games, for good. Alone, it leaves
+    the reason and the end of a ban that is in force as they are."""
+    reason: ChatText | None = None
+    """The player is shown it."""
+    seconds: Duration | None = None
+    """Without it, the ban lasts until it is lifted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Mute:
+    """How to stop a player's chat, labels and changes of name."""
+
+    reason: ChatText | None = None
+    """The player is shown it."""
+    seconds: Duration | None = None
+    """Without it, the mute lasts until it is lifted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refund:
+    """What was given back to a cheat's opponents. It is nothing if all had been given before."""
+
+    games: int
+    """The losses that were made good, one for each opponent in each game."""
+    points: int
+    taken: int
+    """The points that the cheat has lost."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +137,7 @@ class NewReport:
     """Their id."""
     reason: ChatText
     game: Trimmed | None = None
-    """A game in which the caller has a seat."""
+    """A game in which the caller has or had a seat, or an invitation."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,9 +162,13 @@ class ReportDetails(Report):
     name: str
     """The reported player's, at the time."""
     lines: tuple[ChatLine, ...]
-    """Their last lines in the game or, if none was named, in the reporter's games."""
+    """What they wrote at tables where the reporter was, oldest first."""
     expires_at: datetime
     """When the report is deleted."""
+    standing: Standing = field(default="active", kw_only=True)
+    """The reported player's, as it is now."""
+    game_status: Status | None = field(default=None, kw_only=True)
+    """The game's, as it is now. Null if none was named, or it has been deleted."""
 
 
 @dataclass(frozen=True, slots=True)

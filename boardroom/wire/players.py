@@ -70,6 +70,16 @@ class Profile(Player):
 
 
 @dataclass(frozen=True, slots=True)
+class Sanction:
+    """A ban or a mute that is in force."""
+
+    reason: str | None
+    """A moderator's own words, so escape them."""
+    until: datetime | None
+    """Null if it lasts until it is lifted."""
+
+
+@dataclass(frozen=True, slots=True)
 class Me(Profile):
     """The caller."""
 
@@ -80,6 +90,7 @@ class Me(Profile):
     account: bool
     """True with a username or an outside identity. Only an account can play rated games."""
     moderator: bool
+    mute: Sanction | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +140,10 @@ class TokenInfo:
     created_at: datetime
     current: bool
     """Whether it is the one that asked."""
+    device: str | None = field(default=None, kw_only=True)
+    """Such as `Firefox on Linux`, from the `User-Agent` of the request that got it."""
+    used_at: datetime | None = field(default=None, kw_only=True)
+    """When it was last used, to within five minutes."""
 
 
 @dataclass(frozen=True, slots=True)

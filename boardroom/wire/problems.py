@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from http import HTTPStatus
 
 from engine import IllegalMove, Malformed
@@ -16,8 +17,9 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
         "This, like rated games, is for accounts and not guests.",
     ),
     "removed_from_game": (403, "The host removed the caller from this game."),
-    "banned": (403, "An operator has banned this account."),
-    "blocked": (403, "The table's host, or a player who would be invited, has blocked the caller."),
+    "banned": (403, "The player is banned. `reason` and `until` say why, and for how long."),
+    "muted": (403, "The caller may not chat, label a game or change their name, `until` then."),
+    "blocked": (403, "A block stands between the caller and a player at this table."),
     "forbidden": (403, "This is for a service key or a moderator, or is beyond a moderator."),
     "scope_too_narrow": (403, "A `play` token cannot do this."),
     "wrong_password": (403, "`current_password` is missing, or is not the account's password."),
@@ -41,6 +43,8 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
     "game_not_finished": (409, "The game has not been played to its end."),
     "not_enough_players": (409, "Too few players are seated to start."),
     "rated_game": (409, "House bots cannot sit in a rated game."),
+    "rematch_declined": (409, "The others have declined, or the caller has withdrawn two offers."),
+    "not_banned": (409, "This can only be done to a player who is banned."),
     "not_matchmade": (409, "Only a matchmade table is filled up by asking."),
     "too_many_blocks": (409, "The caller has blocked as many players as one may."),
     "too_many_webhooks": (409, "The site has as many webhooks as it may."),
@@ -93,19 +97,33 @@ class Problem:
     """The path to the value at fault, such as `move.tile`."""
     retry_after: int | None = None
     """Seconds to wait before trying again."""
+    reason: str | None = None
+    """For `banned` and `muted`, a moderator's own words. For a token that has ended, one of
+    `logged_out`, `ended_elsewhere`, `password_changed`, `operator`, `replaced` and `deleted`."""
+    until: datetime | None = None
+    """When a ban or a mute ends, if it does."""
 
 
 class Refusal(Exception):
     """A request that the server will not or cannot serve."""
 
     def __init__(
-        self, code: str, detail: str, *, field: str | None = None, retry_after: int | None = None
+        self,
+        code: str,
+        detail: str,
+        *,
+        field: str | None = None,
+        retry_after: int | None = None,
+        reason: str | None = None,
+        until: datetime | None = None,
     ) -> None:
         super().__init__(detail)
         status = HTTPStatus(PROBLEMS[code][0])
         self.code = code
         title = _RENAMED.get(status, status.phrase)
-        self.problem = Problem("about:blank", title, status.value, code, detail, field, retry_after)
+        self.problem = Problem(
+            "about:blank", title, status.value, code, detail, field, retry_after, reason, until
+        )
 
     @classmethod
     def invalid(cls, field: str, reason: str) -> "Refusal":

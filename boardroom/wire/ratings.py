@@ -1,6 +1,6 @@
 """What rated games have done to ratings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 
@@ -26,10 +26,12 @@ class RatingChange:
     """What one game did to a player's rating."""
 
     game: str | None
-    """Null if the operator has deleted it."""
+    """Null if the operator has deleted it, and for a correction."""
     at: datetime
     before: int
     after: int
+    correction: bool = field(default=False, kw_only=True)
+    """A moderator gave back what was lost to a cheat, or took back what a cheat had won."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+from typing_extensions import TypeAliasType
 
 AbortReason = Literal[
     "cancelled", "empty", "expired", "abandoned", "only_bots_left", "operator", "no_show"
@@ -54,7 +57,8 @@ class PlayerLeft:
 
 @dataclass(frozen=True, slots=True)
 class PlayerInvited:
-    """The host holds a free or declined seat for a player."""
+    """The host holds a free or declined seat for a player. With `"by": "clock"`, their own seat is
+    held for them, since they had gone when the game was about to start."""
 
     type: Literal["player_invited"] = field(default="player_invited", kw_only=True)
     seat: int
@@ -137,7 +141,22 @@ class Chat:
     seat: int
     player: str
     text: str | None
-    """Exactly as typed. Null for anyone without a seat, and once its author is deleted."""
+    """Exactly as typed. Null for a spectator, for one who has blocked its author, and once it is
+    erased."""
+
+
+@dataclass(frozen=True, slots=True)
+class OrganiserChat:
+    """A line of chat from a host who has no seat."""
+
+    type: Literal["organiser_chat"] = field(default="organiser_chat", kw_only=True)
+    player: str
+    text: str | None
+    """As in `chat`."""
+
+
+AnyChat = TypeAliasType("AnyChat", Annotated[Chat | OrganiserChat, Field(discriminator="type")])
+CHATS = (Chat, OrganiserChat)
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,5 +181,6 @@ TableEvent: TypeAlias = (
     | ClockExpired
     | ClockExtended
     | Chat
+    | OrganiserChat
     | RematchOffered
 )

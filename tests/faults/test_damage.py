@@ -90,3 +90,14 @@ async def test_a_report_is_listed_without_its_damaged_lines(serve, visit):
     (report,) = await every_item(await new_key(visitor), "/v1/admin/reports")
     assert (report["reason"], report["lines"]) == ("rude", [])
     assert [json.loads(line)["report"] for line in server.errors] == [made["id"]]
+
+
+async def test_bytes_that_are_no_text_spoil_only_their_own_row_of_sqlite(serve, visit):
+    ada = await visit(server := serve()).sign_up()
+    sound, damaged = await ada.create(), await ada.create()
+    rows = LAST_CHANGE.format(damaged["id"])
+    run_sql(
+        server.database_url, f"UPDATE changes SET snapshot = CAST(x'5bff' AS TEXT) WHERE {rows};"
+    )
+    assert [game["id"] for game in await every_item(ada, "/v1/games")] == [sound["id"]]
+    assert named(server) == {damaged["id"]}

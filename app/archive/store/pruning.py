@@ -13,6 +13,7 @@ from app.db.schema.games import (
     archives,
     changes,
     chat,
+    former_seats,
     games,
     invitations,
     match_requests,
@@ -28,8 +29,11 @@ from app.runtime.clock import Millis
 
 _LANE = "jobs"
 _COUNTED_AT_ONCE = 20_000
-_OF_A_GAME = (analyses, archives, changes, chat, invitations, match_requests, no_shows, seats)
-_OF_A_GUEST = (blocks, chat, presence, tokens, visits)
+_OF_A_GAME = (
+    *(analyses, archives, changes, chat, former_seats),
+    *(invitations, match_requests, no_shows, seats),
+)
+_OF_A_GUEST = (blocks, chat, former_seats, presence, tokens, visits)
 
 
 class Batch(NamedTuple):

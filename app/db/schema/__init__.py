@@ -6,7 +6,7 @@ A row with an `expires_at` is deleted after that time, by `app.db.expiry`.
 from app.db.schema import analyses, games, jobs, moderation, players, presence, timers, webhooks
 from app.db.schema.base import metadata
 
-REVISION = "0005"
+REVISION = "0006"
 """The last migration, which gives these tables."""
 
 __all__ = [

@@ -79,6 +79,17 @@ invitations = sa.Table(
     sa.Index("invitations_by_sender", "sender", "player_id"),
 )
 
+# Who has left a table before its start, or lost an invitation to it. They may still report what
+# they were shown there.
+former_seats = sa.Table(
+    "former_seats",
+    metadata,
+    sa.Column("player_id", Id, primary_key=True),
+    sa.Column("game_id", Id, primary_key=True),
+    sa.Column("seq", sa.Integer, nullable=False),  # the game's, when they left
+    sa.Index("former_seats_by_game", "game_id"),
+)
+
 LABEL = 0
 """The `seq` under which `chat` keeps a game's label, so that it is erased as chat is."""
 

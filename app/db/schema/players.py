@@ -24,6 +24,12 @@ players = sa.Table(
     sa.Column("rated_wins", sa.Integer, nullable=False, server_default="0"),
     sa.Column("subject", Id),  # who they are to an outside backend
     sa.Column("moderator", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("ban_reason", sa.Text),
+    sa.Column("banned_until", sa.BigInteger),  # null for a ban with no end
+    sa.Column("muted", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("mute_reason", sa.Text),
+    sa.Column("muted_until", sa.BigInteger),
+    partial_index("players_by_ban_end", "banned_until", where="banned_until IS NOT NULL"),
     partial_index("players_by_subject", "subject", where="subject IS NOT NULL", unique=True),
     partial_index(
         "players_by_username", "username_key", where="username_key IS NOT NULL", unique=True
@@ -40,8 +46,20 @@ tokens = sa.Table(
     sa.Column("created_at", sa.BigInteger, nullable=False),
     sa.Column("scope", sa.Text, nullable=False, server_default="full"),
     sa.Column("key_name", Id),  # the service key that got it; empty if any key may have
+    sa.Column("user_agent", sa.Text),
+    sa.Column("used_at", sa.BigInteger),
     sa.Index("tokens_by_player", "player_id"),
     partial_index("tokens_by_key", "key_name", where="key_name IS NOT NULL"),
+)
+
+# Why tokens have ended, so that whoever still sends one can be told. It names no player.
+ended_tokens = sa.Table(
+    "ended_tokens",
+    metadata,
+    sa.Column("hash", Id, primary_key=True),
+    sa.Column("cause", sa.Text, nullable=False),
+    sa.Column("expires_at", sa.BigInteger, nullable=False),
+    sa.Index("ended_tokens_by_expiry", "expires_at"),
 )
 
 # When each guest was last seen, to within an hour. The row of the empty id has the time at which
@@ -68,6 +86,7 @@ kept_bans = sa.Table(
     metadata,
     sa.Column("hash", Id, primary_key=True),
     sa.Column("player_id", Id, nullable=False),
+    sa.Column("expires_at", sa.BigInteger),
     sa.Index("kept_bans_by_player", "player_id"),
 )
 
@@ -75,12 +94,23 @@ rating_changes = sa.Table(
     "rating_changes",
     metadata,
     sa.Column("player_id", Id, primary_key=True),
-    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),  # of their rated games
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),  # in order
     sa.Column("game_id", Id),  # null once the game is pruned
     sa.Column("at", sa.BigInteger, nullable=False),
     sa.Column("before", sa.Integer, nullable=False),
     sa.Column("after", sa.Integer, nullable=False),
+    sa.Column("is_correction", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("is_refunded", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("rating_changes_by_game", "game_id"),
+)
+
+# Who has gained rating in the last day because another resigned.
+resignation_wins = sa.Table(
+    "resignation_wins",
+    metadata,
+    sa.Column("player_id", Id, primary_key=True),
+    sa.Column("resigner", Id, primary_key=True),
+    sa.Column("expires_at", sa.BigInteger, nullable=False),
 )
 
 service_keys = sa.Table(

@@ -22,6 +22,7 @@ from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, whole_deck
 _CHANCE = secrets.SystemRandom()
 _LOTS = math.lcm(*range(MIN_PLAYERS, MAX_PLAYERS + 1))  # fair for any number of players
 _SEAT_LOTS = math.factorial(MAX_PLAYERS)
+_OFFERS_BY_ONE_PLAYER = 2
 _REMEMBERED = 50
 """Players, and invites, from the earlier games of a run of private rematches."""
 
@@ -53,15 +54,22 @@ def new_match(request: MatchRequest, move_seconds: int, caller: Caller, now: Mil
     return change.then(seating.sit(change.game, now, Person(caller.player), seat=seat))
 
 
-def rematch_of(old: Game, caller: Caller, now: Millis) -> Change:
-    """The same table with a new deck. The caller and the house bots are seated at once."""
+def rematch_of(old: Game, caller: Caller, now: Millis, withdrawn: Game | None = None) -> Change:
+    """The same table with a new deck. The caller and the house bots are seated at once.
+
+    `withdrawn` is the last offer, if one came to nothing. Whoever declined is not asked again.
+    """
     was = old.setup
+    offered_by = withdrawn.setup.offered_by if withdrawn else ()
+    declined = tuple(set(withdrawn.declined_rematch if withdrawn else ()) - {caller.id})
+    _check_may_offer(old, caller.id, offered_by, declined)
     setup = replace(
         _dealt(now, was.rules, was.visibility, was.move_seconds, shuffled=was.seat_lot is not None),
         rated=was.rated,
         bank_seconds=was.bank_seconds,
         labelled_by=was.labelled_by if old.label else None,
         rematch_of=old.id,
+        offered_by=(*offered_by, caller.id),
     )
     if was.invite:
         there = [*was.readers, was.organiser, *(s.player for s in old.seats if not s.house_bot)]
@@ -72,15 +80,27 @@ def rematch_of(old: Game, caller: Caller, now: Millis) -> Change:
     held = tuple(
         Seat(seat.player, held=True, invited=seat.held)
         for seat in old.seats
-        if not (seat.declined or old.people[seat.player].gone)
+        if not (seat.declined or seat.player in declined or old.people[seat.player].gone)
     )
     change = _created(setup, old.seat_count, caller, old.label)
     people = {id: old.people[id] for id in setup.people | {seat.player for seat in held}}
-    change = change._replace(game=change.game._replace(seats=held, people=people))
+    change = change._replace(
+        game=change.game._replace(seats=held, people=people, declined_rematch=declined)
+    )
     for place, seat in enumerate(held):
         if seat.house_bot or seat.player == caller.id:
             change = change.then(seating.sit(change.game, now, people[seat.player], place))
     return change
+
+
+def _check_may_offer(
+    old: Game, player: str, offered_by: Sequence[str], declined: Sequence[str]
+) -> None:
+    others = {seat.player for seat in old.seats if not seat.house_bot} - {player}
+    if others and others.issubset(declined):
+        raise Refusal("rematch_declined", "the others have declined; they can still ask you")
+    if others and offered_by.count(player) >= _OFFERS_BY_ONE_PLAYER:
+        raise Refusal("rematch_declined", "you have withdrawn two offers; the others can still ask")
 
 
 def placeholder(game_id: str, setup: Setup | None, now: Millis) -> Game:
@@ -116,6 +136,7 @@ def _setup_for(request: NewGame, caller: Caller, now: Millis) -> Setup:
         rated=request.rated,
         bank_seconds=request.bank_seconds or None,
         organiser=None if request.host_plays else caller.id,
+        organiser_chats=not request.host_plays,
         labelled_by=caller.id if request.label else None,
     )
 

@@ -40,6 +40,8 @@ def due_at(game: Game, idle_limits: IdleLimits, outages: Sequence[Outage] = ()) 
         return game.changed_at + idle_limits.with_bot(bot)
     if game.countdown:
         return game.countdown.deadline
+    if game.fill_at:
+        return game.fill_at
     idle = idle_limits.waiting if game.status == "waiting" else idle_limits.abandoned
     return game.changed_at + idle + time_lost(game.changed_at, outages)
 
@@ -55,6 +57,8 @@ def on_due(
         return None
     if game.countdown:
         return _time_out(game, now)
+    if game.fill_at:
+        return seating.fill(game, now, "clock")
     return play.abort(game, now, "expired" if game.status == "waiting" else "abandoned", "clock")
 
 

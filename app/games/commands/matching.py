@@ -28,6 +28,8 @@ def check_suits(game: Game, kind: Kind, opponents: Opponents) -> None:
     theirs = open_to(game)
     if kind not in _WANTED[theirs]:
         raise Refusal("wrong_kind", f"this table is for {theirs}; join another, or ask for a match")
+    if game.fill_at and opponents == "humans" and len(game.seats) + 1 < game.seat_count:
+        raise Refusal("wrong_kind", "house bots are about to fill this table")
     there = {game.people[seat.player].player.kind for seat in game.seats}
     can_fill = len(game.seats) + 1 == game.seat_count or {*_WANTED[theirs]} & {*_WANTED[opponents]}
     if not (there.issubset(_WANTED[opponents]) and can_fill):
@@ -46,5 +48,5 @@ def best_first(tables: Sequence[Game], player: str, ratings: Mapping[str, int]) 
 
 
 def wait_after(no_shows: int) -> Millis:
-    """Before the next rated match. One no-show may be bad luck."""
+    """Before the next rated seat. One no-show may be bad luck."""
     return 0 if no_shows < 2 else min(_FIRST_WAIT << (no_shows - 2), NO_SHOWS_COUNT_FOR)

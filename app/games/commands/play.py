@@ -10,7 +10,7 @@ from app.games.game import Change, Countdown, Game, Seat, changed
 from app.runtime.clock import Millis, millis
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.problems import Refusal
-from boardroom.wire.table_events import AbortReason, Chat, GameAborted, SeatsShuffled
+from boardroom.wire.table_events import AbortReason, Chat, GameAborted, OrganiserChat, SeatsShuffled
 from engine.events import TurnStarted
 
 
@@ -24,7 +24,8 @@ def start(game: Game, now: Millis) -> Change:
     game = game._replace(seats=tuple(Seat(player, unmoved=setup.rated) for player in players))
     state, events = engine.new_game(setup.rules, len(players), setup.deck, first_seat(game))
     told = [*shuffled, *events]
-    return _awaiting(game, now, state, told, "player", seat_count=len(players), removed=())
+    game = game._replace(seat_count=len(players), removed=(), fill_at=None, declined_rematch=())
+    return _awaiting(game, now, state, told, "player")
 
 
 def first_seat(game: Game) -> int:
@@ -137,10 +138,14 @@ def resign(game: Game, now: Millis, seat: int, by: By) -> Change | None:
 def abort(game: Game, now: Millis, reason: AbortReason, by: By, seat: int | None = None) -> Change:
     if not game.is_open:
         raise Refusal("game_not_playing", f"this game is already {game.status}")
-    return changed(game, now, [GameAborted(reason, seat)], by, status="aborted", countdown=None)
+    return changed(
+        game, now, [GameAborted(reason, seat)], by, status="aborted", countdown=None, fill_at=None
+    )
 
 
 def say(game: Game, now: Millis, player: str, text: str, invite: str | None = None) -> Change:
+    if game.seat_of(player) is None and game.takes_part_in_chat(player):
+        return changed(game, now, [OrganiserChat(player, text)], "player")
     return changed(game, now, [Chat(game.own_seat(player, invite), player, text)], "player")
 
 

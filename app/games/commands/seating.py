@@ -1,6 +1,6 @@
 """Taking a seat and giving it up. Each decision is pure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from app.games.commands import matching, play
 from app.games.game import STAND_IN, Change, Game, Seat, changed
@@ -15,11 +15,15 @@ from boardroom.wire.table_events import (
     FillAsked,
     HostChanged,
     InvitationDeclined,
+    PlayerInvited,
     PlayerJoined,
     PlayerLeft,
     TableEvent,
 )
 from engine.internal import MIN_PLAYERS
+
+FILL_AFTER: Millis = 30_000
+"""From the first request for house bots until they come, unless everyone asks sooner."""
 
 
 def join(
@@ -67,7 +71,10 @@ def sit(
 ) -> Change:
     """Seat someone in a given place, or in the next. A full table starts."""
     player, place = person.player.id, len(game.seats) if place is None else place
-    seats, people = game.seats_with(place, seat or Seat(player)), {**game.people, player: person}
+    seats, people = (
+        game.seats_with(place, (seat or Seat(player))._replace(sat_at=now)),
+        {**game.people, player: person},
+    )
     change = changed(game, now, [PlayerJoined(place, player)], "player", seats=seats, people=people)
     if sum(not seat.held for seat in seats) == game.seat_count:
         return change.then(play.start(change.game, now))
@@ -114,7 +121,42 @@ def vacate(
     reason: DeclineReason | None = None,
 ) -> Change:
     """Take a player from a waiting table. A seat that they were invited to stays closed."""
-    seat = game.seats[place]
+    return _filled_if_agreed(_take_off(game, now, place, by, removed=removed, reason=reason), now)
+
+
+def without_the_absent(game: Game, now: Millis, absent: Collection[str]) -> Change:
+    """For a game that would otherwise start around players who have gone.
+
+    A public table frees their seats. Where others cannot simply take their place, each seat is held
+    instead, as if they had been invited by no one in particular.
+    """
+    change = Change(game, (), "clock")
+    for player in sorted(absent, key=lambda player: player == game.host):
+        game = change.game
+        if game.status != "waiting" or (place := game.seat_of(player)) is None:
+            continue
+        if game.setup.invite or game.seats[place].invited:
+            seats = game.seats_with(place, Seat(player, held=True, invited=True))
+            change = change.then(
+                changed(game, now, [PlayerInvited(place, player)], "clock", seats=seats)
+            )
+        else:
+            change = change.then(_take_off(game, now, place, "clock", removed=False))
+    return change
+
+
+def _take_off(
+    game: Game,
+    now: Millis,
+    place: int,
+    by: By,
+    *,
+    removed: bool,
+    reason: DeclineReason | None = None,
+) -> Change:
+    seat, offered_by = game.seats[place], game.setup.offered_by
+    if offered_by and offered_by[-1] != seat.player and by == "player" and not removed:
+        game = game._replace(declined_rematch=tuple({*game.declined_rematch, seat.player}))
     if seat.invited:
         closed = Seat(seat.player, held=True, invited=True, declined=True, decline_reason=reason)
         left: TableEvent = InvitationDeclined(place, seat.player, removed, reason)
@@ -127,7 +169,7 @@ def vacate(
         if heir is None:
             return change.then(play.abort(game._replace(host=None), now, "empty", by))
         change = change.then(changed(game, now, [HostChanged(heir)], by, host=heir))
-    return _filled_if_agreed(change, now)
+    return change
 
 
 def free(
@@ -168,13 +210,28 @@ def ask_to_fill(game: Game, now: Millis, player: str, invite: str | None = None)
     if game.status != "waiting" or game.seats[place].fill_asked:
         return None
     seats = game.seats_with(place, game.seats[place]._replace(fill_asked=True))
+    asked, fill_at = FillAsked(place, player), game.fill_at or now + FILL_AFTER
     return _filled_if_agreed(
-        changed(game, now, [FillAsked(place, player)], "player", seats=seats), now
+        changed(game, now, [asked], "player", seats=seats, fill_at=fill_at), now
     )
 
 
-def _filled_if_agreed(change: Change, now: Millis) -> Change:
-    if change.game.setup.matchmade and all(seat.fill_asked for seat in change.game.seats):
-        while change.game.status == "waiting":
-            change = change.then(sit(change.game, now, house_bot(HOUSE + STAND_IN)))
+def fill(game: Game, now: Millis, by: By) -> Change:
+    """Give the free seats to house bots. Whoever wanted only people, and has not changed their
+    mind, loses their seat rather than be made to play them."""
+    change = Change(game, (), by)
+    for seat in game.seats:
+        if seat.opponents == "humans" and not seat.fill_asked:
+            place = change.game.own_seat(seat.player)
+            change = change.then(_take_off(change.game, now, place, by, removed=False))
+    while change.game.status == "waiting":
+        change = change.then(sit(change.game, now, house_bot(HOUSE + STAND_IN)))
     return change
+
+
+def _filled_if_agreed(change: Change, now: Millis) -> Change:
+    """The countdown ends at once if all have asked, and is called off if all who had are gone."""
+    game, asked = change.game, [seat.fill_asked for seat in change.game.seats]
+    if not any(asked):
+        return change._replace(game=game._replace(fill_at=None))
+    return change.then(fill(game, now, change.by)) if all(asked) else change

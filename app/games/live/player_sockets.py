@@ -10,6 +10,7 @@ from app.games.live.subscriptions import Subscriptions
 from app.games.store.queries import GameStore
 from app.players.tokens import Caller, Tokens
 from app.runtime.tasks import Tasks
+from boardroom.wire.problems import Refusal
 
 T = TypeVar("T")
 
@@ -24,8 +25,8 @@ class PlayerSocket:
 
     caller: Caller
     subscriptions: Subscriptions
-    expel: Callable[[], None]
-    """Closes the socket, because its token has ended."""
+    expel: Callable[[Refusal], None]
+    """Closes the socket, and says why its token no longer works."""
     seated_meanwhile: list[str] | None = field(default_factory=list)
     """Games joined before the socket has been greeted; None afterwards."""
 
@@ -70,7 +71,10 @@ class PlayerSockets:
         ended = {caller.token_hash for caller in await self._tokens.find_ended(callers)}
         for socket in self._sockets_of(players) if ended else ():
             if socket.caller.token_hash in ended:
-                socket.expel()
+                try:
+                    await self._tokens.read(socket.caller.token_hash)
+                except Refusal as refusal:
+                    socket.expel(refusal)
 
     async def _recheck_seats(self, players: list[str]) -> None:
         games: dict[str, set[str]] = {}

@@ -54,24 +54,24 @@ class EventsJson:
 
     def __init__(self, changes: Sequence[Stamped]) -> None:
         self._public: list[bytes] = []
-        self._secrets: list[tuple[int, bytes, AnyEvent]] = []
+        self._secrets: list[tuple[int, bytes, AnyEvent, Stamped]] = []
         for change in changes:
             at, number, by = to_json(as_datetime(change.at)), change.move_number, change.by.encode()
             for seq, event in enumerate(change.events, change.after + 1):
                 stamp = b'{"seq":%d,"at":%b,"move_number":%d,"by":"%b",' % (seq, at, number, by)
                 seen = event
-                if secret_filter.keeps_a_secret(event, None):
+                if secret_filter.keeps_a_secret(event, change, None, None):
                     seen = secret_filter.without_its_secret(event)
-                    self._secrets.append((len(self._public), stamp, event))
+                    self._secrets.append((len(self._public), stamp, event, change))
                 self._public.append(stamp + to_json(seen)[1:])
         self.public, self.has_secrets = b",".join(self._public), bool(self._secrets)
 
-    def of(self, seat: int | None) -> bytes:
-        if seat is None:
+    def of(self, seat: int | None, chat_reader: str | None) -> bytes:
+        if seat is None and chat_reader is None:
             return self.public
         told = self._public.copy()
-        for place, stamp, event in self._secrets:
-            if not secret_filter.keeps_a_secret(event, seat):
+        for place, stamp, event, change in self._secrets:
+            if not secret_filter.keeps_a_secret(event, change, seat, chat_reader):
                 told[place] = stamp + to_json(event)[1:]
         return b",".join(told)
 

@@ -8,10 +8,10 @@ is for `Game.visible_to` to say.
 from dataclasses import replace
 
 import engine
-from app.games.game import Game, to_watch
+from app.games.game import Game, Stamped, to_watch
 from boardroom.wire.events import AnyEvent
 from boardroom.wire.problems import Refusal
-from boardroom.wire.table_events import Chat, TableEvent
+from boardroom.wire.table_events import CHATS, TableEvent
 from engine.internal import ViewJson, is_kept_from, moves_for, past_view
 
 
@@ -45,15 +45,22 @@ def watch_invite_for(game: Game, seat: int | None, *, organiser: bool = False) -
     return invite and to_watch(invite)
 
 
-def keeps_a_secret(event: AnyEvent, seat: int | None) -> bool:
+def chat_reader(latest: Game, player: str | None) -> str | None:
+    """The viewer's id, if they may read this game's chat."""
+    return player if latest.takes_part_in_chat(player) else None
+
+
+def keeps_a_secret(event: AnyEvent, change: Stamped, seat: int | None, reader: str | None) -> bool:
     """Whether this viewer must be given the event `without_its_secret`."""
-    return seat is None if type(event) is Chat else is_kept_from(event, seat)
+    if isinstance(event, CHATS):
+        return reader is None or reader in change.blockers
+    return is_kept_from(event, seat)
 
 
 def without_its_secret(event: AnyEvent) -> AnyEvent:
     if not isinstance(event, TableEvent):
         return engine.event_view(event, None)
-    return replace(event, text=None) if type(event) is Chat else event
+    return replace(event, text=None) if isinstance(event, CHATS) else event
 
 
 def check_has_no_secrets(game: Game) -> None:

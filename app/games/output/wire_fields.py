@@ -89,6 +89,8 @@ def table_fields(game: Game) -> dict[str, Any]:
         "fill_asked": tuple(number for number, seat in enumerate(game.seats) if seat.fill_asked),
         "min_seats": min_seats(game),
         "removed": game.removed,
+        "fill_at": as_datetime(game.fill_at) if game.fill_at else None,
+        "organiser_chats": setup.organiser_chats,
     }
 
 

@@ -40,7 +40,7 @@ IdempotencyKey = Annotated[
     "/games",
     "createGame",
     replace(GAME, status=201, headers=("Location",)),
-    problems=[*INVITING, "too_many_games", "idempotency_key_reused"],
+    problems=[*INVITING, "too_many_games", "must_wait", "muted", "idempotency_key_reused"],
     example={"seats": 3, "ruleset": "classic", "bots": ["steady", "random"]},
 )
 async def create_a_game(

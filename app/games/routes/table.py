@@ -11,7 +11,7 @@ from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player
 from app.players.examples import BOT
 from boardroom.wire.game_requests import JoinRequest, LeaveRequest, NewBot, NewChat, NewInvitation
-from boardroom.wire.table_events import Chat
+from boardroom.wire.table_events import AnyChat
 
 routes = Routes("table", "Seats, chat and rematches.", "/v1/games/{game_id}")
 
@@ -114,7 +114,10 @@ async def invite_a_player(
 async def ask_for_house_bots(
     game_id: str, games: Games, caller: Player, invite: Invite = None
 ) -> Response:
-    """At an unrated matchmade table, house bots take the free seats once everyone has asked."""
+    """At an unrated matchmade table, have house bots take the free seats.
+
+    They come 30 seconds after the first request, at the Game's `fill_at`, or once all have asked.
+    """
     return answer((await games.fill(caller, game_id, invite)).game_json(caller.id))
 
 
@@ -138,24 +141,28 @@ async def remove_a_player(
 @routes.post(
     "/chat",
     "chat",
-    Answer(Chat, examples.chat, status=201),
-    problems=_SEATED,
+    Answer(AnyChat, examples.chat, status=201),
+    problems=[*_SEATED, "muted"],
     example={"text": "Good luck!"},
 )
 async def chat(
     game_id: str, games: Games, caller: Player, line: Body[NewChat], invite: Invite = None
 ) -> Response:
-    """Say something to the game's players, before, during or after it."""
+    """As a player or the organiser, say something to the table, before, during or after a game."""
     update = await games.chat(caller, game_id, line.text, invite)
     return answer(update.only_event(caller.id), 201)
 
 
 @routes.post(
-    "/rematch", "rematch", GAME, problems=[*_SEATED, *_JOINING, *INVITING, "game_not_finished"]
+    "/rematch",
+    "rematch",
+    GAME,
+    problems=[*_SEATED, *_JOINING, *INVITING, "game_not_finished", "rematch_declined"],
 )
 async def rematch(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """Take your seat in this game's rematch. The first to ask creates it, and is its host.
 
-    It has the same settings, seats and house bots, and a new deck.
+    It has the same settings, seats and house bots, and a new deck. Whoever has declined it is not
+    asked again, and one player may withdraw and renew an offer only once.
     """
     return answer((await games.rematch(caller, game_id, invite)).game_json(caller.id))

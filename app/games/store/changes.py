@@ -21,7 +21,8 @@ from app.runtime.damage import reading
 NO_EVENTS = "[]"
 """Marks the change that archiving leaves. Every other has events."""
 
-_CHAT_EVENT = '"type":"chat"'
+_CHAT_EVENT = 'chat"'
+"""The end of the `type` of either kind of chat."""
 
 _FEW = 16
 """Changes of one game that a shared query reads."""

@@ -21,7 +21,7 @@ from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
 from app.runtime.damage import reading
 from boardroom.wire.events import AnyEvent, By
-from boardroom.wire.table_events import Chat
+from boardroom.wire.table_events import CHATS
 from engine.internal import dump_options, dump_snapshot, load_snapshot
 
 FORMAT = 2
@@ -33,6 +33,8 @@ _EVENTS = TypeAdapter(
 _tile = cache(engine.Tile)
 _SETUP_FIELDS = tuple(field.name for field in fields(Setup))
 _SETUP_DEFAULTS = {f.name: f.default for f in fields(Setup) if f.default is not MISSING}
+_RARE_FIELDS = ("fill_at", "declined_rematch")
+"""Of a `Game`. Each is stored by name, and only if it is set."""
 _PLAIN_SEAT = Seat("")[3:]
 
 
@@ -48,8 +50,7 @@ def load_setup(game_id: str, text: str) -> Setup:
     with reading("game", game_id):
         values = from_json(text)
         _check_format(values.pop("format"))
-        lists = {name: tuple(value) for name, value in values.items() if type(value) is list}
-        known: dict[str, Any] = values | lists
+        known = _with_tuples(values)
         ruleset, options = values["rules"]["ruleset"], values["rules"]["options"]
         known["rules"] = engine.RULESETS[ruleset].with_options(**options)
         known["deck"] = tuple(map(_tile, values["deck"].split()))
@@ -58,12 +59,14 @@ def load_setup(game_id: str, text: str) -> Setup:
 
 def change_row(change: Change) -> ChangeRow:
     game = change.game
-    events = [replace(e, text=None) if type(e) is Chat else e for e in change.events]
+    events = [replace(e, text=None) if isinstance(e, CHATS) else e for e in change.events]
     countdown = game.countdown and [game.countdown.since, game.countdown.deadline]
+    table = [game.status, game.seat_count, game.host, game.removed, countdown, game.rematch]
+    rare = {name: value for name in _RARE_FIELDS if (value := getattr(game, name))}
     snapshot = [
         FORMAT,
         [seat[:3] if seat[3:] == _PLAIN_SEAT else _with_more(seat) for seat in game.seats],
-        [game.status, game.seat_count, game.host, game.removed, countdown, game.rematch],
+        [*table, rare] if rare else table,
         game.state and dump_snapshot(game.state),
     ]
     return ChangeRow(
@@ -101,7 +104,7 @@ class Snapshot:
 
     def game(self, setup: Setup, people: Mapping[str, Person], label: str | None = None) -> Game:
         with reading("game", self._game_id):
-            status, seat_count, host, removed, countdown, rematch = self._table
+            status, seat_count, host, removed, countdown, rematch, *rare = self._table
             return Game(
                 id=self._game_id,
                 setup=setup,
@@ -117,6 +120,7 @@ class Snapshot:
                 countdown=countdown and Countdown(*countdown),
                 rematch=rematch,
                 label=label,
+                **_with_tuples(*rare) if rare else {},
             )
 
 
@@ -124,7 +128,7 @@ def load_events(row: StoredChange) -> Stamped:
     with reading("game", row.game_id):
         events = _EVENTS.validate_json(row.events)
     if row.text is not None:
-        events = tuple(replace(e, text=row.text) if type(e) is Chat else e for e in events)
+        events = tuple(replace(e, text=row.text) if isinstance(e, CHATS) else e for e in events)
     number = (row.moves_played or 0) - bool(row.move)
     return Stamped(row.seq, row.at, number, cast(By, row.decided_by), events)
 
@@ -133,6 +137,10 @@ def load_move(row: StoredChange) -> engine.Move:
     assert row.move
     with reading("game", row.game_id):
         return engine.load_move(from_json(row.move))
+
+
+def _with_tuples(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(value) if type(value) is list else value for name, value in values.items()}
 
 
 def _text(value: Any) -> str:

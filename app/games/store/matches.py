@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from app.db.database import Database, Row
 from app.db.schema.games import games, match_requests
 from app.db.schema.players import players
+from app.games.store.arrivals import blocks_between
 from app.games.store.rows import Receipt
 from app.players.ratings import NEW_RATING
 from app.runtime.clock import Millis, now
@@ -30,6 +31,13 @@ class MatchStore:
         rating = sa.func.coalesce(players.c.rating, NEW_RATING)
         query = sa.select(players.c.id, rating).where(self._database.among(players.c.id, ids))
         return {row[0]: row[1] for row in await self._database.rows(query)}
+
+    async def shunned(self, player: str, others: Collection[str]) -> set[str]:
+        """Those of the others who have blocked this player, or whom this player has blocked."""
+        return {
+            row[0]
+            for row in await self._database.rows(blocks_between(self._database, player, others))
+        }
 
     async def receipt(self, key: str) -> Row | None:
         return await self._database.row(

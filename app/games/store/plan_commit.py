@@ -1,7 +1,5 @@
 """Turning a decided change into what the store must write."""
 
-from functools import partial
-
 from app.db.notices import Notice
 from app.games.commands.deadlines import IdleLimits, due_at
 from app.games.commands.play import starts_a_turn
@@ -25,8 +23,8 @@ from app.games.store.rows import (
     ResultEffects,
 )
 from app.jobs.store import Job, Notification
-from app.players.ratings import FULL_GAME_MOVES, rate, rate_forfeit
-from boardroom.wire.table_events import Chat, GameAborted
+from app.players.ratings import FULL_GAME_MOVES
+from boardroom.wire.table_events import CHATS, GameAborted
 
 _TOPICS = {"playing": "game.started", "finished": "game.finished", "aborted": "game.aborted"}
 
@@ -58,7 +56,7 @@ def _is_plain(before: Game, change: Change) -> bool:
     return (
         before.status == game.status != "waiting"
         and before.resigned == game.resigned
-        and type(change.events[0]) is not Chat
+        and not change.is_chat
     )
 
 
@@ -69,7 +67,7 @@ def _effects(
     members, held, was_held = _members(game), _held(game), _held(before)
     joiner = next(iter(members.keys() - _members(before).keys()), None)
     invited = sorted(held.keys() - was_held.keys())
-    chat = (first.player, first.text) if type(first) is Chat and first.text else None
+    chat = (first.player, first.text) if isinstance(first, CHATS) and first.text else None
     was = before.status if before else "waiting"
 
     notices: list[Notice] = [(GAME_CHANGED, game.id, str(game.seq))]
@@ -80,6 +78,8 @@ def _effects(
         notices.append((LOBBY_CHANGED,))
     ends = was != game.status and not game.is_open
     may_hold_seats = held or was_held or (ends and was == "waiting")
+    sender = None if change.by == "clock" else game.host  # See `seating.without_the_absent`.
+    has_new_label = game.label and before is None and setup.rematch_of is None
     return Effects(
         status=game.status,
         members=members,
@@ -89,16 +89,24 @@ def _effects(
         label=(setup.labelled_by, game.label)
         if setup.labelled_by and game.label and not before
         else None,
-        arrival=Arrival(joiner, game.host, setup.rated and setup.matchmade) if joiner else None,
+        arrival=_arrival(game, joiner) if joiner else None,
         receipt=extras.receipt,
-        invitations=Invitations(game.host, held, invited) if may_hold_seats else None,
+        invitations=Invitations(sender, held, invited) if may_hold_seats else None,
         chat=chat,
         result=_result_effects(game) if ends else None,
         no_show=_no_show(change),
+        departed=sorted({*_members(before), *was_held} - {*members, *held}),
+        speaker=chat[0] if chat else setup.labelled_by if has_new_label else None,
         act=extras.act,
         jobs=[Job(ARCHIVE, game.id, game.changed_at + idle_limits.over)] if ends else (),
         notifications=_notifications(game, was, invited),
     )
+
+
+def _arrival(game: Game, player: str) -> Arrival:
+    others = [seat.player for seat in game.seats if seat.player != player and not seat.house_bot]
+    is_rated = game.setup.rated and game.seat_of(player) is not None
+    return Arrival(player, game.host, is_rated, others if game.setup.matchmade else ())
 
 
 def _members(game: Game | None) -> dict[str, Member]:
@@ -157,7 +165,6 @@ def _result_effects(game: Game) -> ResultEffects | None:
         for standing in result.standings
         if not game.seats[standing.seat].house_bot
     }
-    won = {player: rank == 1 for player, rank in ranks.items()}
+    resigned = {game.seats[seat].player for seat in game.resigned}
     forfeit = result.reason == "resignation" and game.state.move_number < FULL_GAME_MOVES
-    rated = partial(rate_forfeit if forfeit else rate, ranks) if game.setup.rated else None
-    return ResultEffects(won, rated, forfeit)
+    return ResultEffects(ranks, resigned, game.setup.rated, forfeit)

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from app.db.database import Database, Row
 from app.db.schema.games import LABEL, OPEN, changes, chat, games, invitations, seats
-from app.db.schema.players import players
+from app.db.schema.players import blocks, players
 
 _game = sa.bindparam("game", type_=sa.Text)
 _LABEL = sa.select(chat.c.text).where(chat.c.game_id == games.c.id, chat.c.seq == LABEL)
@@ -106,6 +106,12 @@ class GameStore:
             theirs, seats.c.status.in_(OPEN)
         )
         return await self._database.rows(query)
+
+    async def blocks(self, by: Collection[str], of: Collection[str]) -> set[tuple[str, str]]:
+        """Each block of one of these players by one of those: the blocker, and then the blocked."""
+        among, pair = self._database.among, (blocks.c.player_id, blocks.c.blocked_id)
+        query = sa.select(*pair).where(among(pair[0], by), among(pair[1], of))
+        return {(blocker, blocked) for blocker, blocked in await self._database.rows(query)}
 
     async def invitations(self, invited: Collection[str]) -> dict[str, dict[str, int]]:
         """By player and then by game, the `seq` at which each seat was held for them."""

@@ -1,13 +1,12 @@
 """What is written for one change to one game."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from app.db.notices import Notice
 from app.jobs.store import Job, Notification
-from app.players.ratings import Ratings
 from app.players.store.acts import Act
 
 # The kinds of notice about games.
@@ -24,6 +23,8 @@ TURN_STARTED = "turn.started"
 
 ARCHIVE = "archive"
 """The kind of job that compacts a game. Its key is the game's id."""
+FREE_RATED_SEATS = "free_rated_seats"
+"""The kind of job that takes a player from waiting rated tables. Its key is their id."""
 
 
 class ChangeRow(NamedTuple):
@@ -95,7 +96,9 @@ class Arrival:
     player: str
     host: str | None
     """Whose blocks keep them out."""
-    rated_match: bool
+    is_rated: bool
+    matched_with: Sequence[str]
+    """Those at a matchmade table. A block in either direction keeps the player out."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,9 +115,10 @@ class Invitations:
 class ResultEffects:
     """What a game's end does to its players' figures."""
 
-    won: Mapping[str, bool]
-    rate: Callable[[Ratings], Ratings] | None
-    """New ratings from the current ones, which are read under lock."""
+    ranks: Mapping[str, int]
+    """By player. House bots are left out."""
+    resigned: Set[str]
+    is_rated: bool
     is_early_forfeit: bool
     """Then the winner's rating stays, and it is not among their rated wins."""
 
@@ -137,6 +141,10 @@ class Effects:
     """The author and the text."""
     result: ResultEffects | None = None
     no_show: str | None = None
+    departed: Sequence[str] = ()
+    """Those who no longer have a seat here, nor one held for them."""
+    speaker: str | None = None
+    """Who has written the chat or a new label, and so must not be muted."""
     act: Act | None = None
     jobs: Sequence[Job] = ()
     notifications: Sequence[Notification] = ()

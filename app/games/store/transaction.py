@@ -9,13 +9,14 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
-from app.db.schema.games import LABEL, changes, chat, games, seats
+from app.db.schema.games import LABEL, changes, chat, former_seats, games, seats
 from app.db.schema.players import players
 from app.games.store import arrivals, matches
 from app.games.store.invitations import write_invitations
 from app.games.store.ratings import write_result
 from app.games.store.rows import Commit, Effects
 from app.jobs.store import add_jobs, publish
+from app.players.sanctions import check_not_muted
 from app.players.store.acts import log_act
 from boardroom.wire.problems import Refusal
 
@@ -47,6 +48,8 @@ async def commit_with_effects(
     active = {id for id, row in locked.items() if row.standing == "active"}
     if actor and actor not in active:
         raise Refusal("unauthenticated", "this player has been deleted or banned")
+    if effects.speaker:
+        check_not_muted(locked[effects.speaker])
     if not await _write_game(database, connection, commit, effects):
         return False
     if effects.receipt:
@@ -54,7 +57,9 @@ async def commit_with_effects(
             database, connection, effects.receipt, change.game_id, change.at
         )
     if effects.arrival:
-        await arrivals.check_arrival(connection, effects.arrival, effects.quotas, change.at)
+        await arrivals.check_arrival(
+            database, connection, effects.arrival, effects.quotas, change.at
+        )
     if effects.invitations:
         await write_invitations(
             database, connection, change, effects.invitations, effects.quotas, active
@@ -68,9 +73,13 @@ async def commit_with_effects(
     else:
         await _write_seats(connection, change.game_id, effects)
     if effects.result:
-        await write_result(connection, change, effects.result, locked)
+        await write_result(database, connection, change, effects.result, locked)
     if effects.no_show and effects.no_show in active:
-        await arrivals.write_no_show(connection, effects.no_show, change)
+        await arrivals.write_no_show(database, connection, effects.no_show, change)
+    if effects.departed:
+        place = {"game_id": change.game_id, "seq": change.seq}
+        rows = [{"player_id": player, **place} for player in effects.departed]
+        await connection.execute(database.upsert(former_seats), rows)
     await log_act(connection, effects.act)
     await add_jobs(database, connection, effects.jobs)
     await publish(connection, *effects.notifications, *commit.turn_started())
@@ -92,7 +101,7 @@ def _concerned(effects: Effects) -> set[str]:
     return {
         *filter(None, (_actor(effects), author, effects.no_show)),
         *(effects.invitations.new if effects.invitations else ()),
-        *(effects.result.won if effects.result else ()),
+        *(effects.result.ranks if effects.result else ()),
     }
 
 

@@ -24,7 +24,7 @@ routes = Routes("safety", "Reporting a player, and getting your own data.", "/v1
 async def report_a_player(
     reports: Service[Reports], caller: Player, report: Body[wire.NewReport]
 ) -> Response:
-    """Tell the moderators. The player's name and last lines are kept with it, for 90 days."""
+    """Tell the moderators. The player's name and lines are kept with it, for 90 days."""
     return answer(await reports.make(caller, report), 201)
 
 

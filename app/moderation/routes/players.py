@@ -74,19 +74,51 @@ async def rename_a_player(
     return answer(await players.rename(admin, player_id, new.name))
 
 
-@routes.post(_ONE + "/ban", "banPlayer", _PLAYER, problems=_MISSING, example={"erase": True})
+@routes.post(_ONE + "/ban", "banPlayer", _PLAYER, problems=_MISSING, example=examples.BAN)
 async def ban_a_player(
     player_id: str, players: Service[PlayerModeration], admin: Staff, ban: OptionalBody[wire.Ban]
 ) -> Response:
-    """End their tokens, resign their games and refuse their log-ins. Ask again to erase later."""
-    return answer(await players.ban(admin, player_id, erase=ban.erase))
+    """Resign their games, and refuse their tokens and log-ins. Ask again to erase later."""
+    return answer(await players.ban(admin, player_id, ban))
+
+
+@routes.post(_ONE + "/mute", "mutePlayer", _PLAYER, problems=_MISSING, example=examples.BAN)
+async def mute_a_player(
+    player_id: str, players: Service[PlayerModeration], admin: Staff, mute: OptionalBody[wire.Mute]
+) -> Response:
+    """Stop their chat, labels and changes of name. They play on."""
+    return answer(await players.mute(admin, player_id, mute))
+
+
+@routes.post(_ONE + "/unmute", "unmutePlayer", _PLAYER, problems=_MISSING)
+async def unmute_a_player(
+    player_id: str, players: Service[PlayerModeration], admin: Staff
+) -> Response:
+    """Lift a mute, if there is one."""
+    return answer(await players.unmute(admin, player_id))
+
+
+@routes.post(
+    _ONE + "/refund",
+    "refundOpponents",
+    Answer(wire.Refund, lambda: wire.Refund(games=7, points=212, taken=340)),
+    problems=[*_MISSING, "not_banned"],
+)
+async def refund_a_cheats_opponents(
+    player_id: str, players: Service[PlayerModeration], admin: Staff
+) -> Response:
+    """Give back, once, all the rating that others lost in games with this banned player.
+
+    The player's own rating goes down to that of a new account, if it is higher.
+    """
+    return answer(await players.refund(admin, player_id))
 
 
 @routes.post(_ONE + "/unban", "unbanPlayer", _PLAYER, problems=_MISSING)
 async def unban_a_player(
     player_id: str, players: Service[PlayerModeration], admin: Staff
 ) -> Response:
-    """Let an account sign in again. What was erased or resigned stays so.
+    """Let a player's tokens and log-ins work again. What was erased or resigned stays so.
 
     For a player who was deleted while banned, this frees their username or subject.
     """

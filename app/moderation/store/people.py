@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from app.db.database import Database, Row
-from app.db.schema.games import chat, invitations, seats
+from app.db.database import Database, Row, any_row
+from app.db.schema.games import chat, former_seats, invitations, seats
 from app.db.schema.players import kept_bans, players, rating_changes
+from boardroom.wire.games import MAX_COUNT
 from boardroom.wire.text import skeleton
 
 _LINES = sa.select(chat, players.c.name).outerjoin(players, players.c.id == chat.c.player_id)
@@ -59,17 +60,20 @@ class PeopleStore:
         query = _LINES.where(chat.c.player_id == player_id, after < _PLACE)
         return await self._database.rows(query.order_by(*_PLACE.clauses).limit(most), "jobs")
 
-    async def last_lines(
-        self, player_id: str, reader: str, game_id: str | None, most: int
+    async def was_at(self, player_id: str, game_id: str) -> bool:
+        tables = _tables_of(player_id)
+        return bool(await self._database.row(sa.select(tables).where(tables.c.game_id == game_id)))
+
+    async def lines_shown(
+        self, author: str, reader: str, first_from: str | None, most: int
     ) -> Sequence[Row]:
-        """A player's, oldest first: in one game, or in any where `reader` sits or is invited."""
-        readers = sa.union(
-            *(sa.select(t.c.game_id).where(t.c.player_id == reader) for t in (seats, invitations))
-        )
-        where = chat.c.game_id == game_id if game_id else chat.c.game_id.in_(readers)
-        query = _LINES.where(chat.c.player_id == player_id, where)
-        newest = query.order_by(chat.c.game_id.desc(), chat.c.seq.desc()).limit(most)
-        return (await self._database.rows(newest))[::-1]
+        """What an author wrote at tables while a reader was there or before, oldest first. If
+        there is too much, the latest is kept, and one game's before the others'."""
+        tables = _tables_of(reader)
+        shown = any_row(tables.c.game_id == chat.c.game_id, chat.c.seq <= tables.c.seq)
+        order = (chat.c.game_id != (first_from or ""), chat.c.game_id.desc(), chat.c.seq.desc())
+        query = _LINES.where(chat.c.player_id == author, shown).order_by(*order).limit(most)
+        return sorted(await self._database.rows(query), key=lambda row: (row.game_id, row.seq))
 
     async def rating_changes(self, player_id: str, after: int, most: int) -> Sequence[Row]:
         columns = rating_changes.c
@@ -77,3 +81,14 @@ class PeopleStore:
             columns.player_id == player_id, columns.number > after
         )
         return await self._database.rows(query.order_by(columns.number).limit(most), "jobs")
+
+
+def _tables_of(player_id: str) -> sa.Subquery:
+    """Each game in which a player has or had a place, with the last `seq` that they could read."""
+    to_the_end = sa.literal_column(str(MAX_COUNT), sa.Integer).label("seq")
+    present = (
+        sa.select(table.c.game_id, to_the_end).where(table.c.player_id == player_id)
+        for table in (seats, invitations)
+    )
+    past = sa.select(former_seats.c.game_id, former_seats.c.seq)
+    return sa.union_all(*present, past.where(former_seats.c.player_id == player_id)).subquery()

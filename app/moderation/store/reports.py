@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
+from app.db.schema.games import games
 from app.db.schema.moderation import reports
 from app.db.schema.players import players
 from app.jobs.store import Notification, publish
@@ -64,7 +65,13 @@ class ReportStore:
 
 
 def _kept() -> sa.Select[*tuple[Any, ...]]:
-    query = sa.select(reports, players.c.name.label("reporter_name"))
+    accused = players.alias("accused")
+    query = sa.select(
+        reports,
+        players.c.name.label("reporter_name"),
+        sa.select(accused.c.standing).where(accused.c.id == reports.c.player_id).label("standing"),
+        sa.select(games.c.status).where(games.c.id == reports.c.game).label("game_status"),
+    )
     return query.outerjoin(players, players.c.id == reports.c.reporter).where(
         reports.c.expires_at > now()
     )

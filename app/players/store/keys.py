@@ -10,6 +10,7 @@ from app.db.database import Database, Row
 from app.db.schema.players import service_keys as keys
 from app.db.schema.players import tokens
 from app.players.store.acts import Act, log_act
+from app.players.store.tokens import end_tokens
 from app.runtime.clock import Millis, now
 from boardroom.wire.problems import Refusal
 
@@ -68,13 +69,12 @@ class KeyStore:
         async def end_some(connection: AsyncConnection) -> int:
             if await connection.scalar(some.offset(_TOKENS_AT_A_TIME).limit(1)) is None:
                 return 0
-            delete = tokens.delete().where(tokens.c.hash.in_(some))
-            return (await connection.execute(delete)).rowcount
+            return await end_tokens(connection, tokens.c.hash.in_(some), "operator")
 
         async def end_all(connection: AsyncConnection) -> Revoked | None:
             if not (await connection.execute(keys.delete().where(_named(act.target)))).rowcount:
                 return None
-            last = (await connection.execute(tokens.delete().where(its))).rowcount
+            last = await end_tokens(connection, its, "operator")
             webhooks = await self._disable_webhooks(connection, act.target)
             await log_act(connection, act)
             await self._database.notify(connection, (KEY_REVOKED,))

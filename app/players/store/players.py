@@ -8,28 +8,39 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
-from app.db.schema.games import OPEN, chat, games, invitations, no_shows, seats
-from app.db.schema.players import blocks, kept_bans, players, rating_changes, tokens, visits
+from app.db.schema.games import OPEN, chat, former_seats, games, invitations, no_shows, seats
+from app.db.schema.players import (
+    blocks,
+    ended_tokens,
+    kept_bans,
+    players,
+    rating_changes,
+    resignation_wins,
+    tokens,
+    visits,
+)
 from app.db.schema.presence import presence
 from app.players.store.acts import Act, log_act
 from app.players.store.keys import hold_key
+from app.players.store.tokens import Cause, NewToken, add_token, end_tokens, make_room_for_a_token
 from app.runtime.clock import now
-
-MAX_TOKENS = 50
 
 PLAYER_CHANGED = "player"
 """The notice that a player's name, standing or tokens changed. Its part is their id."""
+NOT_BANNED = {"standing": "active", "ban_reason": None, "banned_until": None}
+NOT_MUTED = {"muted": False, "mute_reason": None, "muted_until": None}
 
 _PUBLIC = (players.c.id, players.c.name, players.c.kind, players.c.standing)
 _OWNER = (
     sa.select(*_PUBLIC, players.c.username, players.c.subject, players.c.moderator, tokens.c.scope)
+    .add_columns(players.c.ban_reason, players.c.banned_until)
     .join(tokens)
     .where(tokens.c.hash == sa.bindparam("hash"))
 )
 _WITH_KEPT_BAN = sa.select(players).join(kept_bans, kept_bans.c.player_id == players.c.id)
 _GONE_WITH_A_PLAYER = (
-    blocks.c.blocked_id,
-    *(table.c.player_id for table in (blocks, rating_changes, no_shows, presence)),
+    *(blocks.c.blocked_id, resignation_wins.c.player_id),
+    *(table.c.player_id for table in (blocks, former_seats, rating_changes, no_shows, presence)),
 )
 
 
@@ -41,10 +52,10 @@ class PlayerStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, player_id: str, name: str, kind: str, token_hash: str) -> None:
+    async def create(self, player_id: str, name: str, kind: str, token: NewToken) -> None:
         async def work(connection: AsyncConnection) -> None:
             await connection.execute(players.insert(), _new_player(player_id, name, kind))
-            await _add_token(connection, player_id, token_hash, "full")
+            await add_token(connection, player_id, token)
 
         await self._database.transact(work)
 
@@ -64,8 +75,10 @@ class PlayerStore:
                     return deleted
                 await connection.execute(self._database.insert_if_new(players), player)
             if row.standing == "active":
-                await _make_room_for_a_token(connection, row.id)
-                await _add_token(connection, row.id, token_hash, "play", act.actor)
+                await make_room_for_a_token(connection, row.id)
+                await add_token(
+                    connection, row.id, NewToken(token_hash, "play", key_name=act.actor)
+                )
             if row.id == act.target:
                 await log_act(connection, act)
             return row
@@ -81,13 +94,18 @@ class PlayerStore:
     async def by_token(self, token_hash: str) -> Row | None:
         return await self._database.row(_OWNER, hash=token_hash)
 
+    async def why_ended(self, token_hash: str) -> Cause | None:
+        query = sa.select(ended_tokens.c.cause).where(ended_tokens.c.hash == token_hash)
+        return row.cause if (row := await self._database.row(query)) else None
+
     async def people(self, ids: Collection[str]) -> Sequence[Row]:
         query = sa.select(*_PUBLIC).where(self._database.among(players.c.id, ids))
         return await self._database.rows(query)
 
     async def live_tokens(self, hashes: Collection[str]) -> dict[str, tuple[str, str]]:
-        """By hash, each one's scope and its player's name."""
+        """By hash, each one's scope and its player's name. A banned player's are left out."""
         query = sa.select(tokens.c.hash, tokens.c.scope, players.c.name).join(players)
+        query = query.where(players.c.standing == "active")
         rows = await self._database.rows(query.where(self._database.among(tokens.c.hash, hashes)))
         return {row.hash: (row.scope, row.name) for row in rows}
 
@@ -103,15 +121,15 @@ class PlayerStore:
         order = (players.c.rating.desc(), players.c.id.desc())
         return await self._database.rows(query.order_by(*order).limit(most))
 
-    async def log_in(self, player_id: str, password_hash: str, token_hash: str, scope: str) -> bool:
+    async def log_in(self, player_id: str, password_hash: str, token: NewToken) -> bool:
         """Add a token, unless the password that was checked has been changed meanwhile."""
 
         async def work(connection: AsyncConnection) -> bool:
             row = await _lock(connection, player_id)
             if not row or (row.password_hash, row.standing) != (password_hash, "active"):
                 return False
-            await _make_room_for_a_token(connection, player_id)
-            await _add_token(connection, player_id, token_hash, scope)
+            await make_room_for_a_token(connection, player_id)
+            await add_token(connection, player_id, token)
             return True
 
         return await self._database.transact(work)
@@ -129,6 +147,27 @@ class PlayerStore:
 
         await self._database.transact(work, "jobs")
 
+    async def record_uses(self, hashes: Collection[str]) -> None:
+        """A token that is being ended is passed over, so this waits for no lock."""
+        used = sa.select(tokens.c.hash).where(self._database.among(tokens.c.hash, hashes))
+        free = used.with_for_update(key_share=True, skip_locked=True).cte("free")
+        update = tokens.update().where(tokens.c.hash.in_(sa.select(free))).values(used_at=now())
+        await self._database.write(update.returning(tokens.c.hash), "jobs")
+
+    async def lift_ended_bans(self) -> Sequence[str]:
+        """Gives the ids of the players who are no longer banned."""
+        ended = players.c.banned_until <= now()
+        lift = players.update().where(ended).values(NOT_BANNED).returning(players.c.id)
+
+        async def work(connection: AsyncConnection) -> Sequence[str]:
+            ids = (await connection.scalars(lift)).all()
+            for id in ids:
+                await self._database.notify(connection, (PLAYER_CHANGED, id))
+            return ids
+
+        is_due = await self._database.row(sa.select(players.c.id).where(ended).limit(1))
+        return await self._database.transact(work) if is_due else ()
+
     async def narrow_token(self, player_id: str, token_hash: str) -> None:
         async def work(connection: AsyncConnection) -> None:
             narrow = tokens.update().where(tokens.c.hash == token_hash).values(scope="play")
@@ -137,12 +176,14 @@ class PlayerStore:
 
         await self._database.transact(work)
 
-    async def end_tokens(self, player_id: str, only: str | None, act: Act | None) -> None:
+    async def end_tokens(
+        self, player_id: str, only: str | None, why: Cause, act: Act | None
+    ) -> None:
         """End the token that has this hash, or all of them."""
         which = tokens.c.hash == only if only else tokens.c.player_id == player_id
 
         async def work(connection: AsyncConnection) -> None:
-            await connection.execute(tokens.delete().where(which))
+            await end_tokens(connection, which, why)
             await log_act(connection, act)
             await self._database.notify(connection, (PLAYER_CHANGED, player_id))
 
@@ -159,23 +200,28 @@ class PlayerStore:
     ) -> Row | None:
         """Change a player, who asks with a token, or for whom an operator acts.
 
-        A new password ends all their other tokens, and a ban or a deletion ends every one. Returns
-        None if the player has been deleted meanwhile, or the token has been ended.
+        A new password ends all their other tokens, and a deletion ends every one. Returns None if
+        the player has been deleted meanwhile, or the token no longer works.
         """
 
         async def work(connection: AsyncConnection) -> Row | None:
             if (old := await _lock(connection, player_id)) is None or old.standing == "deleted":
                 return None
-            if token_hash and not await connection.scalar(_OWNER, {"hash": token_hash}):
+            if token_hash and (
+                old.standing == "banned"
+                or not await connection.scalar(_OWNER, {"hash": token_hash})
+            ):
                 return None
             update = players.update().where(players.c.id == player_id).values(values)
             row = (await connection.execute(update.returning(players))).one()
             if row.username_key and row.username_key != old.username_key:
                 await _check_not_barred(connection, row.username_key)
-            if row.password_hash != old.password_hash or row.standing != "active":
-                spared = token_hash if row.standing == "active" else None
-                others = (tokens.c.player_id == player_id, tokens.c.hash != (spared or ""))
-                await connection.execute(tokens.delete().where(*others))
+            theirs = tokens.c.player_id == player_id
+            if row.standing == "deleted":
+                await end_tokens(connection, theirs, "deleted")
+            elif row.password_hash != old.password_hash:
+                others = theirs & (tokens.c.hash != (token_hash or ""))
+                await end_tokens(connection, others, "password_changed")
             if erase_chat:
                 await connection.execute(chat.delete().where(chat.c.player_id == player_id))
             if row.standing != "active":
@@ -222,19 +268,6 @@ def _new_player(player_id: str, name: str, kind: str) -> dict[str, object]:
     return {"id": player_id, "name": name, "kind": kind, "created_at": now(), **figures}
 
 
-async def _make_room_for_a_token(connection: AsyncConnection, player_id: str) -> None:
-    theirs = sa.select(tokens.c.hash).where(tokens.c.player_id == player_id)
-    oldest = theirs.order_by(tokens.c.created_at.desc()).offset(MAX_TOKENS - 1)
-    await connection.execute(tokens.delete().where(tokens.c.hash.in_(oldest)))
-
-
-async def _add_token(
-    connection: AsyncConnection, player_id: str, token_hash: str, scope: str, key: str | None = None
-) -> None:
-    token = {"hash": token_hash, "player_id": player_id, "scope": scope, "created_at": now()}
-    await connection.execute(tokens.insert(), token | {"key_name": key})
-
-
 async def _clear_up_after(connection: AsyncConnection, deleted: Row) -> None:
     """`deleted` is the player as they were. A ban on their username or subject outlives them."""
     for column in _GONE_WITH_A_PLAYER:
@@ -242,7 +275,7 @@ async def _clear_up_after(connection: AsyncConnection, deleted: Row) -> None:
     for kind, name in (("username", deleted.username_key), ("subject", deleted.subject)):
         if name and deleted.standing == "banned":
             ban = {"hash": _ban_hash(kind, name), "player_id": deleted.id}
-            await connection.execute(kept_bans.insert(), ban)
+            await connection.execute(kept_bans.insert(), ban | {"expires_at": deleted.banned_until})
 
 
 async def _check_not_barred(connection: AsyncConnection, username_key: str) -> None:

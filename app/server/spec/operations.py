@@ -49,6 +49,8 @@ def problems_of(operation: Operation) -> set[str]:
         codes |= {"rate_limited", "internal_error", "unavailable"}
     if security_of(operation):
         codes.add("unauthenticated")
+    if {"token": []} in security_of(operation) or auth.key_required in _dependencies(operation):
+        codes.add("banned")
     for call in _dependencies(operation):
         codes |= _REFUSALS.get(call, set())
     if body_of(operation):

@@ -38,10 +38,31 @@ class AdminCalls(Calls):
             PlayerDetails, "PATCH", _player_path(player_id), body={"name": name}
         )
 
-    async def ban_player(self, player_id: str, *, erase: bool | None = None) -> PlayerDetails:
-        """End their tokens and resign their games. `erase` also erases their name and chat."""
-        path = _player_path(player_id, "/ban")
-        return await self._call(PlayerDetails, "POST", path, body={"erase": erase})
+    async def ban_player(
+        self,
+        player_id: str,
+        *,
+        erase: bool | None = None,
+        reason: str | None = None,
+        seconds: int | None = None,
+    ) -> PlayerDetails:
+        """Refuse their tokens and resign their games. `erase` also erases their name and chat."""
+        body = {"erase": erase, "reason": reason, "seconds": seconds}
+        return await self._call(PlayerDetails, "POST", _player_path(player_id, "/ban"), body=body)
+
+    async def mute_player(
+        self, player_id: str, *, reason: str | None = None, seconds: int | None = None
+    ) -> PlayerDetails:
+        """Stop their chat, labels and changes of name."""
+        body = {"reason": reason, "seconds": seconds}
+        return await self._call(PlayerDetails, "POST", _player_path(player_id, "/mute"), body=body)
+
+    async def unmute_player(self, player_id: str) -> PlayerDetails:
+        return await self._call(PlayerDetails, "POST", _player_path(player_id, "/unmute"))
+
+    async def refund_opponents(self, player_id: str) -> moderation.Refund:
+        """Give back the rating that others lost in games with a player who is now banned."""
+        return await self._call(moderation.Refund, "POST", _player_path(player_id, "/refund"))
 
     async def unban_player(self, player_id: str) -> PlayerDetails:
         return await self._call(PlayerDetails, "POST", _player_path(player_id, "/unban"))

@@ -36,7 +36,7 @@ class PlayerCalls(Calls):
         return (await self._call(players.Blocks, "GET", "/v1/me/blocks")).items
 
     async def block_player(self, player_id: str) -> None:
-        """They can no longer invite the client's player, or join a table that it hosts."""
+        """The client's player gets no invitation, match or chat from them, nor hosts them."""
         path = f"/v1/me/blocks/{segment(player_id)}"
         await self._call_no_content("PUT", path, repeatable=True)
 

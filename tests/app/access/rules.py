@@ -5,7 +5,7 @@ from typing import NamedTuple
 YES, WHO, NO, NARROW = "ok", "unauthenticated", "forbidden", "scope_too_narrow"
 SEAT, HOST, TURN, HIDDEN = "not_a_player", "not_the_host", "not_your_turn", "game_not_found"
 GUEST, UNMATCHED, UNASKED = "account_required", "not_matchmade", "analysis_not_found"
-STARTED = "game_not_waiting"
+STARTED, INNOCENT = "game_not_waiting", "not_banned"
 
 
 class Row(NamedTuple):
@@ -55,6 +55,8 @@ ROUTES = [
     (OWNERS,   None, "exportMe deleteMe"),
 
     (STAFF, None,      "findPlayers getPlayerDetails renamePlayer banPlayer unbanPlayer"),
+    (STAFF, None,      "mutePlayer unmutePlayer"),
+    (STAFF._replace(key=INNOCENT, moderator=INNOCENT), None, "refundOpponents"),
     (STAFF, None,      "exportPlayer listReports closeReport readAdminLog"),
     (STAFF, "playing", "readChat abortGame"),
     (KEYS,  None,      "signInIdentity deletePlayer endPlayerTokens resetPassword"),
@@ -67,7 +69,8 @@ ROUTES = [
     (SEATS._replace(seated=UNMATCHED, play_token=UNMATCHED), "waiting", "fillWithBots"),
     (READERS,  "playing",  "getGame listEvents getPresence getBoardSvg getBoardPng"),
     (MOVER,    "playing",  "makeMove whatIf"),
-    (SEATS,    "playing",  "chat resignGame"),
+    (SEATS,    "playing",  "resignGame"),
+    (SEATS._replace(organiser=YES), "playing", "chat"),
     (SEATS._replace(seated=STARTED, play_token=STARTED), "playing", "leaveGame"),
     (READERS,  "finished", "getRecord getNetWorth getGameRatings"),
     (Row(*[UNASKED] * 8), "finished", "getAnalysis"),

@@ -5,7 +5,7 @@ import asyncio
 import asyncpg
 import pytest
 
-from app.cli.storage import seconds_in
+from app.cli.options import seconds_in
 from app.games.live.player_sockets import RECHECK_SECONDS
 from boardroom.errors import CannotRun
 from tests.support.callers import eventually, ok, refusal
@@ -143,10 +143,10 @@ async def test_on_a_full_disk_it_says_so(serve, visit, cluster):
     ("age", "seconds"), [("90d", 7776000), (" 2 Days", 172800), ("1.5h", 5400), ("0s", 0)]
 )
 def test_an_age_is_taken_as_people_type_it(age, seconds):
-    assert seconds_in(age) == seconds
+    assert seconds_in(age, "--older-than") == seconds
 
 
 @pytest.mark.parametrize("age", ["90", "3m", "-1d", "d", "1e3d"])
 def test_an_age_that_could_mean_two_things_deletes_nothing(age):
     with pytest.raises(CannotRun, match="a number and a unit"):
-        seconds_in(age)
+        seconds_in(age, "--older-than")

@@ -40,7 +40,7 @@ async def test_games_are_listed_exported_and_aborted(visitor, operate):
     assert json.loads(await operate("games", "export", table.id))["moves"] == record["moves"][:5]
 
 
-async def test_a_ban_ends_tokens_resigns_games_and_can_be_lifted(visitor, operate):
+async def test_a_ban_refuses_tokens_resigns_games_and_can_be_lifted(visitor, operate):
     ada, bob = await visitor.new_account(), await visitor.sign_up()
     table, socket = await Table.seat([ada, bob]), await ada.socket()
     login = {"username": ada.username, "password": PASSWORD}
@@ -48,7 +48,7 @@ async def test_a_ban_ends_tokens_resigns_games_and_can_be_lifted(visitor, operat
     await operate("players", "ban", ada.username.upper())
     assert await socket.closed() == 1008
     assert (await bob.read(table.game))["seats"][0]["resigned"]
-    assert refusal(await ada.post("/v1/games", {"seats": 2}))[0] == 401
+    assert refusal(await ada.post("/v1/games", {"seats": 2})) == (403, "banned")
     assert refusal(await visitor.post("/v1/tokens", login)) == (403, "banned")
 
     await operate("players", "unban", ada.id)

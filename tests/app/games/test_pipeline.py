@@ -48,7 +48,7 @@ class Parts:
         )
         self.writer, hub = Writer(database, tasks), Hub(self.loader, tasks)
         self.pipeline = Pipeline(
-            self.loader, self.writer, hub, Notices(), tasks, IdleLimits(0, 0, 0, 0), Quotas()
+            self.loader, self.writer, hub, Notices(), tasks, IdleLimits(0, 0, 0, 0), Quotas(), None
         )
 
     async def start_games(self, count):

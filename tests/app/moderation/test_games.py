@@ -76,7 +76,10 @@ async def test_an_act_and_its_entry_in_the_log_stand_or_fall_together(serve, vis
     acts.append(("POST", f"/v1/admin/games/{table.id}/abort"))
     fail = "CREATE TRIGGER fail_{1} BEFORE {0} ON {1} BEGIN SELECT no_such_function(); END;"
 
-    for writes in ([("INSERT", "admin_log")], [("DELETE", "tokens"), ("INSERT", "changes")]):
+    for writes in (
+        [("INSERT", "admin_log")],
+        [("UPDATE", "players"), ("DELETE", "tokens"), ("INSERT", "changes")],
+    ):
         run_sql(server.database_url, "".join(fail.format(*write) for write in writes))
         for method, path in acts:
             assert refusal(await key.call(method, path)) == (500, "internal_error")

@@ -50,6 +50,26 @@ async def test_without_a_game_it_keeps_only_what_the_reporter_could_read(visitor
     assert (kept["game"], [line["text"] for line in kept["lines"]]) == (None, ["to ada"])
 
 
+async def test_it_has_what_was_said_at_a_table_that_was_left_and_before_a_rematch(visitor):
+    troll, ada = await visitor.sign_up(), await visitor.sign_up()
+    old = await Table.seat([troll, ada], visibility="private")
+    ok(await troll.do("chat", old.game, {"text": "in the game"}))
+    ok(await ada.do("resign", old.game))
+    rematch = ok(await troll.do("rematch", old.game))
+    left = ok(await ada.do("join", await troll.create(3, label="a label")))
+    ok(await troll.do("chat", left, {"text": "while waiting"}))
+    for game in (left, rematch):
+        ok(await ada.do("leave", game))
+    ok(await troll.do("chat", left, {"text": "after she left"}))
+
+    for named in ({}, {"game": left["id"]}, {"game": rematch["id"]}):
+        ok(await report(ada, troll, **named))
+    reports = await about(await new_key(visitor), troll)
+    shown = ["in the game", "a label", "while waiting"]
+    assert [[line["text"] for line in each["lines"]] for each in reports] == [shown] * 3
+    assert [each["game_status"] for each in reports] == ["waiting", "waiting", None]
+
+
 async def test_a_report_that_cannot_be_made_says_why(visitor):
     table, ada = await Table.open(visitor), await visitor.sign_up()
     accused = table.players[0]

@@ -6,6 +6,7 @@ import uuid
 import engine
 from tests.support.callers import PASSWORD, eventually, ok, refusal
 from tests.support.databases import run_sql
+from tests.support.operators import new_key
 from tests.support.tables import Table
 
 
@@ -137,3 +138,46 @@ async def test_a_token_that_has_just_ended_cannot_delete_the_account(serve, visi
     run_sql(ada.server.database_url, "DELETE FROM tokens;")  # This process has yet to hear of it.
     assert refusal(await ada.call("DELETE", "/v1/me")) == (401, "unauthenticated")
     ok(await log_in(ada, ada.username))
+
+
+async def test_a_token_that_has_ended_is_told_why(visitor):
+    key, ada = await new_key(visitor), await visitor.new_account()
+    new_password = {"password": PASSWORD, "current_password": PASSWORD}
+
+    async def from_elsewhere(session):
+        (own,) = [each for each in ok(await session.get("/v1/tokens"))["items"] if each["current"]]
+        return await ada.call("DELETE", f"/v1/tokens/{own['id']}")
+
+    for why, end in {
+        "logged_out": lambda session: session.call("DELETE", "/v1/tokens/current"),
+        "ended_elsewhere": from_elsewhere,
+        "password_changed": lambda _: ada.call("PATCH", "/v1/me", new_password),
+        "operator": lambda _: key.call("DELETE", f"/v1/admin/players/{ada.id}/tokens"),
+        "deleted": lambda session: session.call("DELETE", "/v1/me"),
+    }.items():
+        session = await second_session(ada)
+        socket = await session.socket()
+        ok(await end(session))
+        assert await socket.closed() == 1008
+        for problem in (socket.frames[-1]["problem"], (await session.get("/v1/me")).json()):
+            assert (problem["code"], problem["reason"]) == ("unauthenticated", why)
+            assert ("password" in problem["detail"]) == (why == "password_changed")
+
+
+async def test_sessions_show_their_device_and_last_use(visitor):
+    ada = await visitor.new_account()
+    firefox = {
+        "User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"
+    }
+    login = {"username": ada.username, "password": PASSWORD}
+    laptop = ada.with_token(ok(await ada.post("/v1/tokens", login, headers=firefox))["token"])
+
+    async def listed():
+        return ok(await ada.get("/v1/tokens"))["items"][0]
+
+    async def is_used():
+        return (await listed())["used_at"]
+
+    assert (await listed()).items() >= {"device": "Firefox on Linux", "used_at": None}.items()
+    ok(await laptop.get("/v1/me"))
+    await eventually(is_used)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openskill.models import PlackettLuce
 
-from app.players.ratings import Rating, rate, rate_forfeit
+from app.players.ratings import Rating, rate, rate_forfeit, rate_without
 
 
 def rating(mu, sigma):
@@ -45,3 +45,14 @@ def test_a_forfeit_costs_all_who_resigned_and_raises_no_one(ratings):
     for player, new in after.items():
         assert new.mu < before[player].mu
         assert new.rating <= before[player].rating
+
+
+@given(st.lists(RATINGS, min_size=2, max_size=6))
+def test_a_win_that_is_left_out_earns_its_winner_nothing_and_costs_the_rest_the_same(ratings):
+    before, last = dict(enumerate(ratings)), len(ratings) - 1
+    ranks = {player: player + 1 for player in before}
+    usual, after = rate(ranks, before), dict(rate_without(ranks, before, {(0, last)}))
+    del ranks[last]
+    alone = rate(ranks, before)[0] if len(ranks) > 1 else before[0]
+    assert after.pop(0).rating == min(alone.rating, usual[0].rating)
+    assert after.items() <= usual.items()

@@ -51,12 +51,18 @@ def test_guessing_the_code_shuts_out_that_address_alone():
 
 
 async def test_an_open_site_says_so(visitor):
-    assert ok(await visitor.get("/v1/site")) == {"sign_up": "open", "anonymous_reads": True}
+    assert (
+        ok(await visitor.get("/v1/site")).items()
+        >= {"sign_up": "open", "anonymous_reads": True}.items()
+    )
 
 
 async def test_a_club_takes_its_code_and_shows_nothing_to_strangers(serve, visit):
     visitor = visit(serve(sign_up="Code", sign_up_code=CODE, anonymous_reads="off"))
-    assert ok(await visitor.get("/v1/site")) == {"sign_up": "code", "anonymous_reads": False}
+    assert (
+        ok(await visitor.get("/v1/site")).items()
+        >= {"sign_up": "code", "anonymous_reads": False}.items()
+    )
     no_code = await visitor.post("/v1/players", {"name": "ada"})
     assert (*refusal(no_code), no_code.json()["field"]) == (403, "sign_up_closed", "code")
 

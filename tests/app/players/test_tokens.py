@@ -44,7 +44,7 @@ async def test_tokens_are_listed_without_their_text_and_ended_one_at_a_time(visi
 
     ok(await owner.call("DELETE", f"/v1/tokens/{newest['id']}"), 204)
     assert await socket.closed() == 1008
-    assert await listed(owner) == [oldest | {"current": True}]
+    assert [(each["id"], each["current"]) for each in await listed(owner)] == [(oldest["id"], True)]
     assert refusal(await owner.call("DELETE", f"/v1/tokens/{newest['id']}"))[0] == 404
 
 

@@ -11,6 +11,8 @@ from tests.support.callers import eventually, ok, refusal
 from tests.support.databases import run_sql
 from tests.support.tables import Table
 
+PRIVATE = {"visibility": "private"}
+
 
 async def who_is_online(caller, game, **query):
     seats = ok(await caller.get(f"/v1/games/{game['id']}/presence", **query))["seats"]
@@ -155,6 +157,8 @@ async def test_those_who_go_lose_their_seats_and_those_who_stay_do_not(visit, se
         game = ok(await player.post("/v1/matchmaking", {"seats": 6}))
     other = await Table.seat([closes, is_cut_off, stays, polls])
 
+    fast, slow = ({"clock": {"move_seconds": seconds}} for seconds in (3599, 3600))
+    waiting = [await closes.create(**each) for each in (fast, fast | PRIVATE, slow)]
     sockets = [await each.socket() for each in (closes, is_cut_off, stays)]
     await bot.socket(query="?accepting=true")
     path = f"/v1/games/{other.id}/events"
@@ -171,6 +175,12 @@ async def test_those_who_go_lose_their_seats_and_those_who_stay_do_not(visit, se
     wanted = [False, False, True, True]
     await sockets[2].until(lambda frame: frame["type"] == "presence" and flags(frame) == wanted)
     assert await bots_online(survivor) == []
+    public, private, unhurried = [
+        await stays.do("join", each, invite=each["invite"]) for each in waiting
+    ]
+    assert (refusal(public), ok(unhurried)["status"]) == ((409, "game_not_playing"), "playing")
+    assert [seat["player"]["id"] for seat in ok(private)["held_seats"]] == [closes.id]
+    assert ok(await closes.on(survivor.server).do("join", waiting[1]))["status"] == "playing"
     assert (await survivor.read(other.game))["seq"] == other.game["seq"]
     assert survivor.server.errors == []
     polling.cancel()

@@ -43,7 +43,7 @@ def changes_of(record, **settings):
 
 
 def entries_of(change, seat):
-    last, at, move_number, by, events = change
+    last, at, move_number, by, events, _ = change
     return [
         Entry(Stamp(seq, as_datetime(at), move_number, by), engine.event_view(event, seat))
         for seq, event in zip(range(last - len(events) + 1, last + 1), events, strict=True)

@@ -43,3 +43,21 @@ async def test_players_can_talk_after_the_end(visitor):
     ok(await ada.do("resign", table.game))
     ok(await ada.do("chat", table.game, {"text": "well played"}))
     assert (await socket.reach(await table.refresh()))[-1]["text"] == "well played"
+
+
+async def test_an_organiser_reads_and_writes_and_the_players_can_tell(visitor):
+    organiser, ada = await visitor.sign_up(), await visitor.sign_up()
+    socket = await organiser.socket()
+    game = ok(await ada.do("join", await organiser.create(host_plays=False)))
+    assert game["organiser_chats"]
+    ok(await ada.do("chat", game, {"text": "When do we start?"}))
+    said = ok(await organiser.do("chat", game, {"text": "Soon"}))
+    assert (said["type"], said["player"]) == ("organiser_chat", organiser.id)
+
+    heard = await socket.reach(await ada.read(game))
+    for events, texts in (
+        (heard, ["When do we start?", "Soon"]),
+        (await ada.events(game), ["When do we start?", "Soon"]),
+        (await visitor.events(game), [None, None]),
+    ):
+        assert [event["text"] for event in events if "text" in event] == texts

@@ -142,7 +142,9 @@ async def test_an_organiser_sees_what_a_spectator_sees_and_has_the_invite(visito
     ok(await bob.do("chat", game, {"text": "between players"}))
 
     watched = await visitor.read(game, invite=game["invite"])
-    assert await ada.read(game) == watched | {"invite": game["invite"]}
+    assert await ada.read(game) == watched | {
+        code: game[code] for code in ("invite", "watch_invite")
+    }
     assert (await visitor.read(game, invite=game["invite"]))["invite"] is None
     assert await socket.reach(watched) == await visitor.events(game, invite=game["invite"])
     assert [each["label"] for each in ok(await ada.get("/v1/games", player="me"))["items"]] == [

@@ -3,6 +3,7 @@
 import asyncio
 
 from tests.support.callers import ok, refusal
+from tests.support.databases import run_sql
 from tests.support.records import RECORDS
 from tests.support.tables import Table
 
@@ -101,6 +102,35 @@ async def test_a_game_that_no_one_played_or_that_was_soon_resigned_raises_no_one
         await beat(ada, bob, **RATED)
     assert (await profile(ada)).items() >= {"rating": 1000, "rated_wins": 0}.items()
     assert (await profile(bob))["rating"] < 1000
+
+
+async def test_wins_by_one_opponents_resignation_raise_a_rating_once_a_day(visitor):
+    ada, bob = await visitor.new_account(), await visitor.new_account()
+    seen = []
+    for next_day in (False, False, True):
+        if next_day:
+            age = f"UPDATE resignation_wins SET expires_at = 1 WHERE player_id = '{ada.id}';"
+            run_sql(visitor.server.database_url, age)
+        await beat(ada, bob, 40, **RATED)
+        seen.append(await profile(ada))
+    assert [each["rating"] for each in seen[:2]] == [1138, 1138]
+    assert (seen[2]["rating"] > 1138, [each["rated_wins"] for each in seen]) == (True, [1, 1, 2])
+
+
+async def test_after_two_no_shows_there_is_a_wait_before_any_rated_seat(visitor):
+    ada, dodger = await visitor.new_account(), await visitor.new_account()
+    taken_beforehand = ok(await dodger.do("join", await ada.create(3, **RATED)))
+    for _ in range(2):
+        dodged = ok(await dodger.do("resign", (await Table.seat([ada, dodger], **RATED)).game))
+    for reply in (
+        await dodger.do("join", await ada.create(**RATED)),
+        await dodger.post("/v1/games", {"seats": 2, **RATED}),
+        await dodger.do("rematch", dodged),
+    ):
+        assert refusal(reply) == (429, "must_wait")
+    await ada.wait_for(taken_beforehand, lambda game: len(game["seats"]) == 1)
+    await dodger.create(host_plays=False, **RATED)
+    await Table.seat([ada, dodger])
 
 
 async def test_leaderboards_keep_humans_and_bots_apart(serve, visit, database_url):
