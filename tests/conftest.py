@@ -74,17 +74,29 @@ def database_url(request, tmp_path):
 
 
 @pytest.fixture
-def serve(tmp_path):
-    """Start a server for this test alone, on SQLite unless given a URL."""
+def serve(request, tmp_path):
+    """Start a server for this test alone, on SQLite unless given a URL.
+
+    The test fails if it logs an error, other than those that the mark `logs_errors` names.
+    """
+    is_journey, servers = request.node.get_closest_marker("journey"), []
     with ExitStack() as exits:
 
         def start(database_url=f"sqlite:///{tmp_path}/test.db", *, wait=True, **settings):
-            server = Server(tmp_path, database_url, **settings).launch()
-            exits.callback(lambda: print(*server.errors, sep="\n"))
+            defaults = {"rate_limits": "", "metrics_token": ""} if is_journey else {}
+            servers.append(server := Server(tmp_path, database_url, **defaults | settings).launch())
             exits.callback(server.kill)
             return server.wait_until_ready() if wait else server
 
         yield start
+
+    expected = [text for mark in request.node.iter_markers("logs_errors") for text in mark.args]
+    errors = [line for server in servers for line in server.errors]
+    assert [line for line in errors if not any(text in line for text in expected)] == []
+    if is_journey:
+        answers = [line for server in servers for line in server.logged("request")]
+        turned_away = [line for line in answers if line["status"] in (429, 503)]
+        assert [line for line in turned_away if line["route"] != "/readyz"] == []
 
 
 @pytest.fixture(scope="session")
@@ -108,17 +120,9 @@ def shared_server(request, tmp_path_factory):
 @pytest.fixture
 def server_on(request, shared_server, serve, tmp_path):
     """Get the shared server on a kind of database, or a new one for a test marked `own_server`."""
-    if not request.node.get_closest_marker("own_server"):
-        yield shared_server
-        return
-    own = []
-
-    def start(kind):
-        own.append(serve(_new_database(kind, request, tmp_path)))
-        return own[-1]
-
-    yield start
-    assert [line for server in own for line in server.errors] == []
+    if request.node.get_closest_marker("own_server"):
+        return lambda kind: serve(_new_database(kind, request, tmp_path))
+    return shared_server
 
 
 @pytest.fixture(params=DATABASES)
@@ -137,7 +141,7 @@ def replicas(shared_server):
 async def visit(request):
     """Make a caller without a token, for any server."""
     limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
-    patient = not request.node.get_closest_marker("impatient")
+    patient = not any(map(request.node.get_closest_marker, ("impatient", "journey")))
     async with http_client(limits, patient=patient) as http, AsyncExitStack() as exits:
         yield lambda server: Caller(http, exits, server)
 

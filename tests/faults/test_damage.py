@@ -11,6 +11,8 @@ from tests.support.operators import command, every_item, new_key
 from tests.support.servers import boardroom
 from tests.support.tables import Table
 
+pytestmark = pytest.mark.logs_errors("is damaged")
+
 LAST_CHANGE = "game_id = '{0}' AND seq = (SELECT seq FROM games WHERE id = '{0}')"
 DAMAGES = {
     "snapshot": f"UPDATE changes SET snapshot = substr(snapshot, 1, 40) WHERE {LAST_CHANGE};",

@@ -1,5 +1,7 @@
 """Reading a game's chat and aborting it, and the log of such acts."""
 
+import pytest
+
 from tests.support.callers import ok, refusal
 from tests.support.databases import run_sql
 from tests.support.operators import every_item, new_identity, new_key, new_moderator
@@ -68,6 +70,7 @@ async def test_a_made_up_cursor_is_refused(visitor):
             assert (reply.status_code, reply.json()["field"]) == (422, "cursor")
 
 
+@pytest.mark.logs_errors("request failed")
 async def test_an_act_and_its_entry_in_the_log_stand_or_fall_together(serve, visit):
     visitor = visit(server := serve())
     key, table = await new_key(visitor), await Table.open(visitor)

@@ -4,6 +4,8 @@ import json
 import logging
 import re
 
+import pytest
+
 from app.runtime.logs import JsonFormatter
 from boardroom import __version__
 from tests.support.callers import eventually, ok, refusal
@@ -71,6 +73,7 @@ async def test_a_request_is_logged_under_the_id_that_its_answer_carries(visitor)
         assert (line["method"], line["route"], line["status"]) == ("GET", "/v1/me", 401)
 
 
+@pytest.mark.logs_errors("request failed")
 async def test_a_fault_is_a_problem_document_and_a_log_line_with_no_data(serve, visit):
     server = serve()
     table = await Table.open(visit(server))

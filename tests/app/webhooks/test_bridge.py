@@ -5,6 +5,7 @@ import sys
 from email import message_from_bytes
 from io import BytesIO
 
+import pytest
 from PIL import Image
 
 from tests.app.webhooks.receivers import WEBHOOKS
@@ -21,6 +22,7 @@ def fields_of(request):
     ]
 
 
+@pytest.mark.journey
 async def test_it_plays_a_whole_game_for_two_outside_users_and_posts_the_board(
     serve, visit, listen
 ):

@@ -2,15 +2,22 @@
 
 import asyncio
 
+import pytest
 from openskill.models import PlackettLuce
 
 from tests.support.callers import ok, refusal
 from tests.support.tables import Table
 
+pytestmark = pytest.mark.journey
 
-async def test_an_organiser_seats_twelve_members_and_the_ratings_come_out_right(visit, replicas):
+
+async def test_an_organiser_seats_twelve_members_and_the_ratings_come_out_right(
+    serve, visit, cluster
+):
+    replicas = [serve(url := cluster.new_database(), wait=False), serve(url)]
+    replicas[0].wait_until_ready()
     people = [visit(replicas[n % 2]).new_account(f"member {n}") for n in range(15)]
-    organiser, reserve, outsider, *members = await asyncio.gather(*people)
+    organiser, reserve, outsider, *members = [await each for each in people]
     groups = [members[:4], members[4:8], members[8:]]
     games = [
         await organiser.create(
