@@ -18,7 +18,7 @@ VACUUM FULL;
 SELECT relname, pg_total_relation_size(oid) FROM pg_class
 WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
 """
-_OF_PLAYERS = {"players", "tokens", "visits", "presence"}
+_NOT_OF_GAMES = {"players", "tokens", "visits", "presence", "replicas", "heartbeat"}
 _AT_ONCE = 25
 _READS = ("", "?at=40", "?at=70", "/events", "/events?after=300", "/record", "/net-worth")
 
@@ -35,7 +35,7 @@ async def play(server: Server, games: int, ruleset: str) -> list[Table]:
 def sizes(cluster: Cluster, server: Server) -> Counter[str]:
     """By table, with its indexes. The players' own are left out, since they play many games."""
     rows = (line.split("|") for line in cluster.sql(server.database_url, _SIZES))
-    return Counter({table: int(size) for table, size in rows if table not in _OF_PLAYERS})
+    return Counter({table: int(size) for table, size in rows if table not in _NOT_OF_GAMES})
 
 
 def main(games: int = 300, ruleset: str = "classic") -> None:

@@ -65,15 +65,15 @@ class Connector:
                 self._first = self._in_use = number
                 self._current.add(connection)
                 return connection
-        # What a live server said tells more than another's silence.
+        # Prefer an error from a host that answered, since it says more than a failure to connect.
         raise CannotConnect from min(errors, key=lambda error: isinstance(error, OSError))
 
     def is_usable(self, connection: Connection) -> bool:
         return connection in self._current and not connection.is_closed()
 
-    def doubt(self, since: float) -> None:
-        """Work that began then found its session silent or read-only, as after a failover. Every
-        session that was open may lead to the same host, and would stay so for good."""
+    def distrust_sessions(self, since: float) -> None:
+        """Call this when work that began at `since` found its session silent or read-only, as
+        after a failover. Every open session may lead to the same host, so all are replaced."""
         if since > self._retired_at:
             self._retire_all()
             self._first = (self._in_use + 1) % len(self._address.hosts)

@@ -35,7 +35,7 @@ Work: TypeAlias = Callable[[AsyncConnection], Awaitable[T]]
 TIMEOUT_SECONDS = 3
 
 _LEAST_SECONDS = 1.5
-"""An attempt always gets this long, so that waiting for its turn cannot pass for an outage."""
+"""An attempt always gets this long, so that a wait in the queue is never taken for an outage."""
 _PAUSE_SECONDS = 0.02
 _TEXTS = postgresql.ARRAY(sa.Text)
 _NOTIFY = sa.select(sa.func.pg_notify(CHANNEL, sa.bindparam("payload", type_=sa.Text)))
@@ -57,7 +57,7 @@ class Superseded(Unavailable):
 
 
 class Database:
-    """Work names its `lane`. When connections are short, the lanes take turns."""
+    """Each query names a `lane`. When connections are short, the lanes take turns at them."""
 
     def __init__(self, address: Address, pool_size: int = 5) -> None:
         self.address, self.condition = address, DatabaseStatus()
@@ -240,7 +240,7 @@ class Database:
     def _recover_from(self, fault: Fault, tried_at: float) -> None:
         if fault in (Fault.READ_ONLY, Fault.SILENT):
             for connector in self._connectors:
-                connector.doubt(tried_at)
+                connector.distrust_sessions(tried_at)
         elif fault is Fault.NO_CONNECTIONS and isinstance(self._pool, PostgresPool):
             self._pool.shrink()
 
@@ -248,7 +248,7 @@ class Database:
         with ExitStack() as exits:
             async with opened() as connection:
                 if self.is_postgres:
-                    # Cancelling a query asks the server, and hangs too if that is gone.
+                    # Cut the connection rather than cancel, which would wait for a silent server.
                     cut = connection.sync_connection.connection.driver_connection.terminate
                     timer = asyncio.get_running_loop().call_later(TIMEOUT_SECONDS + 0.1, cut)
                     exits.callback(timer.cancel)

@@ -14,7 +14,7 @@ from app.runtime.fair_queue import FairQueue
 WAIT_SECONDS = 1.5
 """For a free connection."""
 _WAIT_FOR_SQLITES_WRITER = 6
-"""All the writes that were let in queue for that one, and on a slow machine each takes 0.1 s."""
+"""Every admitted write queues for its one connection, and on a slow machine each takes 0.1 s."""
 _WAIT_FOR_A_LOCK_MILLIS = 1000 * CONNECT_SECONDS - 500
 """SQLite gives up before its caller does, so that the log names the cause."""
 _WAIT_FOR_READERS_MILLIS = 200
@@ -84,7 +84,7 @@ class PostgresPool:
             connection.terminate()
 
     def _checked_out(self, adapted: Any, entry: object, _: object) -> None:
-        """Spares the first requests after a restart or a failover, without the cost of a ping."""
+        """Replace a connection that is known to be dead or retired, without the cost of a ping."""
         self._idle_since.pop(connection := adapted.driver_connection, None)
         if not self.connector.is_usable(connection):
             connection.terminate()

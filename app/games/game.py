@@ -33,18 +33,17 @@ class Setup:
     deck: tuple[Tile, ...] = field(repr=False)
     deck_salt: str = field(repr=False)
     deck_hash: str
-    fixed_deck: bool
-    """Its creator gave the deck."""
-    first_seat: int | None
-    """As its creator chose it, or None to go by `lot`."""
     lot: int
     """A random number that picks the first seat, once it is known how many will play."""
-    visibility: Visibility
-    invite: str | None = field(repr=False)
-    move_seconds: int | None
-    rated: bool
-    matchmade: bool
-    request_digest: str | None
+    visibility: Visibility = "public"
+    invite: str | None = field(default=None, repr=False)
+    fixed_deck: bool = False
+    first_seat: int | None = None
+    """As its creator chose it, or None to go by `lot`."""
+    move_seconds: int | None = None
+    rated: bool = False
+    matchmade: bool = False
+    request_digest: str | None = None
     """Of the body that came with an idempotency key."""
     bank_seconds: int | None = None
     seat_lot: int | None = None

@@ -61,7 +61,7 @@ class GameLoader:
 
     def put(self, loaded: Loaded) -> None:
         old = self._games.get(loaded.game.id)
-        # One that may not be used any more is replaced, even if the database has gone back since.
+        # A game that is too old to use is replaced even by an earlier one, as after a failover.
         if old is None or old.game.seq <= loaded.game.seq or not self.cached(loaded.game.id):
             self._games[loaded.game.id] = loaded
         if old is None:
@@ -166,7 +166,7 @@ class GameLoader:
         return found
 
     def _keep(self, update: Update, earlier: Loaded) -> Update:
-        """Cache an update's game. Its secrets go by whichever position is the newer."""
+        """Cache an update's game. If `earlier` is in fact newer, it decides who may see what."""
         game, read_at = earlier
         self.put(Loaded(update.game, read_at))
         return Update(update.game, update.changes, game) if update.game.seq < game.seq else update
@@ -200,21 +200,23 @@ class GameLoader:
 
     async def with_current_names(self, games: Collection[Game]) -> list[Game]:
         """Those in which no one has been renamed, or has gone."""
-        marks = await self._store.marks(set(), _players_in(games)) if games else {}
-        return [game for game in games if _names_stand(game, marks)]
+        stored = await self._store.seqs_and_names(set(), _players_in(games)) if games else {}
+        return [game for game in games if _names_are_current(game, stored)]
 
     async def _are_current(self, games: list[Game]) -> list[bool]:
         """Names are checked too, since the notice of a new one may still be on its way."""
-        marks = await self._store.marks({game.id for game in games}, _players_in(games))
-        return [marks.get(game.id) == game.seq and _names_stand(game, marks) for game in games]
+        stored = await self._store.seqs_and_names({game.id for game in games}, _players_in(games))
+        return [
+            stored.get(game.id) == game.seq and _names_are_current(game, stored) for game in games
+        ]
 
 
 def _players_in(games: Iterable[Game]) -> set[str]:
     return set().union(*(game.people for game in games))
 
 
-def _names_stand(game: Game, marks: Mapping[str, object]) -> bool:
+def _names_are_current(game: Game, stored: Mapping[str, object]) -> bool:
     return all(
-        marks.get(id) == (person.player.name, person.gone) or id.startswith(HOUSE)
+        stored.get(id) == (person.player.name, person.gone) or id.startswith(HOUSE)
         for id, person in game.people.items()
     )

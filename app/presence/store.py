@@ -61,7 +61,7 @@ class PresenceStore:
     async def save(self, rows: Sequence[PresenceRow], now: Millis) -> None:
         """Also renew this replica's lease."""
         if self._database.condition.is_full:
-            raise Unavailable  # A small write that fits would pass for the disk having room.
+            raise Unavailable  # This small write may fit, and would hide that the disk is full.
         values = [
             row._asdict()
             | {"replica": self._replica, "expires_at": None if row.connected else now + _KEPT}

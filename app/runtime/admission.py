@@ -23,7 +23,7 @@ class Overloaded(Refusal):
 
 
 class Slot:
-    """One piece of work's slot in a lane. It may step aside while it only waits, and come back."""
+    """One piece of work's place in a lane. It may be released during a wait, and taken again."""
 
     def __init__(self, queue: FairQueue, lane: Lane, caller: str) -> None:
         self._queue, self._lane, self.caller = queue, lane, caller
@@ -72,20 +72,20 @@ def add_cost(size: int) -> None:
 
 class Admission:
     def __init__(self, connections: int) -> None:
-        """More work in hand than the database has `connections` would only wait there."""
+        """The lanes are sized by the database's `connections`, since more work would only wait."""
         slots = max(connections, 4)
         self._queues: dict[Lane, FairQueue] = {
             "moves": FairQueue(
-                256, LONGEST_WAIT_SECONDS, expected_wait=1.2
+                256, LONGEST_WAIT_SECONDS, refuse_above=1.2
             ),  # They commit in batches.
-            "writes": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, expected_wait=1.5),
-            "reads": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, expected_wait=1),
-            # A socket that is refused comes back at once, and its handshake is paid for twice.
-            "sockets": FairQueue(2 * slots, 8, expected_wait=6),
+            "writes": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, refuse_above=1.5),
+            "reads": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, refuse_above=1),
+            # A socket may wait longer, since one that is refused only reconnects at once.
+            "sockets": FairQueue(2 * slots, 8, refuse_above=6),
             # Two hashes at a time bound the memory, and leave the rest of the machine to the games.
-            "passwords": FairQueue(2, 20, expected_wait=15),
+            "passwords": FairQueue(2, 20, refuse_above=15),
             # One drawing at a time takes one core at most, and Pillow's fonts are not thread-safe.
-            "pictures": FairQueue(1, 5, expected_wait=3),
+            "pictures": FairQueue(1, 5, refuse_above=3),
         }
 
     def slot(self, lane: Lane, caller: str) -> Slot:

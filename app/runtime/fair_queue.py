@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from app.runtime.tasks import resolve
 
 _LONGEST_HOLD_COUNTED = 1.0
-"""A slot that was stuck for a while says little about how long the next will be held."""
+"""Caps each hold in the running mean, so that one stall does not make us refuse later work."""
 
 
 class Busy(Exception):
@@ -20,10 +20,11 @@ class Busy(Exception):
 class FairQueue:
     """A semaphore whose waiters take turns by key, so that a key with many delays only itself."""
 
-    def __init__(self, slots: int, timeout: float, *, expected_wait: float = math.inf) -> None:
-        """A waiter gives up after `timeout` seconds, or at once if it foresees so many."""
+    def __init__(self, slots: int, timeout: float, *, refuse_above: float = math.inf) -> None:
+        """A waiter gives up after `timeout` seconds, or at once if it expects to wait longer
+        than `refuse_above`."""
         self.slots = slots
-        self._timeout, self._expected_wait = timeout, expected_wait
+        self._timeout, self._refuse_above = timeout, refuse_above
         self._held = self._waiting = 0
         self._mean_hold = 0.0
         self._queues = OrderedDict[str, deque[asyncio.Future[bool]]]()
@@ -56,10 +57,10 @@ class FairQueue:
 
     def would_refuse(self, key: str) -> bool:
         """Whether one more of this key's would be refused at once."""
-        # Each of the key's own waiters stands behind one of every other key's, at most.
+        # Keys take turns, so each other key is served at most once for each waiter of this one.
         rounds = len(self._queues.get(key, ())) + 1
         ahead = min(self._waiting, rounds * len(self._queues))
-        return ahead // self.slots * self._mean_hold > self._expected_wait
+        return ahead // self.slots * self._mean_hold > self._refuse_above
 
     async def _wait(self, key: str) -> bool:
         loop = asyncio.get_running_loop()

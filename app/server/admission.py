@@ -63,7 +63,7 @@ class AdmissionMiddleware:
 
         async def answer(message: Message) -> None:
             if message["type"] == "http.response.start":
-                slot.release()  # A slow reader must not keep it.
+                slot.release()  # A client that reads slowly must not hold a slot.
                 if is_metered:
                     size = int(Headers(raw=message["headers"]).get("content-length", 0))
                     cost = max(0, size - FREE_BYTES) + slot.extra_cost
@@ -81,7 +81,8 @@ class AdmissionMiddleware:
     def _slot(self, scope: Scope) -> tuple[Slot, bool]:
         """Also says whether the answer counts against the caller's rate of reading.
 
-        Only a token that is known already names its caller, or made-up ones would each get a turn.
+        A token names its caller only if it is known already. Otherwise, each made-up token would
+        get a turn of its own.
         """
         connection, path = HTTPConnection(scope), scope["path"]
         words = connection.headers.get("authorization", "").split()

@@ -15,7 +15,7 @@ STATIC_URL = "/docs/static"
 
 
 def serve_api_docs(api: FastAPI) -> None:
-    # Routes are tried in order, and this one must come before FastAPI's, which encodes every time.
+    # Routes are tried in order, so put this before FastAPI's own, which encodes every time.
     api.add_route("/openapi.json", _openapi)
     api.router.routes.insert(0, api.router.routes.pop())
     api.add_route("/asyncapi.json", _asyncapi)

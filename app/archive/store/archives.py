@@ -7,8 +7,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row, any_row
 from app.db.schema.games import OPEN, archives, changes, games
+from app.db.schema.jobs import jobs
 from app.games.store.changes import NO_EVENTS
-from app.games.store.rows import ChangeRow
+from app.games.store.rows import ARCHIVE, ChangeRow
 
 _LANE = "jobs"
 _IS_DUE = sa.and_(games.c.status.not_in(OPEN), ~any_row(archives.c.game_id == games.c.id))
@@ -50,6 +51,8 @@ class ArchiveStore:
             await connection.execute(changes.delete().where(its, changes.c.seq < upto))
             last = changes.update().where(its, changes.c.seq == upto)
             await connection.execute(last.values(move=None, events=NO_EVENTS))
+            job = (jobs.c.kind == ARCHIVE, jobs.c.key == game_id)  # A command may have come first.
+            await connection.execute(jobs.delete().where(*job))
             return True
 
         return await self._database.transact(work, _LANE)

@@ -1,6 +1,6 @@
 """The processes in which house bots search. In a thread, a search would slow every other game.
 
-What time the searches leave over goes to work that no game is waiting for.
+When no search needs a process, it does other work, such as analysis.
 """
 
 import asyncio

@@ -21,10 +21,10 @@ from boardroom.wire.problems import Refusal
 TICK_SECONDS = 0.25
 
 _CLAIMS = 20
-"""Games claimed at a time."""
+"""The games that are claimed at a time."""
 _MOST_AWAKE = 100
-_MOST_PUT_RIGHT = 10_000
-"""Clocks put right soon after an outage. Any others are put right when they run out."""
+_MOST_EXTENDED = 10_000
+"""The clocks that are extended soon after an outage. Any others are when they fall due."""
 
 
 class Timekeeper:
@@ -39,7 +39,7 @@ class Timekeeper:
     ) -> None:
         self._timers, self._writer, self._pipeline = timers, writer, pipeline
         self._house, self._idle_limits = house, idle_limits
-        self._waking, self._sweeping = Tasks(), Tasks()
+        self._waking, self._extending = Tasks(), Tasks()
         self._outages = outages
         self._ticked_at = -math.inf
 
@@ -54,24 +54,24 @@ class Timekeeper:
 
     def stop(self) -> None:
         self._waking.cancel()
-        self._sweeping.cancel()
+        self._extending.cancel()
 
     async def _wake_some(self) -> bool:
         """Says whether more games are due."""
         await self._writer.check()  # While no move can be stored, no clock should run.
         now, ended_an_outage = await self._timers.beat()
         known, due = self._outages, []
-        # Any outage is also a gap in this replica's own heartbeats, so only then is there news.
+        # Reload the outages only after a gap in our heartbeats, since every outage causes one.
         if ended_an_outage or now - known.beat_at > OUTAGE:
             known.on_record = await self._timers.outages()
         known.beat_at = now
         if ended_an_outage:
-            self._sweeping.cancel()
-            self._sweeping.spawn(self._put_clocks_right())
+            self._extending.cancel()
+            self._extending.spawn(self._extend_clocks())
         if len(self._waking) < _MOST_AWAKE:
             due = await self._timers.claim(now, _CLAIMS)
         if is_behind := len(due) == _CLAIMS:
-            # A clock that has only just run out has players waiting, and must not join a backlog.
+            # Claim the newest too: a clock that has only just run out has players waiting on it.
             due += await self._timers.claim(now, _CLAIMS, newest=True)
         for game_id in due:
             if not self._house.is_thinking(game_id):
@@ -79,12 +79,12 @@ class Timekeeper:
         self._ticked_at = time.monotonic()
         return is_behind
 
-    async def _put_clocks_right(self) -> None:
-        """Show players the time that an outage has given back. It is never urgent, since a clock
-        that falls due is put right first, so it goes a game at a time."""
+    async def _extend_clocks(self) -> None:
+        """Give each running clock its `clock_extended` event after an outage. This goes a game at
+        a time, since a clock that falls due meanwhile is extended before it can run out."""
         known = self._outages
         await self._timers.forget_old_outages(known.beat_at)
-        running = await self._timers.running_clocks(known.beat_at, _MOST_PUT_RIGHT)
+        running = await self._timers.running_clocks(known.beat_at, _MOST_EXTENDED)
         for game_id in running:
             with suppress(Refusal):
                 await self._wake(game_id, known.beat_at, known.on_record)

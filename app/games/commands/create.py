@@ -157,15 +157,10 @@ def _dealt(
         deck=deck,
         deck_salt=salt,
         deck_hash=engine.deck_hash(deck, salt),
-        fixed_deck=False,
-        first_seat=None,
         lot=_CHANCE.randrange(_LOTS),
         visibility=visibility,
         invite=secrets.token_hex(12) if visibility == "private" else None,
         move_seconds=move_seconds,
-        rated=False,
-        matchmade=False,
-        request_digest=None,
         seat_lot=_CHANCE.randrange(_SEAT_LOTS) if shuffled else None,
     )
 

@@ -128,7 +128,7 @@ class Hub:
                 feed.void()
 
     async def _catch_up(self, audiences: list[_Audience]) -> None:
-        """One read serves them all, but for any that it leaves out, or if it fails."""
+        """Read all these games' news in one query. Any game that it misses is then read alone."""
         try:
             news = await self._loader.news({each.game_id: each.seq or 0 for each in audiences})
         except Exception as error:
@@ -143,7 +143,7 @@ class Hub:
                 self._tasks.spawn(self._catch_up_alone(audience))
 
     async def _catch_up_alone(self, audience: _Audience) -> None:
-        """If it fails, the next recheck starts another."""
+        """Read one game's news. If that fails, the next recheck tries again."""
         try:
             while audience.feeds and audience.seq is not None and audience.seq < audience.heard:
                 update = await self._loader.updates_after(audience.game_id, audience.seq)

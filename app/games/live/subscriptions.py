@@ -117,7 +117,7 @@ class Subscriptions:
             raise Unavailable("the database has lost a game's last events; reconnect")
         updates = feed.take()
         if not updates or (game := updates[-1].game).seq < feed.opened_at:
-            return updates  # An old page says nothing of who may see the game now.
+            return updates  # This is still the past, which cannot show who may see the game now.
         if self._keeps(game) and not game.is_open:
             self._ended[game.id] = None
             if len(self._ended) > ENDED_GAMES_KEPT:

@@ -14,7 +14,7 @@ from app.db.schema.games import changes, games
 from app.games.store.rows import GAME_CHANGED, TURN_STARTED, Commit
 from app.jobs.store import publish
 
-# A row that another transaction holds is skipped. Waiting for it would hold up every game.
+# A row that another transaction holds is skipped, since waiting would hold up every game.
 # Once the database has been migrated, every row is skipped. The next heartbeat finds out why.
 _ON_POSTGRES = f"""
 WITH locked AS MATERIALIZED (

@@ -1,10 +1,13 @@
 """Games as they are stored: versioned JSON that holds player ids, and no names or chat.
 
-Format 2 is format 1 with more keys, each of which has a default, so one reader serves both. A new
-key with a default needs no new format. It does need a migration step, even an empty one, so that
-replicas which would drop the key stand down.
+One reader serves every format. Format 2 has more keys than format 1, each with a default. Format 3
+leaves out of a set-up every value that is at its default, the deck's hash, and the deck's spaces.
+
+A new key with a default needs no new format. It does need a migration step, even an empty one, so
+that the replicas which cannot read it stand down.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, replace
 from functools import cache
@@ -24,14 +27,15 @@ from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.table_events import CHATS
 from engine.internal import dump_options, dump_snapshot, load_snapshot
 
-FORMAT = 2
+FORMAT = 3
 
 _EVENTS = TypeAdapter(
     tuple[Annotated[AnyEvent, Field(discriminator="type")], ...],
     config=ConfigDict(defer_build=True),
 )
+_TILE = re.compile("[0-9]+[A-Z]")
 _tile = cache(engine.Tile)
-_SETUP_FIELDS = tuple(field.name for field in fields(Setup))
+_SETUP_FIELDS = tuple(field.name for field in fields(Setup) if field.name != "deck_hash")
 _SETUP_DEFAULTS = {f.name: f.default for f in fields(Setup) if f.default is not MISSING}
 _RARE_FIELDS = ("fill_at", "declined_rematch")
 """Of a `Game`. Each is stored by name, and only if it is set."""
@@ -42,7 +46,7 @@ def setup_json(setup: Setup) -> str:
     values = ((name, getattr(setup, name)) for name in _SETUP_FIELDS)
     plain = {name: value for name, value in values if value != _SETUP_DEFAULTS.get(name, MISSING)}
     rules = {"ruleset": setup.rules.id, "options": dump_options(setup.rules)}
-    deck = " ".join(setup.deck)
+    deck = "".join(setup.deck)
     return _text({"format": FORMAT, **plain, "rules": rules, "deck": deck})
 
 
@@ -53,7 +57,8 @@ def load_setup(game_id: str, text: str) -> Setup:
         known = _with_tuples(values)
         ruleset, options = values["rules"]["ruleset"], values["rules"]["options"]
         known["rules"] = engine.RULESETS[ruleset].with_options(**options)
-        known["deck"] = tuple(map(_tile, values["deck"].split()))
+        known["deck"] = tuple(map(_tile, _TILE.findall(values["deck"])))
+        known.setdefault("deck_hash", engine.deck_hash(known["deck"], known["deck_salt"]))
         return Setup(**known)
 
 

@@ -43,7 +43,7 @@ class GameStore:
         self._database = database
         among, nothing = database.among, sa.null()
         self._invitations = sa.select(invitations).where(among(invitations.c.player_id, "players"))
-        self._marks = sa.union_all(
+        self._seqs_and_names = sa.union_all(
             sa.select(games.c.id, games.c.seq, nothing, nothing).where(among(games.c.id, "games")),
             sa.select(players.c.id, nothing, players.c.name, players.c.standing).where(
                 among(players.c.id, "players")
@@ -91,9 +91,11 @@ class GameStore:
         query = sa.select(games.c.id, games.c.seq).where(self._database.among(games.c.id, ids))
         return await self._database.rows(query)
 
-    async def marks(self, ids: set[str], people: set[str]) -> dict[str, object]:
+    async def seqs_and_names(self, ids: set[str], people: set[str]) -> dict[str, object]:
         """By id: a game's `seq`, and a player's name with whether they are gone."""
-        rows = await self._database.rows(self._marks, games=list(ids), players=list(people))
+        rows = await self._database.rows(
+            self._seqs_and_names, games=list(ids), players=list(people)
+        )
         return {
             id: seq if name is None else (name, standing != "active")
             for id, seq, name, standing in rows
@@ -126,8 +128,8 @@ class GameStore:
 
 
 def _filter(column: sa.ColumnElement[str], search: Search) -> sa.ColumnElement[str]:
-    """A player's few seats are the way to their games. SQLite would rather take an index that has
-    this column, and walk every public game. An expression hides those indexes."""
+    """A player's games should be found through their few seats. SQLite would rather use an index
+    on this column and walk every public game, so an expression hides the column from it."""
     return column if search.player is None and not search.invited else column.concat("")
 
 

@@ -74,7 +74,7 @@ class TimerStore:
     async def put_off(self, game_id: str, seq: int, due_at: Millis | None) -> None:
         """Set a game's timer exactly, unless the game has changed since `seq`, or is changing.
 
-        A time of 0 is a wake-up that has come since the game was claimed, and it stands.
+        A `due_at` of 0 is left alone: a ban or a deletion has made the game due again.
         """
         unchanged = (games.c.id == game_id, games.c.seq == seq, games.c.due_at.is_distinct_from(0))
         await self._database.write(

@@ -27,7 +27,7 @@ _LOCK_PLAYERS = (
     .order_by(players.c.id)
     .with_for_update(key_share=True)
 )
-# A timer is never put later here: it may be a wake-up that this change knew nothing of.
+# `due_at` only moves earlier here, since a ban may have just made the game due at once.
 _due = sa.bindparam("due", type_=sa.BigInteger)
 _ADVANCE = (
     games.update()
