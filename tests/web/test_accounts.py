@@ -108,7 +108,7 @@ async def test_a_newcomers_username_stays_private_and_a_taken_one_leaves_no_gues
     async with tab.page.expect_response("**/v1/players") as signing_up:
         await submit(tab, "Create an account", "Create account", taken.username)
     guest = await (await signing_up.value).json()
-    await tab.shows("another account has it")
+    await tab.shows("Another account has that username. Choose another.")
     tab.excuse("status of 409")
     assert await stored_token(tab) is None
     assert (await visitor.with_token(guest["token"]).get("/v1/me")).status_code == 401
@@ -119,33 +119,59 @@ async def test_a_newcomers_username_stays_private_and_a_taken_one_leaves_no_gues
     assert (me["name"], me["username"], me["scope"]) == ("Grace", username, "play")
 
 
-async def test_logging_in_leads_back_to_an_invite(visitor, browse):
-    host, bo = await visitor.sign_up(), await visitor.new_account("Bo")
-    game = await host.create(3, visibility="private")
-    tab = await (await browse(visitor)).go(f"games/{game['id']}?invite={game['invite']}")
-    await tab.button("Take a seat").click()
-    await tab.dialog.get_by_role("link", name="Log in").click()
-    await tab.page.reload()
-    await log_in(tab, bo)
-
+async def test_a_guest_who_logs_in_is_warned_and_leaves_no_seat_behind(visitor, browse):
+    host, bo = await visitor.sign_up("Host"), await visitor.new_account("Bo")
+    game, guest = await host.create(3, visibility="private"), await visitor.sign_up("Guest")
+    in_play, held = await Table.seat([guest, host]), await host.create(invited=[guest.id])
+    tab = await (await browse(guest)).go(f"games/{game['id']}?invite={game['invite']}")
     await tab.button("Take a seat").click()
     await tab.shows("Waiting for 1 more player")
-    assert (await bo.read(game))["you"] == 1
+    await tab.page.get_by_role("banner").get_by_role("link", name="Guest").click()
+    await tab.page.reload()
 
-
-async def test_a_guest_who_has_games_is_warned_before_logging_in(visitor, browse):
-    guest, account = await visitor.sign_up("Guest"), await visitor.new_account("Member")
-    await guest.create(visibility="private")
-    tab = await (await browse(guest)).go("account")
-    await log_in(tab, account)
-    await expect(tab.dialog).to_contain_text("could never come back")
+    await log_in(tab, bo)
+    await expect(tab.dialog).to_contain_text("resign your games in play")
     await tab.button("Go back").click()
     await expect(tab.region("Log in").locator("form")).not_to_have_attribute("aria-busy", "true")
-    assert await stored_token(tab) == guest.token
-
-    await log_in(tab, account)
+    await log_in(tab, bo, "not the password")
     await tab.button("Log in anyway").click()
-    await expect(link(tab, "Member")).to_be_visible()
+    await tab.shows("The username or the password is wrong.")
+    tab.excuse("status of 401")
+    assert (await stored_token(tab), (await guest.read(game))["you"]) == (guest.token, 1)
+
+    await log_in(tab, bo)
+    await tab.button("Log in anyway").click()
+    await tab.button("Take a seat").click()
+    await expect(tab.region("Seats").locator(".seats .name")).to_have_text(["Host", "Bo"])
+    assert (await host.read(in_play.game))["seats"][0]["resigned"]
+    assert (await host.read(held))["held_seats"] == []
+
+
+async def test_a_new_games_choices_outlive_logging_in(visitor, browse):
+    ada, friend = await visitor.new_account("Ada"), await visitor.sign_up("Friend")
+    tab = await (await browse(visitor)).go("new")
+    await tab.field("Rules").select_option("Classic")
+    await tab.field("Others’ cash").select_option("Hidden")
+    await tab.field("Time for each move").select_option("1 hour")
+    await tab.field("Time bank").select_option("5 minutes")
+    await tab.field("Seat 2").select_option("Bot: Random")
+    await tab.field("Seat 3").select_option("Invite someone…")
+    await tab.field("Link to their profile").fill(friend.id)
+    await tab.button("Invite", tab.dialog).click()
+    await tab.field("Label").fill("Friday")
+    await tab.field("Private").check()
+    await tab.button("Create game").click()
+    await tab.dialog.get_by_role("link", name="Log in").click()
+    await tab.shows("Forgotten your password? Ask whoever runs this site for a new one.")
+    await tab.page.reload()
+    await log_in(tab, ada)
+
+    await tab.button("Create game").click()
+    await tab.shows("Waiting for 2 more players")
+    game = await ada.read(tab.game)
+    assert (game["visibility"], game["ruleset"], game["label"]) == ("private", "classic", "Friday")
+    assert (game["options"]["holdings"], game["bank_seconds"]) == ("hidden", 300)
+    assert (game["seats"][1]["player"]["name"], game["invited"]) == ("random", [friend.id])
 
 
 async def test_a_guest_at_a_rated_table_makes_an_account_and_comes_back(visitor, browse):
@@ -168,6 +194,9 @@ async def test_a_new_password_needs_the_old_and_keeps_this_browsers_tabs_in(visi
     await expect(sibling.get_by_text("No game is waiting for you.")).to_be_visible()
 
     await tab.field("New password").fill("a newer password")
+    for verb, kind in (("Show", "text"), ("Hide", "password")):
+        await tab.button(verb).click()
+        await expect(tab.field("New password")).to_have_attribute("type", kind)
     await tab.field("Your password").fill("a guess")
     await tab.button("Change password").click()
     await tab.shows("That is not your password.")

@@ -54,6 +54,15 @@ async def test_chat_is_counted_until_read_and_can_be_muted(visitor, browse):
     await expect(lines).to_have_text(["seat 2 good luck", "seat 0 thanks"])
     await tab.button("Mute all").click()
     await expect(lines).to_have_text(["seat 0 thanks"])
+    await expect(tab.messages).to_contain_text("2 messages muted.")
+
+    elsewhere = await Table.seat([me, kind])
+    ok(await kind.do("chat", elsewhere.game, {"text": "hello again"}))
+    await tab.open(elsewhere.game)
+    await expect(tab.page.locator(".chat .lines p")).to_have_text(["seat 2 hello again"])
+    await tab.open(table.game)
+    await expect(tab.region("Holdings")).to_contain_text("seat 1")
+    await tab.button("Chat").click()
     await tab.button("Mute all").click()
     await tab.button("Mute seat 1").click()
     await expect(lines).to_have_count(3)
@@ -64,7 +73,9 @@ async def test_a_line_that_is_too_long_is_kept_with_the_reason(visitor, browse):
     tab = await (await browse(table.mover)).open(table.game)
 
     await tab.say("x" * 501)
-    await expect(tab.page.get_by_role("alert")).to_contain_text("at most 500 characters")
+    await expect(tab.page.get_by_role("alert")).to_have_text(
+        "A message must be at most 500 characters long, not 501."
+    )
     tab.excuse("status of 422")
     assert await tab.faults() == []
     await tab.page.reload()

@@ -53,12 +53,25 @@ async def test_one_who_runs_out_of_time_is_warned_and_is_not_said_to_have_resign
     assert await tab.faults() == []
 
 
-async def test_the_clock_goes_on_into_the_bank(visitors, browse):
-    here, there = visitors
-    table = await Table.open(here, clock={"move_seconds": 2}, bank_seconds=1800)
-    tab = await (await browse(table.mover.on(there.server))).open(table.game)
+async def test_a_bank_runs_down_as_one_figure_and_stands_still_offline(visitor, network, browse):
+    table = await Table.open(visitor, clock={"move_seconds": 1}, bank_seconds=1800)
+    tab = await (await browse(table.mover.on(network))).open(table.game)
+    timer, both = tab.page.get_by_role("timer"), tab.page.locator("[role=timer], .acting .bank")
 
-    await expect(tab.page.get_by_role("timer")).to_have_text(re.compile(r"2\d:\d\d in bank"))
+    await expect(timer).to_have_text(re.compile(r"2\d:\d\d in bank"))
+    await expect(timer).not_to_have_text(await timer.text_content())
+    assert len(set(await both.all_text_contents())) == 1
+    network.cut()
+    await tab.shows("The game and its clock may have moved on.")
+    stopped = await both.all_text_contents()
+    await tab.page.evaluate("const now = Date.now; Date.now = () => now() + 600_000; 0")
+    await tab.page.evaluate(
+        "new Promise((wake) => setTimeout(wake, 300))"
+    )  # One tick of the clock.
+    assert await both.all_text_contents() == stopped == [stopped[0]] * 2
+    network.restore()
+    tab.tolerate("net::ERR_|WebSocket")
+
     seat = table.game["state"]["to_act"]
     await table.step()
     assert table.game["banks"][seat] < 1800

@@ -1,7 +1,10 @@
 """Choosing whom to play. The two sides are at different replicas."""
 
+import re
 import uuid
+from urllib.parse import urlencode
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.callers import ok
@@ -36,7 +39,7 @@ async def test_a_player_is_invited_from_their_profile_and_accepts_from_the_help(
     assert (game["bank_seconds"], game["shuffle_seats"]) == (300, True)
 
 
-async def test_invitations_wait_for_a_player_and_go_when_declined_or_cancelled(visitors, browse):
+async def test_invitations_go_when_declined_or_cancelled_and_a_second_one_is_news(visitors, browse):
     ada, bo = await visitors[0].sign_up("Ada"), await visitors[1].sign_up("Bo")
     first, second = [await ada.create(invited=[bo.id], label=name) for name in ("First", "Second")]
     tab = await (await browse(bo)).go("games")
@@ -49,20 +52,40 @@ async def test_invitations_wait_for_a_player_and_go_when_declined_or_cancelled(v
     await expect(tab.dialog).to_have_count(0)
     await expect(tab.page.get_by_role("button", name="invitation")).to_have_count(0)
 
+    await tab.page.locator("#notices").evaluate("notices => notices.replaceChildren()")
+    ok(await ada.do("invitations", first, {"player": bo.id}))
+    await tab.shows("Ada invites you to a game.")
 
-async def test_a_bot_that_is_online_is_invited_to_a_table_that_waits(visitors, browse):
+
+async def test_a_bot_is_offered_only_for_tables_that_it_takes(visitors, browse):
     name = f"Bot {uuid.uuid4().hex[:8]}"
     ada, bot = await visitors[0].sign_up(), await visitors[1].new_account(name, kind="bot")
-    game = await ada.create(clock={"move_seconds": 3600})
-    socket = await bot.connect("?accepting=true")
+    untimed = await ada.create(label="Untimed")
+    await ada.create(3, label="Large", clock={"move_seconds": 60})
+    game = await ada.create(label="Suitable", clock={"move_seconds": 3600})
+    socket = await bot.connect("?" + urlencode({"accepting": "true", "terms": '{"max_seats":2}'}))
     tab = await (await browse(ada)).go("lobby")
-
     row = tab.region("Bots online").get_by_role("listitem").filter(has_text=name)
+    await expect(row).to_contain_text("5 seconds to 1 hour a move · 2 players")
+
     await tab.button("Invite", row).click()
+    await expect(tab.dialog.get_by_role("listitem")).to_have_text([re.compile("^Suitable")])
     await tab.button("Invite here").click()
     await expect(tab.region("Seats")).to_contain_text(name)
     invitation = await socket.until(lambda message: message["type"] == "invitation")
     assert invitation["game"]["id"] == game["id"]
+    ok(await bot.do("leave", game, {"reason": "busy"}))
+    await tab.shows("They have enough games for now.")
+
+    await tab.go(f"new?with={bot.id}")
+    await tab.field("Time for each move").select_option("1 day")
+    await tab.shows(f"{name} plays only with 5 seconds to 1 hour a move.")
+    await expect(tab.button("Create game")).to_be_disabled()
+    await tab.open(untimed)
+    await tab.button("Invite…").click()
+    await tab.shows(f"{name} plays only with a clock.")
+    await expect(tab.button(name)).to_have_count(0)
+    assert await tab.faults() == []
 
 
 async def test_an_organiser_seats_others_by_their_links(visitors, browse):
@@ -94,10 +117,9 @@ async def test_an_organiser_seats_others_by_their_links(visitors, browse):
     assert (game["you"], game["invited"]) == (None, [ada.id, bo.id])
 
 
-async def test_a_rated_match_keeps_to_people(cluster, serve, visit, browse):
-    database = cluster.new_database()
-    here, there = visit(serve(database)), visit(serve(database))
-    ada, bo = await here.new_account("Ada"), await there.new_account("Bo")
+@pytest.mark.own_server
+async def test_a_rated_match_keeps_to_people(visitor, browse):
+    ada, bo = await visitor.new_account("Ada"), await visitor.new_account("Bo")
     tab = await (await browse(ada)).go("lobby")
     await tab.field("Table").select_option("2 players")
     await tab.field("Opponents").select_option("People only")
@@ -105,7 +127,7 @@ async def test_a_rated_match_keeps_to_people(cluster, serve, visit, browse):
     await tab.button("Find a match").click()
     await tab.shows("Waiting for 1 more player")
 
-    wish, bot = {"seats": 2, "rated": True}, await there.new_account(kind="bot")
+    wish, bot = {"seats": 2, "rated": True}, await visitor.new_account(kind="bot")
     assert ok(await bot.post("/v1/matchmaking", wish))["id"] != tab.game["id"]
     game = ok(await bo.post("/v1/matchmaking", wish | {"opponents": "humans"}))
     await tab.reaches(0)

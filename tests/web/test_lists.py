@@ -1,5 +1,7 @@
 """Lists of games stay true while they are open, and the form for a new game tells the truth."""
 
+import re
+
 import pytest
 from playwright.async_api import expect
 
@@ -14,19 +16,23 @@ def rows(tab, heading):
     return tab.region(heading).get_by_role("listitem")
 
 
-async def test_a_profile_shows_its_own_players_result(visitor, browse):
-    table = await Table.open(visitor)
-    game = await table.play()
-    first, second = sorted(game["state"]["result"]["standings"], key=lambda place: place["rank"])
-    winner, loser = table.players[first["seat"]], table.players[second["seat"]]
+async def test_a_profiles_figures_keep_up_with_its_own_players_results(visitor, browse):
+    table = await Table.open(visitor, ruleset="too-big-to-fail", first_seat=1)
+    winner, loser = table.players
+    tab = await (await browse(winner, **PHONE)).go(f"players/{winner.id}")
+    figures = tab.page.locator(".figures div").filter(has_text=re.compile("Played|Won"))
+    await expect(figures).to_have_text(["Played0", "Won0"])
+    await tab.shows("Private games, and those called off, are left out.")
+    await expect(rows(tab, "Games")).to_contain_text("Seat 2 goes first")
+    await expect(rows(tab, "Games")).not_to_contain_text("Fixed deck")
 
-    tab = await (await browse(winner, **PHONE)).go(f"players/{loser.id}")
-    await expect(rows(tab, "Games").locator(".tag")).to_have_text(
-        "2nd" if second["rank"] == 2 else "Won"
-    )
-    assert await tab.faults() == []
-    await tab.go(f"players/{winner.id}")
+    await table.play(1)
+    ok(await loser.do("resign", table.game))
     await expect(rows(tab, "Games").locator(".tag")).to_have_text("Won")
+    await expect(figures).to_have_text(["Played1", "Won1"])
+    assert await tab.faults() == []
+    await tab.go(f"players/{loser.id}")
+    await expect(rows(tab, "Games").locator(".tag")).to_have_text("Resigned")
 
 
 async def test_my_games_follows_a_table_that_fills_while_the_network_is_cut(
@@ -79,7 +85,12 @@ async def test_the_lobby_moves_a_table_on_as_it_starts_and_ends(visitor, browse)
 
 async def test_ticking_rated_undoes_what_a_rated_game_cannot_have(visitor, browse):
     ada = await visitor.new_account()
-    tab = await (await browse(ada)).go("new")
+    tab = await (await browse(ada)).go(f"new?with={(await visitor.sign_up('Guest')).id}")
+    await tab.field("Rated").check()
+    await tab.shows("Guest is a guest, and rated games are for accounts.")
+    await expect(tab.button("Create game")).to_be_disabled()
+    await tab.field("Rated").uncheck()
+    await tab.field("Table").select_option("4 players")
     await tab.field("Private").check()
     await tab.field("Seat 2").select_option("Bot: Random")
     standard = await tab.field("Who starts").input_value()

@@ -27,6 +27,11 @@ async def test_a_finished_game_has_standings_a_chart_a_replay_and_a_record(visit
     heights = await lines.evaluate_all("all => all.map(line => [...line.points].at(-1).y)")
     cash = record["expect"]["final_cash"]
     assert [y == min(heights) for y in heights] == [each == max(cash) for each in cash]
+    for row in await tab.page.locator(".standings tbody tr").all():
+        _, *parts, total = [
+            re.sub(r"\D", "", cell) for cell in await row.locator("td").all_inner_texts()
+        ]
+        assert (len(parts), sum(map(int, parts))) == (3, int(total))
     assert await tab.faults() == []
 
     slider = tab.page.get_by_role("slider", name="Replay")
@@ -101,12 +106,18 @@ async def test_the_analysis_charts_the_chances_and_shows_a_better_move(visitors,
     better = next(tile for tile in before["players"][before["to_act"]]["hand"] if tile != made)
     moves = [move | {"verdict": None} for move in analysis["moves"]]
     moves[0] |= {"verdict": "blunder", "loss": 0.17, "best": {"type": "place", "tile": better}}
-    moves[-1] |= {"verdict": "mistake", "loss": 0.06}
+    moves[1] |= {"verdict": "mistake", "loss": 0.06}
     await tab.page.route(address, lambda route: route.fulfill(json=analysis | {"moves": moves}))
     await tab.page.reload()
     await expect(tab.page.locator(".marks .blunder")).to_have_count(1)
+    # In a long game, neighbouring moves' marks all but coincide.
+    marks = tab.page.locator(".marks > *")
+    await marks.evaluate_all("all => all.forEach(mark => mark.style.setProperty('--along', 0.5))")
+    above, below = [await mark.bounding_box() for mark in await marks.all()]
+    assert above["y"] + above["height"] <= below["y"]
     await tab.button(re.compile("^Move 1: .* blunder")).click()
     await expect(tab.page.get_by_role("slider", name="Replay")).to_have_value("0")
+    await expect(tab.page.locator(".replay .count")).to_have_text(f"1 / {len(moves)}")
     await expect(tab.page.locator(".caption")).to_contain_text(
         f"chose to place {made}. Better: place {better}, which adds 17%"
     )
@@ -114,6 +125,7 @@ async def test_the_analysis_charts_the_chances_and_shows_a_better_move(visitors,
     await expect(tab.page.locator(".square.mistaken")).to_have_attribute("data-tile", made)
     await tab.in_view(".board", ".caption")
     await tab.button("Next mistake").click()
-    await expect(tab.page.locator(".caption")).to_contain_text("Mistake.")
+    await expect(tab.page.locator(".caption")).to_contain_text("Move 2: mistake.")
+    await expect(tab.page.locator(".replay .count")).to_have_text(f"2 / {len(moves)}")
     await expect(tab.button("Next mistake")).to_have_count(0)
     assert await tab.faults() == []

@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.callers import ok
-from tests.web.forms import introduce
+from tests.web.forms import introduce, link, stored_token
 from tests.web.tabs import PHONE, in_browser
 
 pytestmark = in_browser
@@ -40,7 +40,7 @@ async def test_a_private_game_is_set_up_and_joined_by_its_link(visitor, browse):
     await host.field("Private").check()
     assert await host.faults() == []
     await host.button("Create game").click()
-    link = await host.field("Invite link").input_value()
+    invite = await host.field("Invite link").input_value()
     assert await host.faults() == []
 
     friend = await (await browse(visitor)).go(f"games/{host.game['id']}")
@@ -49,7 +49,7 @@ async def test_a_private_game_is_set_up_and_joined_by_its_link(visitor, browse):
     await friend.page.goto(await host.field("Link to watch").input_value())
     await friend.shows("You can watch this game. A seat needs its invite link.")
     assert (await ada.read(host.game))["invite"] not in friend.page.url
-    await friend.page.goto(f"{link}).")  # As it is copied out of a sentence.
+    await friend.page.goto(f"{invite}).")  # As it is copied out of a sentence.
     await friend.button("Take a seat").click()
     await introduce(friend, "Bo")
     await expect(host.region("Seats")).to_contain_text("Bo")
@@ -75,22 +75,53 @@ async def test_the_lobby_shows_a_new_table_and_a_removed_player_is_told(visitor,
     await tab.shows("Waiting for 1 more player")
     ok(await host.call("DELETE", f"/v1/games/{game['id']}/players/{bo.id}"))
     await tab.shows("The host has removed you")
-    await tab.shows("Quick match")
+    await expect(tab.region("Open tables").get_by_role("listitem")).to_contain_text("Watch")
+    await expect(tab.button("Join")).to_have_count(0)
     assert await tab.faults() == []
+    await tab.open(game)
+    await tab.shows("The host has removed you from this table.")
 
 
 @pytest.mark.own_server
-async def test_matchmaking_seats_two_strangers_at_one_table(visitor, browse):
-    tab = await (await browse(visitor)).go("lobby")
-    await tab.field("Rules").select_option("Too Big To Fail")
-    await tab.field("Table").select_option("2 players")
-    await tab.button("Find a match").click()
-    await introduce(tab, "Ada")
-    await tab.shows("Waiting for 1 more player")
+async def test_a_search_follows_its_player_round_the_site_and_calls_them_back(visitor, browse):
+    tab = await (await browse(visitor, **PHONE)).go("lobby")
+    bar = tab.page.locator("#seat-bar")
 
-    bo = await visitor.sign_up("Bo")
-    game = ok(await bo.post("/v1/matchmaking", {"seats": 2, "ruleset": "too-big-to-fail"}))
+    async def search(seats):
+        await tab.field("Table").select_option(f"{seats} players")
+        await tab.button("Find a match").click()
+        if not await stored_token(tab):
+            await introduce(tab, "Ada")
+        await tab.shows(f"Waiting for {seats - 1} more player")
+        await expect(bar).to_have_text("")
+        await tab.page.go_back()
+        await expect(bar).to_contain_text(f"Searching for a match: 1 of {seats} seats taken")
+
+    async def tables():
+        ada = visitor.with_token(await stored_token(tab))
+        return ok(await ada.get("/v1/games", player="me", status="waiting"))["items"]
+
+    await search(4)
+    await tab.button("Cancel", bar).click()
+    await expect(bar).to_have_text("")
+    assert await tables() == []
+    await search(3)
+    await search(2)
+    assert [table["seat_count"] for table in await tables()] == [2]
+
+    await tab.go("help")
+    await tab.page.reload()
+    await expect(bar).to_contain_text("Searching")
+    assert await tab.faults() == []
+    game = ok(await (await visitor.sign_up("Bo")).post("/v1/matchmaking", {"seats": 2}))
+    await expect(bar).to_contain_text("Your game has started.")
+    await expect(tab.page).to_have_title(re.compile("^● Your"))
+    await tab.page.reload()
+    await tab.page.get_by_text("At the table").scroll_into_view_if_needed()
+    await tab.in_view("#seat-bar .summons")
+    await link(tab, "Go to the game").click()
     await expect(tab.page.get_by_role("timer")).to_be_visible()
+    await expect(bar).to_have_text("")
     assert tab.game["id"] == game["id"]
 
 

@@ -120,16 +120,34 @@ async def test_bots_moves_are_shown_one_at_a_time(visitor, browse):
     await expect(tab.prompt).to_contain_text("Your move")
 
 
-async def test_resigning_asks_first(visitor, browse):
-    table = await Table.open(visitor, players=3)
-    tab = await (await browse(table.players[0])).open(table.game)
+async def test_resigning_asks_first_and_says_what_would_happen(visitor, browse):
+    ada, bo, cy = [await visitor.new_account(name) for name in NAMES[:3]]
+    tab = await browse(ada)
 
-    for answer, resigned in (("Go back", False), ("Resign", True)):
+    async def ask(game, outcome):
+        await tab.open(game)
         await tab.button("Menu").click()
         await tab.button("Resign…").click()
-        await tab.button(answer).click()
-        await expect(tab.prompt.get_by_text("You resigned")).to_be_visible(visible=resigned)
-        assert (await table.refresh())["seats"][0]["resigned"] is resigned
+        await expect(tab.dialog).to_contain_text(outcome)
+
+    await ask(
+        await ada.create(3, bots=["steady"] * 2),
+        "Only bots would be left, so the game is called off",
+    )
+    rated = await Table.seat([ada, bo], rated=True, clock={"move_seconds": 600})
+    await ask(rated.game, "You have not moved yet, so the game is called off")
+    await rated.until_all_have_moved()
+    await expect(tab.dialog).to_contain_text("The game ends now, and Bo wins.")
+
+    table = await Table.seat([ada, bo, cy])
+    await ask(table.game, "A bot takes over your seat")
+    await tab.button("Go back").click()
+    await ask(table.game, "A bot takes over your seat")
+    ok(await bo.do("resign", table.game))
+    await expect(tab.dialog).to_contain_text("The game ends now, and Cy wins.")
+    assert (await table.refresh())["status"] == "playing"
+    await tab.button("Resign").click()
+    await expect(tab.region("Result")).to_contain_text("You resigned and Bo resigned. Cy wins")
 
 
 async def test_a_move_made_without_a_connection_is_sent_when_it_is_back(serve, visit, browse):
@@ -149,9 +167,10 @@ async def test_a_move_made_without_a_connection_is_sent_when_it_is_back(serve, v
     tab.tolerate("net::ERR_")
 
 
-async def test_the_holdings_show_who_is_connected(visitors, browse):
+async def test_the_holdings_and_the_prompt_show_who_is_connected(visitors, browse):
     here, there = visitors
-    table = await Table.seat([await here.sign_up("Ada"), await there.sign_up("Bo")])
+    players = [await here.sign_up("Ada"), await there.sign_up("Bo")]
+    table = await Table.seat(players, ruleset="too-big-to-fail", first_seat=1)
     me, other = table.players
     tab = await (await browse(me)).open(table.game)
     dots = {
@@ -161,5 +180,7 @@ async def test_the_holdings_show_who_is_connected(visitors, browse):
 
     await expect(dots["Bo"]).to_have_accessible_name("not connected", timeout=60_000)
     await expect(dots["Ada"]).to_have_accessible_name("connected")
+    await expect(tab.prompt).to_contain_text("Bo is not connected. The game waits for them.")
     await other.socket()
     await expect(dots["Bo"]).to_have_accessible_name("connected")
+    await expect(tab.prompt).not_to_contain_text("not connected")

@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.callers import ok
+from tests.support.tables import Table
 from tests.web.tabs import PHONE, in_browser
 
 pytestmark = in_browser
@@ -47,6 +49,55 @@ async def test_an_organiser_refills_a_declined_seat_and_then_watches(visitors, b
     await expect(guest.page.locator(".rack-tile")).to_have_count(6)
 
 
+async def test_a_declined_seat_is_opened_for_whoever_has_the_hosts_address(visitor, browse):
+    ada, bo, cy, dee = [await visitor.sign_up(name) for name in ("Ada", "Bo", "Cy", "Dee")]
+    game = await ada.create(3, invited=[bo.id, dee.id], visibility="private")
+    host, invitee = [await (await browse(player)).open(game) for player in (ada, dee)]
+    await host.button("Leave").click()
+    await expect(host.dialog).to_contain_text("the game is called off, with 2 open invitations")
+    await host.button("Go back").click()
+
+    ok(await bo.do("leave", game))
+    await host.shows("the link gives no seat until the host opens a declined one")
+    friend = await browse(cy)
+    await friend.page.goto(host.page.url)
+    await friend.shows("Every seat is taken, or kept for someone.")
+    await host.button("Open the seat").click()
+    await friend.button("Take a seat").click()
+    await host.button("Start with 2").click()
+
+    await invitee.shows("The host has started that game without you.")
+    await expect(host.page).to_have_url(re.compile(f"\\?watch={game['watch_invite']}$"))
+
+
+async def test_nothing_is_offered_that_would_be_refused(visitor, browse):
+    ada, bo = await visitor.sign_up("Ada"), await visitor.sign_up("Bo")
+    only_bots = await ada.create(3, host_plays=False, bots=["steady", "random"])
+    tab = await (await browse(ada)).open(only_bots)
+    await expect(tab.region("Seats").get_by_role("button")).to_have_text(
+        ["", "", "Invite…", "Cancel game", "Copy"]
+    )
+
+    particular = await ada.create(3)
+    ok(await bo.do("join", particular, {"min_seats": 3}))
+    await tab.open(particular)
+    await expect(seat_of(tab, "Bo")).to_be_visible()
+    await expect(tab.button("Start with 2")).to_have_count(0)
+
+    declined = await Table.seat([bo, ada], visibility="private")
+    ok(await ada.do("resign", declined.game))
+    rematch = ok(await bo.do("rematch", declined.game))
+    ok(await ada.do("leave", rematch))
+    await tab.open(rematch)
+    await tab.shows("You can watch this game. A seat needs its invite link.")
+
+    deserted = await Table.seat([ada, bo])
+    ok(await bo.call("DELETE", "/v1/me"))
+    await tab.open(deserted.game)
+    await expect(tab.region("Result").get_by_role("link")).to_have_text(["Find a game", "Ada"])
+    await expect(tab.button("Rematch")).to_have_count(0)
+
+
 async def test_removing_a_player_asks_first(visitors, browse):
     ada, bo = await visitors[0].sign_up("Ada"), await visitors[1].sign_up("Bo")
     game = await ada.create(3)
@@ -72,13 +123,18 @@ async def test_a_guest_at_a_rated_table_gets_a_link_to_make_an_account(visitor, 
     await expect(tab.button("Create account")).to_be_visible()
 
 
-async def test_bots_fill_a_matchmade_table_once_everyone_has_asked(cluster, serve, visit, browse):
-    url = cluster.new_database()
-    ada, bo = [await visit(serve(url)).sign_up(name) for name in ("Ada", "Bo")]
+@pytest.mark.own_server
+async def test_bots_fill_a_matchmade_table_which_has_no_host(visitor, browse):
+    first, ada, bo = [await visitor.sign_up(name) for name in ("First", "Ada", "Bo")]
+    ok(await first.post("/v1/matchmaking", {"seats": 4}))
     game = ok(await ada.post("/v1/matchmaking", {"seats": 4}))
     tab = await (await browse(ada)).open(game)
     await bo.socket()
     ok(await bo.post("/v1/matchmaking", {"seats": 4}))
+
+    ok(await first.do("leave", game))
+    await tab.shows("First left.")
+    await expect(tab.region("Seats")).not_to_contain_text(re.compile("host", re.IGNORECASE))
 
     await tab.button("Fill up with bots").click()
     await expect(seat_of(tab, "Ada")).to_contain_text("Asked for bots")

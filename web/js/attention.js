@@ -11,6 +11,7 @@ class Attention {
   changes = new Topic();
 
   #title = "";
+  #started = false;
   /** @type {string | null} */
   #onScreen = null;
 
@@ -62,10 +63,18 @@ class Attention {
     this.#show();
   }
 
+  /** @param {boolean} started Whether a game has started that the player has yet to look at. */
+  noteStarted(started) {
+    if (started === this.#started) return;
+    this.#started = started;
+    this.#show();
+  }
+
   #show() {
     const elsewhere = this.#onScreen !== null && !this.awaited.has(this.#onScreen);
     const call = this.awaited.size > 0 && `● Your move${elsewhere ? " in another game" : ""}`;
-    document.title = [call, this.#title, "Boardroom"].filter(Boolean).join(" · ");
+    const start = this.#started && "● Your game has started";
+    document.title = [call || start, this.#title, "Boardroom"].filter(Boolean).join(" · ");
     this.changes.tell();
   }
 }

@@ -20,9 +20,11 @@ import { profilePage } from "./pages/profile.js";
 import { consentPage, forReaders, noServerPage, notFoundPage } from "./pages/trouble.js";
 import { applyTheme } from "./preferences.js";
 import { gameLink, refresh, startRouter } from "./router.js";
+import { startSeatBar } from "./seat-bar.js";
 import { sleep } from "./timers.js";
 import { byId, h } from "./ui/dom.js";
 import { notify } from "./ui/notices.js";
+import { inWords } from "./ui/refusals.js";
 
 async function reachServer() {
   for (;;) {
@@ -40,6 +42,7 @@ async function reachServer() {
 
 applyTheme();
 startMasthead();
+startSeatBar();
 announceInvitations();
 if (needsConsent) {
   await new Promise((goOn) => byId("page").replaceChildren(consentPage(() => goOn(null))));
@@ -47,7 +50,7 @@ if (needsConsent) {
 await reachServer();
 
 outbox.failures.listen(({ game, error }) => {
-  const why = error instanceof Refusal ? error.message : "The game had already moved on.";
+  const why = error instanceof Refusal ? inWords(error) : "The game had already moved on.";
   const there = !location.hash.includes(game) && h("a", { href: gameLink(game) }, "Open the game");
   notify(`Your move was not made. ${why} `, there);
 });
@@ -62,7 +65,7 @@ await startRouter({
   "/lobby": ["Lobby", forReaders(lobbyPage)],
   "/new": ["New game", forReaders(newGamePage)],
   "/games": ["My games", myGamesPage],
-  "/games/:id": ["Game", forReaders(gamePage)],
+  "/games/:id": ["Game", forReaders(gamePage, { isGame: true })],
   "/leaderboard": ["Leaderboard", forReaders(leaderboardPage)],
   "/players/:id": ["Player", forReaders(profilePage)],
   "/account": ["Account", accountPage],

@@ -12,7 +12,8 @@ export const preferences = {
   confirmTurn: new Stored("localStorage", "confirm-turn", false),
   /** The ids of players whose chat is hidden. */
   muted: new Stored("localStorage", "muted", /** @type {string[]} */ ([])),
-  chatMuted: new Stored("localStorage", "chat-muted", false),
+  /** The ids of the latest games in which everyone's chat is hidden. */
+  mutedGames: new Stored("localStorage", "muted-games", /** @type {string[]} */ ([])),
 };
 
 export function applyTheme() {

@@ -81,9 +81,18 @@ export function gameLink(id, { invite, watch } = {}) {
   return `#/games/${id}${query ? `?${new URLSearchParams(Object.entries(query))}` : ""}`;
 }
 
+/** @param {string} id */
+export const isAtGame = (id) => location.hash.split("?")[0] === gameLink(id);
+
+/** @param {string} link Another address for the current page, which is not built again. */
+export function replaceAddress(link) {
+  history.replaceState(null, "", link);
+  cameFrom.value = link;
+}
+
 /** @param {{id: string}} game */
 export function goToGame({ id }) {
-  if (location.hash === gameLink(id)) void refresh();
+  if (isAtGame(id)) void refresh();
   else location.hash = gameLink(id);
 }
 

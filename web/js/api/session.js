@@ -7,6 +7,7 @@ import { Topic } from "../client/topic.js";
 import { Stored } from "../stored.js";
 import { catalogue } from "./catalogue.js";
 import { call, client, newClient } from "./client.js";
+import { giveUpSeats } from "./guest.js";
 import { server, token } from "./server.js";
 
 const PATIENCE_WITH_A_TAB_MS = 30_000;
@@ -76,6 +77,12 @@ class Session {
   async logIn(credentials) {
     const side = newClient();
     await side.logIn({ ...credentials, scope: "play" });
+    try {
+      await this.#retireGuest();
+    } catch (error) {
+      await this.lock(side);
+      throw error;
+    }
     await this.#adopt(side.token);
   }
 
@@ -131,6 +138,7 @@ class Session {
   }
 
   async logOut() {
+    await this.#retireGuest();
     const side = newClient(client.token);
     await this.#outliveToken(side, () => side.logOut());
     this.#forget({ expired: false });
@@ -162,6 +170,10 @@ class Session {
       this.#endingToken = false;
       this.#endExpected.value = 0;
     }
+  }
+
+  async #retireGuest() {
+    if (this.me && !this.hasAccount) await giveUpSeats();
   }
 
   /** @param {string | null} theirs */

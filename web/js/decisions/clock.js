@@ -10,8 +10,23 @@ const HURRY_SECONDS = 10;
 /** The server resigns a seat that runs out of time in this many turns in a row. */
 const TIMEOUTS_TO_RESIGN = 3;
 
+/**
+ * When the connection was lost. Clocks stand still from then on, since a server that is away gives
+ * the time back, and only the server can say what is left.
+ * @type {number | undefined}
+ */
+let lostAt;
+client.on("online", (online) => (lostAt = online ? undefined : client.now()));
+
 /** @param {string} deadline */
-export const secondsUntil = (deadline) => (Date.parse(deadline) - client.now()) / 1000;
+export const secondsUntil = (deadline) => (Date.parse(deadline) - (lostAt ?? client.now())) / 1000;
+
+/** @param {Api.Game} game @param {number} seat What is in its bank, which may be running down. */
+export function bankFace({ banks, deadline, state }, seat) {
+  const bank = banks?.[seat] ?? 0;
+  const left = deadline && seat === state?.to_act ? Math.max(secondsUntil(deadline), 0) : bank;
+  return `${countdown(Math.ceil(Math.min(left, bank)))} in bank`;
+}
 
 /** @param {Api.Game} game The move's own time runs down first, and then the seat's bank. */
 export function clockFace({ clock, deadline, banks, state }) {
@@ -69,6 +84,6 @@ const isMove = (event) =>
     ? !event.automatic
     : ["tile_placed", "shares_disposed", "shares_bought"].includes(event.type);
 
-/** @param {Api.Event} event */
-const isOwnDoing = (event) =>
+/** @param {Api.Event} event Whether its seat's player did it, rather than the clock or a bot. */
+export const isOwnDoing = (event) =>
   event.type === "seat_resigned" || (event.by === "player" && isMove(event));

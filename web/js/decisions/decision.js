@@ -5,7 +5,7 @@ import { call, patiently } from "../api/client.js";
 import { Stored } from "../stored.js";
 import { report } from "../ui/notices.js";
 
-/** @typedef {{number: number, move: Api.Move} | null} Draft */
+/** @typedef {{position: string, move: Api.Move} | null} Draft */
 
 export class Decision {
   /** @type {Api.Preview[]} */
@@ -22,7 +22,7 @@ export class Decision {
    * @param {AbortSignal} signal
    */
   constructor({ game, state }, turn, redraw, signal) {
-    this.number = state.move_number;
+    this.position = turn.position;
     this.turn = turn;
     /** Aborts when the decision is no longer the player's to make. */
     this.signal = AbortSignal.any([signal, this.#over.signal]);
@@ -59,13 +59,13 @@ export class Decision {
    */
   drafted(moves) {
     const draft = this.#draft.value;
-    return draft?.number === this.number ? moves.find((m) => same(m, draft.move)) : undefined;
+    return draft?.position === this.position ? moves.find((m) => same(m, draft.move)) : undefined;
   }
 
   /** @param {Api.Move} move */
   draft(move) {
     if (this.made) return;
-    this.#draft.value = { number: this.number, move };
+    this.#draft.value = { position: this.position, move };
     this.#redraw();
   }
 
@@ -92,7 +92,7 @@ export class Decision {
       input,
       patiently(this.signal),
     );
-    if (state?.move_number === this.number) this.#previews = previews ?? [];
+    if (state?.move_number === this.#game.state?.move_number) this.#previews = previews ?? [];
     this.#redraw();
   }
 }

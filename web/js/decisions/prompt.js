@@ -35,12 +35,14 @@ const PHASES = {
  * @param {Decision | undefined} decision
  * @param {Api.Event[]} events
  * @param {import("../table/recap.js").Turn[]} recent
+ * @param {Map<number, boolean>} online By seat.
  */
-export function prompt(scene, decision, events, recent) {
+export function prompt(scene, decision, events, recent, online) {
   const { game, state } = scene;
   if (state.phase === "over" || state.to_act === null) return null;
   const [order, doing, control] = PHASES[state.phase];
   const complete = decision?.turn.isComplete;
+  const busy = decision?.turn.isSent || decision?.turn.isTrying;
   const task = complete ? "Confirm your move" : order;
   return h(
     "section.card.prompt",
@@ -61,11 +63,12 @@ export function prompt(scene, decision, events, recent) {
       h("div.clock", clockFace(game)),
     ),
     client.online ? timeoutWarning(scene, events) : offlineWarning(scene, decision),
+    client.online && absence(scene, online),
     mergerView(scene, events),
     decision && trial(scene, decision),
     h(
       "div.controls",
-      { "data-key": `${decision?.number} ${complete}`, "aria-busy": !!decision?.turn.isSent },
+      { "data-key": `${decision?.position} ${complete}`, "aria-busy": !!busy },
       decision
         ? (complete ? confirmation : control)(scene, decision)
         : !state.merger && rack(scene),
@@ -90,12 +93,25 @@ function standing({ you, seats, organiser }, decision) {
   return mine.resigned ? `You ${departure(mine)}` : "Waiting";
 }
 
+/** @param {Scene} scene @param {Map<number, boolean>} online */
+function absence(scene, online) {
+  const { seats, you, clock } = scene.game;
+  const sitter = seats[scene.state.to_act ?? -1];
+  if (!sitter || sitter.seat === you || sitter.resigned || online.get(sitter.seat) !== false) {
+    return null;
+  }
+  const outlook = clock
+    ? "A bot moves for them if their time runs out."
+    : "The game waits for them.";
+  return h("p.news", { role: "status" }, scene.name(sitter.seat), " is not connected. ", outlook);
+}
+
 /** @param {Scene} scene @param {Decision | undefined} decision */
 function offlineWarning(scene, decision) {
   const moves = decision?.turn.unsent.map((move) => moveWords(move, scene));
   const words = moves?.length
     ? ["Your move, to ", listed(moves), ", goes as soon as you are back."]
-    : "The game may have moved on.";
+    : `The game${scene.game.deadline ? " and its clock" : ""} may have moved on.`;
   return h("p.warning", h("b", "You are offline. "), words);
 }
 

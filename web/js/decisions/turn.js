@@ -63,6 +63,15 @@ export class Turn {
     return { ...this.#live.game, state, legal_moves, previews };
   }
 
+  /**
+   * Names the position that `game` shows. A move number alone does not, since the real game may
+   * reach the same number by other moves than those on trial.
+   */
+  get position() {
+    const shown = this.tried.slice(0, this.#outcomes.findLastIndex(Boolean) + 1);
+    return JSON.stringify([this.game.state?.move_number, ...shown]);
+  }
+
   /** @param {Api.Move} move Send it, or try it if the player confirms their turns. */
   async make(move) {
     if (!preferences.confirmTurn.value) return this.confirm(move);

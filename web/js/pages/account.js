@@ -1,19 +1,23 @@
+import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
 import { isRemote, server } from "../api/server.js";
 import { session } from "../api/session.js";
 import { cameFrom, profileLink, refresh } from "../router.js";
 import { action, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
-import { h } from "../ui/dom.js";
+import { h, render } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
+import { keepFresh } from "./fresh.js";
 import { codeField, maySignUp, nameInput, newcomer } from "./introduction.js";
 import { card } from "./parts.js";
-import { askPassword, passwordInput, presentPassword } from "./password.js";
+import { askPassword, newPassword, passwordInput, presentPassword } from "./password.js";
 import { blocked, myData, sessions } from "./privacy.js";
 import { figures } from "./profile.js";
 
+const GUESTS_SEATS = "You leave the tables at which you wait, and resign your games in play.";
+
 /** @type {import("../router.js").Page} */
-export async function accountPage() {
+export async function accountPage({ signal }) {
   const me = session.me && (await call("get", "/v1/me"));
   // An account that another site's backend made has no password, and is changed there.
   const ownsItself = me && (me.username || !me.account);
@@ -30,30 +34,55 @@ export async function accountPage() {
       ),
     ),
     isRemote && h("p", "What you type here goes to the server at ", h("b", server.host), "."),
-    me && figures(me),
+    me && freshFigures(me, signal),
     h(
       "div.columns",
       !me?.account && (me ? [register(), logIn()] : [logIn(), maySignUp() && register()]),
       me?.username && changePassword(me.username),
-      me && [rename(), lists, ownsItself && myData(), leave(me, Boolean(ownsItself))],
+      me && [rename(), lists, logOut(me), ownsItself && [myData(), deletion(me)]],
     ),
   );
 }
 
+/** @param {Api.Me} me @param {AbortSignal} signal */
+function freshFigures(me, signal) {
+  const element = h("div", figures(me));
+  const reload = async () => render(element, figures(await call("get", "/v1/me")));
+  keepFresh([{ reload }], signal);
+  return element;
+}
+
 function logIn() {
   const hint = session.me ? "Your games as a guest do not move to the account." : "Welcome back.";
-  return section("Log in", hint, credentials("current-password"), "Log in", async (value) => {
+  const fields = [
+    usernameField(),
+    field("Password", passwordInput("password", "current-password")),
+    forgottenPassword(),
+  ];
+  return section("Log in", hint, fields, "Log in", async (value) => {
     if (session.me && !(await mayAbandonGuest())) return;
     await session.logIn({ username: value("username"), password: value("password") });
     location.hash = cameFrom.value || "#/games";
   });
 }
 
+function forgottenPassword() {
+  const { contact } = catalogue.site;
+  const how = contact ? [": ", h("bdi.contact", contactLink(contact))] : ".";
+  return h("p.hint", "Forgotten your password? Ask whoever runs this site for a new one", how);
+}
+
+/** @param {string} contact The operator's own words, which may be just an address or a link. */
+function contactLink(contact) {
+  if (/^https?:\/\/\S+$/.test(contact)) return h("a", { href: contact }, contact);
+  return /^[^\s:@]+@\S+$/.test(contact) ? h("a", { href: `mailto:${contact}` }, contact) : contact;
+}
+
 /** A guest has no password, so there is no way back to their games. */
 async function mayAbandonGuest() {
   const { items } = await call("get", "/v1/games", { query: { player: "me", limit: 1 } });
-  const loss = `You have games as a guest, and could never come back to them. To keep them, go back
-    and create an account instead.`;
+  const loss = `You have games as a guest, and could never come back to them. ${GUESTS_SEATS}
+    To keep them, go back and create an account instead.`;
   return !items.length || confirmed("Leave your games behind?", loss, "Log in anyway");
 }
 
@@ -61,7 +90,8 @@ function register() {
   const hint = "Keep your games on any device, and play for a rating.";
   const fields = [
     !session.me && field("Your name", nameInput(), "What other players see."),
-    credentials("new-password"),
+    usernameField("Only for logging in. Other players never see it."),
+    newPassword("Password"),
     codeField(),
   ];
   return section("Create an account", hint, fields, "Create account", async (value) => {
@@ -76,10 +106,7 @@ function register() {
 /** @param {string} username */
 function changePassword(username) {
   const hint = ["You are ", h("b", h("bdi", username)), ". A new password logs out other devices."];
-  const fields = [
-    presentPassword(),
-    field("New password", passwordInput("password", "new-password")),
-  ];
+  const fields = [presentPassword(), newPassword("New password")];
   return section("Password", hint, fields, "Change password", async (value) => {
     await session.changePassword(value("current_password"), value("password"));
     await done("Your password is changed.");
@@ -94,18 +121,32 @@ function rename() {
   });
 }
 
-/** @param {Api.Me} me @param {boolean} mayDelete */
-function leave(me, mayDelete) {
-  async function logOut() {
-    const loss = "You have no password, so you could never come back to your games.";
+/** @param {Api.Me} me */
+function logOut(me) {
+  async function proceed() {
+    const loss = `You have no password, so you could never come back to your games. ${GUESTS_SEATS}`;
     if (!me.account && !(await confirmed("Log out for good?", loss, "Log out"))) return;
     await session.logOut();
     cameFrom.value = "";
     await done("You are logged out.");
   }
+  return card(
+    "This browser",
+    h(
+      "p.hint",
+      me.account
+        ? "Log out, and your games stay with your account."
+        : "You are playing as a guest.",
+    ),
+    h("div.row", h("button", { onclick: action(proceed) }, "Log out")),
+  );
+}
+
+/** @param {Api.Me} me */
+function deletion(me) {
+  const loss = "You resign all your games, and your name and chat are erased. There is no undo.";
   async function erase() {
     const question = "Delete your account?";
-    const loss = "You resign all your games, and your name and chat are erased. There is no undo.";
     if (me.account) {
       const button = h("button.danger", "Delete");
       await askPassword(question, loss, button, (password) => session.deleteAccount(password));
@@ -113,13 +154,9 @@ function leave(me, mayDelete) {
     if (!session.me) await done("Your account is deleted.");
   }
   return card(
-    "Leave",
-    h("p.hint", me.account ? "Your games stay with your account." : "You are playing as a guest."),
-    h(
-      "div.row",
-      h("button", { onclick: action(logOut) }, "Log out"),
-      mayDelete && h("button.danger", { onclick: action(erase) }, "Delete account"),
-    ),
+    "Leave for good",
+    h("p.hint", loss),
+    h("div.row", h("button.danger", { onclick: action(erase) }, "Delete account")),
   );
 }
 
@@ -135,14 +172,10 @@ function section(heading, hint, fields, verb, submit) {
   return card(heading, h("p.hint", hint), form(submit, fields, button));
 }
 
-/** @param {"current-password" | "new-password"} purpose */
-function credentials(purpose) {
+/** @param {string} [hint] */
+function usernameField(hint) {
   const username = { name: "username", autocomplete: "username", autocapitalize: "none" };
-  const hint = purpose === "new-password" && "Only for logging in. Other players never see it.";
-  return [
-    field("Username", h("input", { ...username, required: true }), hint),
-    field("Password", passwordInput("password", purpose)),
-  ];
+  return field("Username", h("input", { ...username, required: true }), hint);
 }
 
 /** @param {string} news */

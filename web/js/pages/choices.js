@@ -48,6 +48,15 @@ export function optionWords(option, value = "") {
 export const clockWords = (clock) =>
   clock ? `${duration(clock.move_seconds)} a move` : "No clock";
 
+/** @param {Api.Game | Api.GameSummary} game What its creator did not leave to chance. */
+export function dealFacts({ own_deck, first_seat, options }) {
+  const leads = first_seat !== null && options.start === "empty_board";
+  return [
+    ...(own_deck ? ["Fixed deck"] : []),
+    ...(leads ? [`Seat ${first_seat + 1} goes first`] : []),
+  ];
+}
+
 /** @param {Api.Game | Api.GameSummary} game What kind of game it is, in a few words each. */
 export function tableFacts(game) {
   const facts = [
@@ -56,7 +65,7 @@ export function tableFacts(game) {
     game.bank_seconds && `${duration(game.bank_seconds)} in bank`,
     game.rated && "Rated",
     game.visibility === "private" && "Private",
-    game.fixed_deck && "Fixed deck",
+    ...dealFacts(game),
     game.status === "waiting" && game.open_to === "humans" && "People only",
     game.status === "waiting" && game.open_to === "bots" && "Bots only",
   ];

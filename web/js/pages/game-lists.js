@@ -1,9 +1,10 @@
 // Lists of games, for the lobby, a profile and the player's own.
 
 import { call, client, where } from "../api/client.js";
+import { seats } from "../api/seats.js";
 import { session } from "../api/session.js";
 import { gameLink, goToGame } from "../router.js";
-import { seatName } from "../table/scene.js";
+import { freeSeats, seatName } from "../table/scene.js";
 import { action } from "../ui/controls.js";
 import { introduced } from "./introduction.js";
 import { h, render } from "../ui/dom.js";
@@ -56,7 +57,10 @@ export function gameList(games, none, whose = session.me?.id) {
  */
 export function gameRow(game, ...controls) {
   const names = listed(
-    game.seats.map(({ seat, player }) => playerLink({ ...player, name: seatName(game, seat) })),
+    game.seats.map(({ seat, player, gone }) => {
+      const name = seatName(game, seat);
+      return gone ? h("bdi", name) : playerLink({ ...player, name });
+    }),
   );
   return h(
     "li",
@@ -73,8 +77,11 @@ export function gameRow(game, ...controls) {
 }
 
 /** @param {Api.GameSummary} game */
-export function awaitsMe({ status, seats, you, to_act }) {
-  return status === "playing" && seats.some((s) => s.seat === you && you === to_act && !s.resigned);
+export function awaitsMe(game) {
+  const { status, you, to_act } = game;
+  return (
+    status === "playing" && game.seats.some((s) => s.seat === you && you === to_act && !s.resigned)
+  );
 }
 
 /** @param {Api.GameSummary} game @param {string} [whose] */
@@ -94,9 +101,11 @@ function standing(game, whose) {
   );
 }
 
-/** @param {Api.GameSummary} game */
-function freeSeats({ seat_count, seats, held_seats, declined_seats }) {
-  return seat_count - seats.length - held_seats.length - declined_seats.length;
+/** @param {Api.Game | Api.GameSummary} game Why the viewer could not take a free seat at it. */
+export function whyBarred({ removed, open_to }) {
+  if (removed.includes(session.me?.id ?? "")) return "The host has removed you from this table.";
+  const others = session.me?.kind === "bot" ? "humans" : "bots";
+  return open_to === others && `This table is for ${others === "bots" ? "bots" : "people"} only.`;
 }
 
 /** @param {Api.GameSummary} game */
@@ -104,8 +113,7 @@ function way(game) {
   // The lobby is the same for everyone, so its `you` is always null.
   const players = [...game.seats, ...game.held_seats].map(({ player }) => player.id);
   const mine = [...players, game.organiser?.id].some((id) => id && id === session.me?.id);
-  const unwanted = game.open_to === (session.me?.kind === "bot" ? "humans" : "bots");
-  if (game.status === "waiting" && freeSeats(game) > 0 && !mine && !unwanted) {
+  if (game.status === "waiting" && freeSeats(game) > 0 && !mine && !whyBarred(game)) {
     return h("button.primary", { onclick: action(() => join(game)) }, "Join");
   }
   const label = game.result ? "Replay" : mine || game.status === "aborted" ? "Open" : "Watch";
@@ -115,5 +123,6 @@ function way(game) {
 /** @param {Api.Game | Api.GameSummary} game */
 export async function join(game) {
   if (!(await introduced(game))) return;
+  if (game.matchmade) await seats.endSearches();
   goToGame(await call("post", "/v1/games/{game_id}/join", where(game.id)));
 }

@@ -1,7 +1,7 @@
 import { where } from "../api/client.js";
 import { session } from "../api/session.js";
 import { attention } from "../attention.js";
-import { giveUp } from "../router.js";
+import { gameLink, giveUp, isAtGame, replaceAddress } from "../router.js";
 import { LiveGame } from "../table/live.js";
 import { seatName } from "../table/scene.js";
 import { screen } from "../table/screen.js";
@@ -13,13 +13,17 @@ export async function gamePage({ id, query, signal }) {
   live.hasInvite = query.has("invite");
   live.failures.listen(giveUp);
 
+  let hasLostSeat = false;
+
   function announce() {
     attention.note(live.game);
     attention.entitle(title(live.game));
-    if (wasRemoved(live)) {
-      notify("The host has removed you from that table.");
-      location.hash = "#/lobby";
-    }
+    makeAddressShareable(live.game);
+    const loss = !hasLostSeat && seatLoss(live);
+    if (!loss) return;
+    hasLostSeat = true;
+    notify(loss);
+    if (!live.game.state || live.game.visibility === "private") location.hash = "#/lobby";
   }
 
   attention.leaveToPage(live.game.id, signal);
@@ -36,13 +40,30 @@ function title(game) {
   return game.legal_moves.length ? "" : `${seatName(game, seat)} to move`;
 }
 
-/** @param {LiveGame} live */
-function wasRemoved({ events, openedAt }) {
-  return events.some(
+/**
+ * People pass on the address that their browser shows, so a private game's must work for others. It
+ * gives a seat only while the table waits.
+ * @param {Api.Game} game
+ */
+function makeAddressShareable({ id, status, invite, watch_invite: watch }) {
+  const link = gameLink(id, status === "waiting" ? { invite } : { watch });
+  if (invite && isAtGame(id) && location.hash !== link) replaceAddress(link);
+}
+
+/** @param {LiveGame} live How the host has taken the viewer's seat since the page was opened. */
+function seatLoss({ game, events, openedAt }) {
+  const me = session.me?.id ?? "";
+  const loss = events.findLast(
     (event) =>
       (event.type === "player_left" || event.type === "invitation_declined") &&
       event.removed &&
-      event.player === session.me?.id &&
+      event.player === me &&
       event.seq > openedAt,
   );
+  if (!loss || game.you !== null) return null;
+  if (game.state) return "The host has started that game without you.";
+  if (!game.removed.includes(me)) return null;
+  return loss.type === "player_left"
+    ? "The host has removed you from that table."
+    : "The host has withdrawn your invitation.";
 }

@@ -1,6 +1,6 @@
 // Seeing and answering invitations, from any page.
 
-import { call } from "../api/client.js";
+import { call, client } from "../api/client.js";
 import { invitations } from "../api/invitations.js";
 import { session } from "../api/session.js";
 import { preferences } from "../preferences.js";
@@ -19,7 +19,27 @@ const MOST_REMEMBERED = 100;
 /** A reload or a new socket brings every invitation again, and only a new one is news. */
 const announced = new Stored("sessionStorage", "announced", /** @type {string[]} */ ([]));
 
+/** @param {(id: string) => boolean} stands Any other is news again, should it come back. */
+function keepAnnounced(stands) {
+  announced.value = announced.value.filter(stands);
+}
+
+/** Invitations may have ended while there was no socket to say so. */
+async function forgetThoseThatEnded() {
+  const before = announced.value;
+  const { items } = await call("get", "/v1/games", {
+    query: { invited: true, limit: MOST_REMEMBERED },
+  });
+  keepAnnounced((id) => !before.includes(id) || items.some((game) => game.id === id));
+}
+
 export function announceInvitations() {
+  client.on("message", (message) => {
+    if (message.type === "invitation_ended") keepAnnounced((id) => id !== message.game);
+    if (message.type === "hello" && message.player && announced.value.length) {
+      forgetThoseThatEnded().catch(() => {}); // The next socket tries again.
+    }
+  });
   invitations.changes.listen(() => {
     const fresh = invitations.games.filter(({ id }) => !announced.value.includes(id));
     announced.value = [...announced.value, ...fresh.map(({ id }) => id)].slice(-MOST_REMEMBERED);

@@ -7,16 +7,17 @@ import { action, form } from "../ui/controls.js";
 import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { gameRow } from "./game-lists.js";
+import { findInvitee, whyNotInvite } from "./invitees.js";
 
-/** @param {Api.Player} player @param {string} [label] */
+/** @param {Api.Profile} player @param {string} [label] */
 export function inviteButton(player, label = "Invite to a game") {
   return h("button.primary", { onclick: action(() => invite(player)) }, label);
 }
 
-/** @param {Api.Player} player */
+/** @param {Api.Profile} player */
 async function invite(player) {
   const newGame = `#/new?with=${player.id}`;
-  const tables = session.me ? await tablesFor(player) : [];
+  const tables = session.me ? await tablesFor(await findInvitee(player.id)) : [];
   if (!tables.length) return void (location.hash = newGame);
 
   /** @param {Api.GameSummary} table */
@@ -31,13 +32,13 @@ async function invite(player) {
   ]);
 }
 
-/** @param {Api.Player} player The viewer's tables that have a free or declined seat for them. */
-async function tablesFor({ id }) {
+/** @param {import("./invitees.js").Invitee} player The viewer's tables that they could sit at. */
+async function tablesFor(player) {
   const { items } = await call("get", "/v1/games", { query: { player: "me", status: "waiting" } });
-  return items.filter(({ host, matchmade, seats, held_seats, seat_count }) => {
-    const taken = [...seats, ...held_seats].map(({ player }) => player.id);
-    return (
-      host === session.me?.id && !matchmade && taken.length < seat_count && !taken.includes(id)
-    );
+  return items.filter((table) => {
+    const taken = [...table.seats, ...table.held_seats].map(({ player }) => player.id);
+    const hasRoom = taken.length < table.seat_count && !taken.includes(player.id);
+    const isMine = table.host === session.me?.id && !table.matchmade;
+    return isMine && hasRoom && !whyNotInvite(player, table);
   });
 }

@@ -1,4 +1,5 @@
 import { call } from "../api/client.js";
+import { seats } from "../api/seats.js";
 import { goToGame } from "../router.js";
 import { field, form, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -7,6 +8,8 @@ import { keepFresh } from "./fresh.js";
 import { openTables, pagedGames } from "./game-lists.js";
 import { introduced } from "./introduction.js";
 import { inviteButton } from "./invite-player.js";
+import { termsFacts } from "./invitees.js";
+import { keepChoices } from "./kept-choices.js";
 import { paged } from "./paged.js";
 import { card, playerLink, rows } from "./parts.js";
 
@@ -32,21 +35,24 @@ export async function lobbyPage({ signal }) {
       "section.card",
       h("h2", "Quick match"),
       h("p.hint", "Sit down with whoever wants the same game. These tables have a clock."),
-      form(
-        findMatch,
-        h(
-          "div.fields",
-          field("Rules", rulesetSelect()),
-          field("Table", seatsSelect()),
-          field("Opponents", select({ name: "opponents" }, OPPONENTS)),
-        ),
-        h(
-          "div.page-head",
-          ratedBox(
-            h("input", { name: "rated" }),
-            "Against players near your rating, if there is a choice.",
+      keepChoices(
+        signal,
+        form(
+          findMatch,
+          h(
+            "div.fields",
+            field("Rules", rulesetSelect()),
+            field("Table", seatsSelect()),
+            field("Opponents", select({ name: "opponents" }, OPPONENTS)),
           ),
-          h("button.primary", "Find a match"),
+          h(
+            "div.page-head",
+            ratedBox(
+              h("input", { name: "rated" }),
+              "Against players near your rating, if there is a choice.",
+            ),
+            h("button.primary", "Find a match"),
+          ),
         ),
       ),
     ),
@@ -57,10 +63,14 @@ export async function lobbyPage({ signal }) {
   );
 }
 
-/** @param {Api.Profile[]} bots */
+/** @param {Api.Schemas["OnlineBot"][]} bots */
 function onlineBots(bots) {
   return rows(bots, "No one’s bot is taking invitations just now.", (bot) => [
-    [playerLink(bot), h("small", bot.rated_games ? `Rated ${bot.rating}` : "Not rated yet")],
+    [
+      playerLink(bot),
+      h("small", bot.rated_games ? `Rated ${bot.rating}` : "Not rated yet"),
+      bot.terms && h("small", termsFacts(bot.terms).join(" · ")),
+    ],
     inviteButton(bot, "Invite"),
   ]);
 }
@@ -73,5 +83,7 @@ async function findMatch(value) {
     rated: Boolean(value("rated")),
     opponents: OPPONENTS.find(([kind]) => kind === value("opponents"))?.[0],
   };
-  if (await introduced(body)) goToGame(await call("post", "/v1/matchmaking", { body }));
+  if (!(await introduced(body))) return;
+  await seats.endSearches();
+  goToGame(await call("post", "/v1/matchmaking", { body }));
 }

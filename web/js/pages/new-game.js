@@ -3,10 +3,12 @@ import { call } from "../api/client.js";
 import { goToGame } from "../router.js";
 import { chainLabel } from "../ui/chains.js";
 import { checkbox, field, form, select } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { h, render } from "../ui/dom.js";
 import { duration } from "../ui/words.js";
 import { optionWords, ratedBox, rulesetSelect, seatsSelect } from "./choices.js";
 import { introduced } from "./introduction.js";
+import { findInvitee, whyNotInvite } from "./invitees.js";
+import { keepChoices } from "./kept-choices.js";
 import { SeatFields } from "./seat-fields.js";
 
 const CLOCK_SECONDS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400, 14 * 86400];
@@ -15,9 +17,9 @@ const USUAL_CLOCK = "60";
 const LONGEST_LABEL = 60;
 
 /** @type {import("../router.js").Page} */
-export async function newGamePage({ query }) {
+export async function newGamePage({ query, signal }) {
   const id = query.get("with");
-  const guest = id && (await call("get", "/v1/players/{player_id}", { path: { player_id: id } }));
+  const guest = id && (await findInvitee(id));
 
   const ruleset = rulesetSelect({ onchange: showRuleset });
   const size = seatsSelect();
@@ -28,7 +30,9 @@ export async function newGamePage({ query }) {
   const onlyHost = h("input", { name: "only_host" });
   const chains = h("p.row");
   const options = h("fieldset.fields.wide");
-  const seats = new SeatFields(agree);
+  const warnings = h("div.stack.warnings", { role: "status" });
+  const submit = h("button.primary", "Create game");
+  const seats = new SeatFields();
   if (guest) {
     size.value = "2";
     seats.invite(1, guest);
@@ -38,6 +42,23 @@ export async function newGamePage({ query }) {
     const chosen = catalogue.ruleset(ruleset.value);
     chains.replaceChildren(...chosen.chains.map(chainLabel));
     options.replaceChildren(h("legend", "House rules"), ...optionFields(chosen));
+  }
+
+  /** An invitation that would be refused or declined holds the form back, and says why. */
+  function checkInvitees() {
+    const table = {
+      rated: rated.checked,
+      ruleset: ruleset.value,
+      seat_count: Number(size.value),
+      clock: clock.value ? { move_seconds: Number(clock.value) } : null,
+      bank_seconds: Number(bank.value),
+    };
+    const obstacles = seats.invited.flatMap((player) => {
+      const why = whyNotInvite(player, table);
+      return why ? h("p.warning", h("bdi", player.name), " ", why) : [];
+    });
+    render(warnings, obstacles);
+    submit.disabled = obstacles.length > 0;
   }
 
   /** Some choices rule others out. Those are undone, so that the form shows what will be made. */
@@ -54,6 +75,7 @@ export async function newGamePage({ query }) {
     if (needsClock) clock.value ||= USUAL_CLOCK;
     bank.disabled = !clock.value;
     if (bank.disabled) bank.value = "";
+    checkInvitees();
   }
 
   const label = h("input", { name: "label", maxlength: LONGEST_LABEL, autocomplete: "off" });
@@ -78,12 +100,13 @@ export async function newGamePage({ query }) {
       checkbox("Shuffle the seats", h("input", { name: "shuffle_seats" }), "When the game starts."),
       checkbox("Host without playing", onlyHost, "You seat the others, and watch."),
     ),
-    h("div.row", h("button.primary", "Create game")),
+    warnings,
+    h("div.row", submit),
   );
   element.addEventListener("change", agree);
   showRuleset();
   agree();
-  return h("div.page", h("h1", "New game"), h("section.card", element));
+  return h("div.page", h("h1", "New game"), h("section.card", keepChoices(signal, element)));
 }
 
 /**

@@ -15,6 +15,18 @@ export function passwordInput(name, purpose, more) {
   return h("input", { name, type: "password", autocomplete: purpose, required: true, ...more });
 }
 
+/** @param {string} label The field `password`. It is typed only once, so it can be shown. */
+export function newPassword(label) {
+  const plain = { autocapitalize: "none", spellcheck: "false" };
+  const input = passwordInput("password", "new-password", plain);
+  function onclick() {
+    const hidden = input.type === "password";
+    [input.type, toggle.textContent] = hidden ? ["text", "Hide"] : ["password", "Show"];
+  }
+  const toggle = h("button", { type: "button", onclick }, "Show");
+  return h("div.entry", field(label, input), toggle);
+}
+
 /**
  * The field `current_password`, with the username beside it for password managers.
  * @param {Attributes} [more]

@@ -1,6 +1,7 @@
 // The part of the form for a new game that says who gets each seat.
 
 import { catalogue } from "../api/catalogue.js";
+import { session } from "../api/session.js";
 import { field, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { titled } from "../ui/words.js";
@@ -8,65 +9,107 @@ import { choosePlayer } from "./choose-player.js";
 
 const [ANYONE, CHOOSE, INVITED, BOT] = ["", "choose", "invited", "bot:"];
 
-export class SeatFields {
-  #seats;
-  /** @type {Map<HTMLSelectElement, Api.Player>} */
-  #players = new Map();
+/** @typedef {import("./invitees.js").Invitee} Invitee */
 
-  /** @param {() => void} onInvited */
-  constructor(onInvited) {
-    /** @type {[string, string][]} */
-    const bots = catalogue.bots.map(({ name }) => [BOT + name, `Bot: ${titled(name)}`]);
+export class SeatFields {
+  /** @type {SeatField[]} */
+  #seats;
+
+  constructor() {
     this.#seats = Array.from({ length: catalogue.ruleset().max_players }, (_, seat) => {
-      const onchange = async () => {
-        if (choice.value !== CHOOSE) return;
-        choice.value = ANYONE;
-        const player = await choosePlayer(this.invited);
-        if (player) this.invite(seat, player);
-        onInvited();
-      };
-      const choice = select({ onchange }, [
-        [ANYONE, "Anyone"],
-        [CHOOSE, "Invite someone…"],
-        ...bots,
-      ]);
-      return { choice, label: field(`Seat ${seat + 1}`, choice) };
+      return new SeatField(seat, () => choosePlayer(this.invited));
     });
-    const labels = this.#seats.map(({ label }) => label);
+    const labels = this.#seats.map(({ element }) => element);
     this.element = h("fieldset.fields.sitters", h("legend", "Players"), labels);
   }
 
   /** The names of the house bots. */
   get bots() {
-    const chosen = this.#shown.filter(({ value }) => value.startsWith(BOT));
-    return chosen.map(({ value }) => value.slice(BOT.length));
+    return this.#shown.flatMap(({ bot }) => bot ?? []);
   }
 
   get invited() {
-    const chosen = this.#shown.filter(({ value }) => value === INVITED);
-    return chosen.flatMap((choice) => this.#players.get(choice) ?? []);
+    return this.#shown.flatMap(({ player }) => player ?? []);
   }
 
   get #shown() {
-    return this.#seats.filter(({ label }) => !label.hidden).map(({ choice }) => choice);
+    return this.#seats.filter(({ element }) => !element.hidden);
   }
 
-  /** @param {number} seat @param {Api.Player} player */
+  /** @param {number} seat @param {Invitee} player */
   invite(seat, player) {
-    const choice = this.#seats[seat]?.choice;
-    if (!choice) return;
-    this.#players.set(choice, player);
-    choice.querySelector(`[value=${INVITED}]`)?.remove();
-    choice.add(h("option", { value: INVITED }, `Invite ${player.name}`), 1);
-    choice.value = INVITED;
+    this.#seats[seat]?.invite(player);
   }
 
   /** @param {number} count @param {{hostPlays: boolean, bots: boolean}} allowed */
   show(count, { hostPlays, bots }) {
-    this.#seats.forEach(({ choice, label }, seat) => {
-      label.hidden = seat >= count || (seat === 0 && hostPlays);
-      for (const option of choice.options) option.disabled = !bots && option.value.startsWith(BOT);
-      if (choice.selectedOptions[0]?.disabled) choice.value = ANYONE;
+    this.#seats.forEach(({ element }, seat) => {
+      element.hidden = seat >= count || (seat === 0 && hostPlays);
     });
+    for (const seat of this.#shown) {
+      const lastForAPerson =
+        !hostPlays && this.#shown.every((other) => other === seat || other.bot);
+      seat.allowBots(bots && !lastForAPerson);
+    }
+  }
+}
+
+class SeatField {
+  #choice;
+  /** The invited player, as JSON. As a control of the form, it is kept with its other choices. */
+  #invitee;
+
+  /** @param {number} seat @param {() => Promise<Invitee | undefined>} choose */
+  constructor(seat, choose) {
+    const onchange = async () => {
+      if (this.#choice.value !== CHOOSE) return;
+      this.#choice.value = ANYONE;
+      const player = await choose();
+      if (player) this.invite(player);
+    };
+    /** @type {[string, string][]} */
+    const bots = catalogue.bots.map(({ name }) => [BOT + name, `Bot: ${titled(name)}`]);
+    this.#choice = select({ name: `seat${seat}`, onchange }, [
+      [ANYONE, "Anyone"],
+      [CHOOSE, "Invite someone…"],
+      ...bots,
+    ]);
+    const offer = () => this.#offerInvitee();
+    this.#invitee = h("input", { type: "hidden", name: `invitee${seat}`, onchange: offer });
+    this.element = h("div", this.#invitee, field(`Seat ${seat + 1}`, this.#choice));
+  }
+
+  get bot() {
+    const { value } = this.#choice;
+    return value.startsWith(BOT) ? value.slice(BOT.length) : undefined;
+  }
+
+  /** @returns {Invitee | undefined} */
+  get player() {
+    return this.#choice.value === INVITED ? JSON.parse(this.#invitee.value) : undefined;
+  }
+
+  /** @param {Invitee} player */
+  invite(player) {
+    this.#invitee.value = JSON.stringify(player);
+    this.#offerInvitee();
+    this.#choice.value = INVITED;
+    this.#choice.dispatchEvent(new Event("change", { bubbles: true }));
+  }
+
+  /** @param {boolean} allowed */
+  allowBots(allowed) {
+    for (const option of this.#choice.options) {
+      if (option.value.startsWith(BOT)) option.disabled = !allowed;
+    }
+    if (this.#choice.selectedOptions[0]?.disabled) this.#choice.value = ANYONE;
+  }
+
+  /** After logging in, the viewer may be the one whom they had chosen. */
+  #offerInvitee() {
+    const { id, name } = JSON.parse(this.#invitee.value);
+    const option = { value: INVITED, disabled: id === session.me?.id };
+    this.#choice.querySelector(`[value=${INVITED}]`)?.remove();
+    this.#choice.add(h("option", option, `Invite ${name}`), 1);
   }
 }

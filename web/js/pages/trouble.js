@@ -2,11 +2,13 @@
 
 import { Refusal } from "../client/index.js";
 import { mayChooseServer, server, serverAddress, trust } from "../api/server.js";
+import { catalogue } from "../api/catalogue.js";
 import { client } from "../api/client.js";
 import { session } from "../api/session.js";
 import { refresh } from "../router.js";
 import { action, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { inWords } from "../ui/refusals.js";
 import { introduced, maySignUp } from "./introduction.js";
 
 /** @type {Record<string, [heading: string, advice: string]>} */
@@ -28,7 +30,7 @@ export function troublePage(error, retry, signal) {
   client.on("online", (online) => online && retry(), { signal });
   return message(
     "This page could not load",
-    error instanceof Error ? error.message : String(error),
+    error instanceof Refusal ? inWords(error) : String(error),
     h("button.primary", { onclick: action(retry) }, "Try again"),
   );
 }
@@ -44,13 +46,22 @@ function loggedOutPage() {
 /**
  * A page that, on a site which shows nothing to visitors, first asks them in.
  * @param {import("../router.js").Page} page
+ * @param {{isGame?: boolean}} [options] A visitor comes to a game's page by a link that was sent.
  * @returns {import("../router.js").Page}
  */
-export function forReaders(page) {
+export function forReaders(page, { isGame = false } = {}) {
   return (visit) => {
     if (session.mayRead) return page(visit);
     const enter = async () => (await introduced()) && refresh();
-    return message("For players only", "This site shows its games only to its own players.", [
+    const invited = isGame && !session.expired;
+    const invitation = `You are invited to ${visit.query.has("watch") ? "watch " : ""}a game`;
+    const ways = {
+      open: "Log in, or join as a guest.",
+      code: `Log in, or join with its sign-up code. ${invited ? "Whoever sent you the link" : "Whoever runs the site"} can tell you the code.`,
+      closed: "It takes no new players, so you need an account here.",
+    };
+    const advice = `This site shows its games only to its own players. ${ways[catalogue.site.sign_up]}`;
+    return message(invited ? invitation : "For players only", advice, [
       h("a.button.primary", { href: "#/account" }, "Log in"),
       maySignUp() && h("button", { onclick: action(enter) }, "Join as a guest"),
     ]);

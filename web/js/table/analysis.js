@@ -7,9 +7,9 @@ import { sleep } from "../timers.js";
 import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
-import { percent, titled } from "../ui/words.js";
+import { percent } from "../ui/words.js";
 import { chancesChart, swatch } from "./chart.js";
-import { moveWords } from "./narration.js";
+import { moveName, moveWords } from "./narration.js";
 
 const POLL_MS = 1500;
 
@@ -105,7 +105,7 @@ export function analysisView(scene, { analysis, end }, show) {
       "button.chip",
       { "aria-pressed": move_number === at, onclick: () => show(move_number) },
       h("span.verdict", { class: [verdict] }),
-      `Move ${move_number + 1}: `,
+      `${moveName(move_number)}: `,
       scene.name(seat),
       ` ${verdict}, −${percent(loss)}`,
     );
@@ -145,10 +145,10 @@ function progress({ status, moves }, mistakes, end) {
 }
 
 /** @param {Mistake} mistake @param {Scene} scene */
-export function mistakeView({ seat, verdict, made, best, loss }, scene) {
+export function mistakeView({ move_number, seat, verdict, made, best, loss }, scene) {
   return h(
     "p.mistake",
-    h("b", h("span.verdict", { class: [verdict] }), ` ${titled(verdict ?? "")}. `),
+    h("b", h("span.verdict", { class: [verdict] }), ` ${moveName(move_number)}: ${verdict}. `),
     [scene.subject(seat), " chose to ", moveWords(made, scene), ". "],
     [h("b.gain", "Better: "), moveWords(best, scene)],
     `, which adds ${percent(loss)} to the chance of winning.`,

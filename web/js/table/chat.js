@@ -8,10 +8,13 @@ import { Stored } from "../stored.js";
 import { action, form, valueOf } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { count } from "../ui/words.js";
 import { linkedName } from "./sitters.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
 /** @typedef {import("./surroundings.js").Surroundings} Surroundings */
+
+const MOST_MUTED = 500;
 
 /**
  * The lines that the viewer may read, at this table and the one before, in order.
@@ -29,10 +32,11 @@ function allLines(live, { earlier }) {
 
 /** @param {LiveGame} live @param {Surroundings} around Those of them that are not muted. */
 export function heardLines(live, around) {
-  const { muted, chatMuted } = preferences;
+  const { muted, mutedGames } = preferences;
+  const allMuted = mutedGames.value.includes(live.game.id);
   return allLines(live, around).filter(
     ({ line: { player } }) =>
-      player === session.me?.id || !(chatMuted.value || muted.value.includes(player)),
+      player === session.me?.id || !(allMuted || muted.value.includes(player)),
   );
 }
 
@@ -48,7 +52,9 @@ export function chat(live, around) {
     const silence = game.you === null ? "Only the players can read the chat." : "No messages.";
     entry.hidden = game.you === null;
     render(mutes, game.you !== null && muteButtons(live, around));
-    render(lines, heard.length ? heard : h("p.hint", silence));
+    const muted = allLines(live, around).length - heard.length;
+    const note = muted ? `${count(muted, "message")} muted.` : !heard.length && silence;
+    render(lines, note && h("small", note), heard);
   }
 
   live.changes.listen(draw);
@@ -59,11 +65,13 @@ export function chat(live, around) {
 
 /** @param {LiveGame} live @param {Surroundings} around */
 function muteButtons(live, around) {
-  const { muted, chatMuted } = preferences;
-  /** @param {Child} whom @param {boolean} pressed @param {() => unknown} flip */
-  function toggle(whom, pressed, flip) {
+  const { muted, mutedGames } = preferences;
+  /** @param {Child} whom @param {Stored<string[]>} list @param {string} id */
+  function toggle(whom, list, id) {
+    const pressed = list.value.includes(id);
     function onclick() {
-      flip();
+      const rest = list.reload().filter((other) => other !== id);
+      list.value = pressed ? rest : [...rest, id].slice(-MOST_MUTED);
       live.changes.tell();
     }
     return h("button.chip", { "aria-pressed": pressed, onclick }, h("span", "Mute ", whom));
@@ -71,17 +79,14 @@ function muteButtons(live, around) {
   const speakers = new Map(allLines(live, around).map(({ line, table }) => [line.player, table]));
   speakers.delete(session.me?.id ?? "");
   return [
-    toggle("all", chatMuted.value, () => (chatMuted.value = !chatMuted.value)),
+    toggle("all", mutedGames, live.game.id),
     [...speakers].map(([id, { game }]) => {
       const name = around.nameOf(id);
-      const rest = muted.value.filter((other) => other !== id);
-      const pressed = rest.length < muted.value.length;
-      const flip = () => (muted.value = pressed ? rest : [...rest, id]);
       const label = `Report or block ${name}`;
       const onclick = action(() => reportOrBlock({ id, name }, game.id));
       return h(
         "div",
-        toggle(h("bdi", name), pressed, flip),
+        toggle(h("bdi", name), muted, id),
         h("button.icon-only", { "aria-label": label, title: label, onclick }, icon("flag")),
       );
     }),

@@ -1,9 +1,10 @@
 // Each seat's cash and shares, as far as the server shows them.
 
+import { bankFace } from "../decisions/clock.js";
 import { badge, paint } from "../ui/chains.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { countdown, money } from "../ui/words.js";
+import { money } from "../ui/words.js";
 import { departure, presenceDot, sitterName } from "./sitters.js";
 
 /**
@@ -46,8 +47,8 @@ function row(scene, seat, online) {
   const { cash = null, shares, hand } = state.players[seat] ?? {};
   const sitter = game.seats[seat];
   if (!sitter) return null;
-  const bank = sitter.house_bot || sitter.resigned ? undefined : game.banks?.[seat];
-  const note = departure(sitter) || (bank !== undefined && `${countdown(Math.ceil(bank))} in bank`);
+  const bank = game.banks && !sitter.house_bot && h("span.bank", bankFace(game, seat));
+  const note = departure(sitter) || bank;
   const acting = seat === state.to_act && game.status === "playing";
   const cells = chains.map((chain) => {
     const held = shares?.[chain.id];

@@ -113,6 +113,23 @@ export function lastMove(events, scene) {
   return h("p.news", story(caused, scene));
 }
 
+/**
+ * A replay's position is known by the move that it awaits, which people count from 1.
+ * @param {number} moveNumber As the API counts, from 0.
+ */
+export const moveName = (moveNumber) => `Move ${moveNumber + 1}`;
+
+/**
+ * Whose move a replay's position awaits, and what led to it.
+ * @param {Api.Event[]} events
+ * @param {Scene} scene
+ */
+export function nextMove(events, scene) {
+  const { move_number, to_act } = scene.state;
+  const mover = to_act !== null && [": ", scene.name(to_act), " to play"];
+  return h("div", h("p", h("b", moveName(move_number)), mover, "."), lastMove(events, scene));
+}
+
 /** @param {Api.Event[]} events @param {Scene} scene Several events, as one paragraph. */
 export function story(events, scene) {
   const told = events.map((event) => event.type !== "tiles_drawn" && narrate(event, scene));

@@ -18,7 +18,9 @@ export function rematchButton(live, around) {
   if (next && (stage === "others" || stage === "declined")) {
     return link(gameLink(next, { watch: where.query.invite }), "Watch the rematch");
   }
-  if (game.you === null || !game.state) return link("#/lobby", "Find a game");
+  const others = game.seats.filter(({ seat, house_bot }) => seat !== game.you && !house_bot);
+  const deserted = others.length > 0 && others.every(({ gone }) => gone);
+  if (game.you === null || !game.state || deserted) return link("#/lobby", "Find a game");
   return (
     stage !== "offered" && h("button.primary", { onclick: action(() => join(live)) }, "Rematch")
   );

@@ -6,6 +6,7 @@ import { h, render } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { report } from "../ui/notices.js";
 import { Analysis } from "./analysis.js";
+import { moveName } from "./narration.js";
 
 const STEP_MS = 700;
 
@@ -104,7 +105,9 @@ export class Replay {
         : button("play", "Play the replay", () => this.#togglePlay()),
       button("forward", "Next move", () => this.go(this.#wanted + 1)),
     );
-    render(this.#count, `${this.#wanted} / ${this.end}`);
+    const atEnd = this.#wanted === this.end;
+    render(this.#count, atEnd ? "End" : `${this.#wanted + 1} / ${this.end}`);
+    this.#slider.ariaValueText = atEnd ? "End" : `${moveName(this.#wanted)} of ${this.end}`;
   }
 
   #drawAnalysis() {

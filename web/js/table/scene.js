@@ -72,6 +72,9 @@ export function everySeat({ seats, held_seats, declined_seats }) {
   return [...seats, ...held_seats, ...declined_seats].sort((a, b) => a.seat - b.seat);
 }
 
+/** @param {Api.Game | Api.GameSummary} game How many seats anyone may take. */
+export const freeSeats = (game) => game.seat_count - everySeat(game).length;
+
 /**
  * @template {{id: string}} T
  * @param {T[]} chains

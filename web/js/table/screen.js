@@ -2,7 +2,7 @@
 
 import { client } from "../api/client.js";
 import { outbox } from "../api/outbox.js";
-import { clockFace, secondsUntil } from "../decisions/clock.js";
+import { bankFace, clockFace, secondsUntil } from "../decisions/clock.js";
 import { Decision } from "../decisions/decision.js";
 import { hasRoomForNews, prompt } from "../decisions/prompt.js";
 import { Turn } from "../decisions/turn.js";
@@ -13,7 +13,7 @@ import { boardGrid } from "./board.js";
 import { worthChart } from "./chart.js";
 import { holdings } from "./holdings.js";
 import { market } from "./market.js";
-import { lastMove } from "./narration.js";
+import { nextMove } from "./narration.js";
 import { recentTurns } from "./recap.js";
 import { Replay } from "./replay.js";
 import { Scene } from "./scene.js";
@@ -62,7 +62,7 @@ export function screen(live, signal) {
     const { game } = turn;
     const scene = Scene.of(game);
     const before = decision ?? replay;
-    if (!game.legal_moves.length || decision?.number !== scene?.state.move_number) {
+    if (!game.legal_moves.length || decision?.position !== turn.position) {
       decision?.end();
       decision =
         scene && game.legal_moves.length ? new Decision(scene, turn, draw, signal) : undefined;
@@ -104,7 +104,7 @@ export function screen(live, signal) {
     const recent = hasRoomForNews(scene, decision) ? recentTurns(live.events, live.game) : [];
     render(parts.market, market(scene));
     render(parts.board, boardGrid(squaresOf(scene, { decision, recent })));
-    render(parts.panel, prompt(scene, decision, live.events, recent));
+    render(parts.panel, prompt(scene, decision, live.events, recent, around.online));
     render(parts.holdings, holdings(scene, around.online));
   }
 
@@ -112,7 +112,7 @@ export function screen(live, signal) {
   function drawOver(scene, replay) {
     const [at, end] = [scene.state.move_number, replay.end];
     const mistake = replay.analysis?.mistakeAt(at);
-    const caption = mistake ? mistakeView(mistake, scene) : lastMove(live.events, scene);
+    const caption = mistake ? mistakeView(mistake, scene) : nextMove(live.events, scene);
     const next = replay.analysis?.mistakeAfter(at);
     const onward =
       next && h("button.chip", { onclick: () => replay.go(next.move_number) }, "Next mistake");
@@ -135,6 +135,8 @@ export function screen(live, signal) {
     const [clock, { deadline }] = [parts.panel.querySelector(".clock"), live.game];
     if (!clock || !deadline) return;
     render(clock, clockFace(live.game));
+    const bank = parts.holdings.querySelector(".acting .bank");
+    if (bank) render(bank, bankFace(live.game, live.game.state?.to_act ?? -1));
     // A clock that runs out always brings news. If none comes, the connection may be dead.
     if (secondsUntil(deadline) > 0 || deadline === checkedDeadline) return;
     checkedDeadline = deadline;

@@ -4,21 +4,19 @@ import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { choosePlayer } from "../pages/choose-player.js";
+import { DECLINE_REASONS } from "../pages/invitees.js";
 import { action } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { titled } from "../ui/words.js";
-import { everySeat, seatName } from "./scene.js";
+import { everySeat, freeSeats, seatName } from "./scene.js";
 import { presenceDot, sitterName } from "./sitters.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
 
 /** @param {Api.Game} game A matchmade table runs itself. */
 export const amHost = (game) => game.host === session.me?.id && !game.matchmade;
-
-/** @param {Api.Game} game */
-export const freeSeats = (game) => game.seat_count - everySeat(game).length;
 
 /** @param {LiveGame} live @param {Map<number, boolean>} online By seat. */
 export function seatList(live, online) {
@@ -66,26 +64,34 @@ function takenSeat(live, sitter, online) {
 }
 
 /** @param {LiveGame} live @param {Api.Seat} sitter @param {Child} offers */
-function declinedSeat({ game, events }, sitter, offers) {
+function declinedSeat(live, sitter, offers) {
+  const { game, events } = live;
   const answers = events.filter((event) => event.type === "invitation_declined");
   const withdrawn = answers.findLast(({ player }) => player === sitter.player.id)?.removed;
   const tag = h("span.tag", withdrawn ? "Withdrawn" : "Declined");
-  return h("li.free", h("span", sitterName(game, sitter), " ", tag), offers);
+  const open = h("button.chip", { onclick: action(() => vacate(live, sitter)) }, "Open the seat");
+  const reason = sitter.decline_reason && h("small", " ", DECLINE_REASONS[sitter.decline_reason]);
+  return h(
+    "li.free",
+    h("span", sitterName(game, sitter), " ", tag, reason),
+    amHost(game) && open,
+    offers,
+  );
 }
 
 /** @param {LiveGame} live */
 function refills(live) {
   const { game, where } = live;
   async function invite() {
-    const player = await choosePlayer(
-      [...game.seats, ...game.held_seats].map(({ player }) => player),
-    );
+    const taken = [...game.seats, ...game.held_seats].map(({ player }) => player);
+    const player = await choosePlayer(taken, game);
     if (!player) return;
     await call("post", "/v1/games/{game_id}/invitations", {
       ...where,
       body: { player: player.id },
     });
   }
+  const lastForAPerson = game.seats.filter((s) => s.house_bot).length + 1 === game.seat_count;
   const bots = catalogue.bots.map(({ name, description }) => {
     const add = () => call("post", "/v1/games/{game_id}/bots", { ...where, body: { name } });
     const attributes = { title: description, "aria-label": `Add ${titled(name)}` };
@@ -94,14 +100,20 @@ function refills(live) {
   return h(
     "div.row",
     h("button.chip", { onclick: action(invite) }, icon("person"), "Invite…"),
-    !game.rated && bots,
+    !game.rated && !lastForAPerson && bots,
   );
 }
 
 /** @param {LiveGame} live @param {Api.Seat} sitter A house bot can be put back, so it just goes. */
-async function remove({ game, where, stage }, { seat, player, house_bot }) {
+async function remove(live, sitter) {
+  const [{ game, stage }, { seat, house_bot }] = [live, sitter];
   const loss = [h("bdi.name", seatName(game, seat)), " loses the seat, and cannot take it again."];
   if (!house_bot && !(await confirmed("Remove this player?", loss, "Remove", stage))) return;
+  await vacate(live, sitter);
+}
+
+/** @param {LiveGame} live @param {Api.Seat} sitter Removing one who declined opens their seat. */
+async function vacate({ where }, { player }) {
   const path = { ...where.path, player_id: player.id };
   await call("delete", "/v1/games/{game_id}/players/{player_id}", { path });
 }

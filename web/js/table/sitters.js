@@ -8,10 +8,10 @@ import { seatName } from "./scene.js";
 export const linkedName = (id, name) =>
   h("a.profile", { href: profileLink({ id }) }, h("bdi.name", name));
 
-/** @param {Api.Game} game @param {Api.Seat} sitter A house bot has no profile to link to. */
-export function sitterName(game, { seat, player, house_bot }) {
+/** @param {Api.Game} game @param {Api.Seat} sitter A house bot, or someone who is gone, gets no link. */
+export function sitterName(game, { seat, player, house_bot, gone }) {
   const name = seatName(game, seat);
-  return house_bot ? h("bdi.name", name) : linkedName(player.id, name);
+  return house_bot || gone ? h("bdi.name", name) : linkedName(player.id, name);
 }
 
 /**

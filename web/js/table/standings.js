@@ -66,13 +66,14 @@ function standings({ game }, result, ratings) {
       ]
     );
   }
-  const headings = ["Rank", "Player", "Final bonuses", "Shares sold", "Cash"];
+  const headings = ["Rank", "Player", "Cash before", "Final bonuses", "Shares sold", "Total"];
   const rows = result.standings.map(({ seat, rank, cash, bonuses, sales }) =>
     h(
       "tr",
       { class: [seat === game.you && "mine"] },
       h("td", ordinal(rank)),
       h("th", { scope: "row" }, player(seat)),
+      h("td", money(cash - bonuses - sales)),
       h("td", money(bonuses)),
       h("td", money(sales)),
       h("td", h("b", money(cash))),

@@ -3,14 +3,15 @@
 import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
 import { session } from "../api/session.js";
-import { clockWords, optionList } from "../pages/choices.js";
+import { clockWords, dealFacts, optionList } from "../pages/choices.js";
 import { reportOrBlock } from "../pages/report.js";
 import { action } from "../ui/controls.js";
-import { confirmed, dialog } from "../ui/dialogs.js";
+import { dialog } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
 import { count, duration } from "../ui/words.js";
 import { priceTable } from "./guide.js";
 import { watchLink } from "./invite.js";
+import { resign } from "./resign.js";
 import { Scene } from "./scene.js";
 import { linkedName, sitterName } from "./sitters.js";
 
@@ -28,7 +29,7 @@ export function toolbar(live, scene) {
     game.label && rules,
     game.rated && "Rated",
     game.visibility === "private" && "Private",
-    game.fixed_deck && "Fixed deck",
+    ...dealFacts(game),
   ];
   return [
     h(
@@ -70,16 +71,15 @@ async function showDetails(live) {
       playing && h("button.danger", { onclick: action(() => close("resign")) }, "Resign…"),
     ),
   ];
-  const answer = await dialog("This game", content, stage);
-  const loss = "A bot takes over your seat for good, and you rank below everyone who plays on.";
-  if (answer === "resign" && (await confirmed("Resign?", loss, "Resign", stage))) {
-    await call("post", "/v1/games/{game_id}/resign", live.where);
-  }
+  if ((await dialog("This game", content, stage)) === "resign") await resign(live);
 }
 
 /** @param {Api.Game} game How the table is run, by label. */
-export function tableRules({ clock, bank_seconds, shuffle_seats }) {
+export function tableRules(game) {
+  const { clock, bank_seconds, shuffle_seats } = game;
+  const deal = dealFacts(game).join(". ");
   return {
+    ...(deal && { "Chosen by the host": deal }),
     Clock: clockWords(clock),
     ...(!!bank_seconds && { "Time bank": `${duration(bank_seconds)} for each seat` }),
     ...(shuffle_seats && { Seats: "Dealt at random at the start" }),
@@ -102,7 +102,10 @@ function company(game) {
     "ul.company",
     { "aria-label": "Other players" },
     organiser && entry(organiser, linkedName(organiser.id, organiser.name), " (host)"),
-    game.seats.map((sitter) => !sitter.house_bot && entry(sitter.player, sitterName(game, sitter))),
+    game.seats.map(
+      (sitter) =>
+        !sitter.house_bot && !sitter.gone && entry(sitter.player, sitterName(game, sitter)),
+    ),
   );
 }
 

@@ -2,15 +2,19 @@
 
 import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
+import { seats } from "../api/seats.js";
 import { session } from "../api/session.js";
 import { optionList } from "../pages/choices.js";
+import { whyBarred } from "../pages/game-lists.js";
 import { introduced } from "../pages/introduction.js";
+import { DECLINE_REASONS } from "../pages/invitees.js";
 import { action } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/words.js";
 import { inviteLink, watchLink } from "./invite.js";
-import { amHost, freeSeats, seatList } from "./seats.js";
+import { freeSeats } from "./scene.js";
+import { amHost, seatList } from "./seats.js";
 import { linkedName } from "./sitters.js";
 import { tableRules } from "./toolbar.js";
 
@@ -36,6 +40,7 @@ export function waitingRoom(live, around) {
     h("div.comings", { role: "status" }, news(live, around)),
     h("div.row", outsider ? outsidersButtons(live) : insidersButtons(live)),
     inviteLink(game),
+    !outsider && linkLimits(game).map((limit) => h("p.hint", limit)),
     game.visibility === "private" && watchLink(game),
     optionList(game.options, tableRules(game)),
   );
@@ -48,19 +53,34 @@ function hosting({ organiser }) {
   return [linkedName(organiser.id, organiser.name), " hosts this table, and does not play. "];
 }
 
+/** @param {Api.Game} game What would stop a friend who is sent the invite link from sitting down. */
+function linkLimits(game) {
+  const remedy = game.declined_seats.length ? " until the host opens a declined one" : "";
+  const site = {
+    open: null,
+    code: "Someone who is new to this site also needs its sign-up code, so send that too.",
+    closed: "This site takes no new players, so the link works only for those with an account.",
+  };
+  return [
+    !freeSeats(game) && `Every seat is taken or kept, so the link gives no seat${remedy}.`,
+    site[catalogue.site.sign_up],
+  ].filter(Boolean);
+}
+
 /**
  * What has lately happened at the table that its seats do not show by themselves.
  * @param {LiveGame} live
  * @param {Surroundings} around
  */
-function news({ events }, around) {
+function news({ game, events }, around) {
   /** @type {Set<string>} */
   const sat = new Set();
   /** @type {[player: string, deed: string][]} */
   const lines = [];
   for (const event of events) {
     if (event.type === "player_joined") sat.add(event.player);
-    if (event.type === "host_changed") lines.push([event.host, "is now the host."]);
+    if (event.type === "host_changed" && !game.matchmade)
+      lines.push([event.host, "is now the host."]);
     if (event.type === "fill_asked")
       lines.push([event.player, "would rather play bots than wait."]);
     if (event.type === "player_invited") lines.push([event.player, "was invited."]);
@@ -68,7 +88,10 @@ function news({ events }, around) {
       // The operator's removals are of players who are deleted or banned, and have no name.
       if (event.removed || event.by === "operator") continue;
       const offer = event.type === "player_left" ? "the rematch" : "the invitation";
-      lines.push([event.player, sat.delete(event.player) ? "left." : `declined ${offer}.`]);
+      const deed = sat.delete(event.player) ? "left." : `declined ${offer}.`;
+      // A declined seat shows its own reason.
+      const reason = event.type === "player_left" && event.reason && DECLINE_REASONS[event.reason];
+      lines.push([event.player, reason ? `${deed} ${reason}` : deed]);
     }
   }
   return lines
@@ -79,9 +102,15 @@ function news({ events }, around) {
 /** @param {LiveGame} live */
 function outsidersButtons(live) {
   const { game, where } = live;
-  const join = async () => (await introduced()) && call("post", "/v1/games/{game_id}/join", where);
+  async function join() {
+    if (!(await introduced())) return;
+    if (game.matchmade) await seats.endSearches();
+    await call("post", "/v1/games/{game_id}/join", where);
+  }
   const isMine = (/** @type {Api.Seat} */ { player }) => player.id === session.me?.id;
   const held = game.held_seats.some(isMine);
+  const barred = whyBarred(game);
+  if (barred) return h("p.hint", barred);
   const kept = held || game.declined_seats.some(isMine);
   const admitted = game.visibility === "public" || live.hasInvite;
   if (!kept && !admitted)
@@ -109,7 +138,8 @@ function insidersButtons(live) {
       await call("post", "/v1/games/{game_id}/cancel", where);
     }
   }
-  const enough = game.seats.length >= catalogue.ruleset(game.ruleset).min_players;
+  const enough =
+    game.seats.length >= game.min_seats && game.seats.some(({ house_bot }) => !house_bot);
   const asked = game.fill_asked.includes(game.you ?? -1);
   return [
     amHost(game) &&
@@ -126,7 +156,12 @@ function insidersButtons(live) {
 }
 
 /** @param {LiveGame} live */
-async function leave({ where: { path } }) {
-  await call("post", "/v1/games/{game_id}/leave", { path });
+async function leave({ game, stage }) {
+  const alone = game.seats.every(({ seat, house_bot }) => house_bot || seat === game.you);
+  if (game.you !== null && alone && !game.organiser && game.held_seats.length) {
+    const loss = `No one else has sat down, so the game is called off, with ${count(game.held_seats.length, "open invitation")}.`;
+    if (!(await confirmed("Leave the table?", loss, "Leave", stage))) return;
+  }
+  await seats.leave(game.id);
   location.hash = "#/lobby";
 }

@@ -3,6 +3,7 @@
 import { Refusal } from "../client/index.js";
 import { h } from "./dom.js";
 import { notify, report } from "./notices.js";
+import { inWords } from "./refusals.js";
 
 const DOUBLE_TAP_MS = 400;
 
@@ -81,7 +82,7 @@ export function form(submit, ...children) {
       await submit((name) => String(values.get(name) ?? ""));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      fault.textContent = error.message;
+      fault.textContent = inWords(error);
       const culprit = element.elements.namedItem(error.field ?? "");
       if (culprit instanceof HTMLElement) culprit.focus();
     } finally {

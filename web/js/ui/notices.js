@@ -1,5 +1,6 @@
 import { Refusal } from "../client/index.js";
 import { byId, h } from "./dom.js";
+import { inWords } from "./refusals.js";
 
 const SHOWN_MS = 6000;
 
@@ -21,5 +22,5 @@ export function notify(...message) {
 export function report(error) {
   if (error instanceof DOMException && error.name === "AbortError") return;
   if (!(error instanceof Refusal)) throw error;
-  notify(error.message);
+  notify(inWords(error));
 }
