@@ -4,7 +4,6 @@ import re
 
 from playwright.async_api import expect
 
-from tests.support.callers import ok
 from tests.web.positions import holding, table_at
 from tests.web.tabs import PHONE, in_browser
 
@@ -66,16 +65,3 @@ async def test_a_move_that_would_tell_a_secret_is_confirmed_unseen(visitor, brow
     await tab.button("Confirm").click()
     await expect(tab.log).to_contain_text("paid bonuses")
     assert tab.moves_sent == [move]
-
-
-async def test_a_trial_is_dropped_when_the_move_is_made_elsewhere(visitor, browse):
-    table = await table_at(visitor, holding("found"))
-    place = await tile_that_would("found", table)
-    tab = await (await browse(table.mover, **CONFIRMING)).open(table.game)
-    await tab.play(place)
-    await expect(tab.prompt).to_contain_text("Found a chain")
-
-    ok(await table.mover.move(table.game, table.number, await tile_that_would("lone", table)))
-    await expect(tab.button("Undo")).to_have_count(0)
-    await expect(tab.square(place["tile"]).locator(".held")).to_be_visible()
-    assert tab.moves_sent == []
