@@ -183,7 +183,15 @@ async def backend(operator, cy):
     player = (await cy.sign_up("cy", code="unasked")).id
     await cy.update_me(username="cy", password="correct horse")
     assert (await operator.rename_player(player, "Cy")).name == "Cy"
-    assert (await operator.ban_player(player, erase=False)).standing == "banned"
+    await operator.mute_player(player, reason="rude", seconds=600)
+    with pytest.raises(Refused) as refusal:
+        await cy.update_me(name="Cyrus")
+    assert refusal.value.code == "muted"
+    await operator.unmute_player(player)
+    assert (await cy.update_me(name="Cy")).name == "Cy"
+    banned = await operator.ban_player(player, erase=False, reason="cheated", seconds=600)
+    assert banned.standing == "banned"
+    await operator.refund_opponents(player)
     found = await operator.find_players("cy", banned=True, moderators=False, limit=1)
     assert found.items == (await operator.get_player_details(player),)
     assert (await operator.unban_player(player)).standing == "active"
