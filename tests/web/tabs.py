@@ -156,10 +156,10 @@ class Tab:
         return self.button(re.compile(f"^{chain.title()}"), self.prompt)
 
     async def faults(self):
-        """What axe-core finds serious, and anything that makes the page scroll sideways."""
+        """What axe-core finds serious, and whatever does not fit on the screen."""
         if not await self.page.evaluate("'axe' in window"):
             await self.page.evaluate(AXE.read_text())
-        return await self.page.evaluate(_AUDIT)
+        return await self.page.evaluate(_AUDIT) + await self.page.evaluate(CUT_OFF)
 
 
 _UNCOVERED = """(element) => {
@@ -170,9 +170,25 @@ _UNCOVERED = """(element) => {
 
 _AUDIT = """async () => {
   const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
-  const faults = violations
+  return violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-  const { scrollWidth, clientWidth } = document.documentElement;
-  return scrollWidth > clientWidth ? [...faults, `${scrollWidth}px wide`] : faults;
+}"""
+
+# What is wider than its room, and each name with a short word that is broken or has no room at all.
+CUT_OFF = r"""() => {
+  const wide = [...document.querySelectorAll("html, dialog, .game-side, .card, .market li")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 1)
+    .map((box) => `${box.className || box.localName} is ${box.scrollWidth}px wide`);
+  const broken = [...document.querySelectorAll(":is(main, dialog) bdi")].filter((name) => {
+    // A title that is too long ends in an ellipsis, which splits its text too.
+    if (!name.checkVisibility() || name.closest(".toolbar")) return false;
+    return [...(name.firstChild?.data ?? "").matchAll(/(?<!\S)\w{2,11}(?!\S)/g)].some((word) => {
+      const range = new Range();
+      range.setStart(name.firstChild, word.index);
+      range.setEnd(name.firstChild, word.index + word[0].length);
+      return range.getClientRects().length > 1 || !name.parentElement.offsetWidth;
+    });
+  });
+  return [...wide, ...broken.map((name) => `broken: ${name.parentElement.outerHTML}`)];
 }"""

@@ -19,7 +19,7 @@ export function holdings(scene, online) {
   ];
   return h(
     "section.card.holdings",
-    { "aria-label": "Holdings" },
+    { "aria-label": "Holdings", vars: { chains: scene.chains.length } },
     h(
       "table",
       h(
