@@ -2,6 +2,7 @@
 
 import asyncio
 import uuid
+from functools import partial
 
 from playwright.async_api import expect
 
@@ -16,7 +17,7 @@ pytestmark = in_browser
 
 async def new_moderator(visitor):
     """With a play token, and no other."""
-    account = await visitor.new_account("Moderator")
+    account = await visitor.new_account("Mo")
     server = visitor.server
     await asyncio.to_thread(
         boardroom, "players", "promote", account.id, database_url=server.database_url
@@ -109,6 +110,29 @@ async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
     await expect(tab.button("Rename", tab.region("Players"))).to_have_count(0)
     await tab.button("Unban").click()
     await tab.shows("No one matches.")
+
+
+async def test_a_banned_guest_is_told_why_and_is_themselves_again_afterwards(visitor, browse):
+    pest = await visitor.sign_up("Pest")
+    operator = partial(boardroom, "players", database_url=visitor.server.database_url)
+    tab = await (await browse(pest)).go("lobby")
+    await tab.shows("Quick match")
+    tab.tolerate("status of 403")
+
+    await asyncio.to_thread(operator, "ban", pest.id, "--for", "1h", "--reason", "spam; twice")
+    await tab.shows("The reason: spam; twice")
+    await tab.page.reload()
+    await tab.shows("Reload this page when the ban has ended.")
+    await tab.shows("Quick match")
+
+    await asyncio.to_thread(operator, "unban", pest.id)
+    await eventually(lambda: is_let_in(pest))
+    await tab.page.reload()
+    await expect(link(tab, "Pest")).to_be_visible()
+
+
+async def is_let_in(player):
+    return (await player.get("/v1/me")).is_success
 
 
 async def test_a_moderators_full_token_ends_on_leaving_or_closing_the_page(visitors, browse):

@@ -32,7 +32,7 @@ function draw() {
       "a.brand",
       { href: "#/" },
       h("img", { src: "icon.svg", alt: "" }),
-      "Boardroom",
+      h("span", "Boardroom"),
       isRemote && h("small", `at ${server.host}`),
     ),
     h(
@@ -50,7 +50,12 @@ function draw() {
     ),
     h("button.icon-only", settings, icon("settings")),
   );
-  render(byId("logged-out"), session.expired && loggedOut());
+  render(byId("logged-out"), session.ban ? banned(session.ban) : session.expired && loggedOut());
+}
+
+/** @param {import("./client/index.js").Refusal} ban */
+function banned({ message, until }) {
+  return h("p", h("bdi", message), until && " Reload this page when the ban has ended.");
 }
 
 function loggedOut() {

@@ -15,6 +15,8 @@ const PATIENCE_WITH_A_TAB_MS = 30_000;
 class Session {
   /** @type {Api.Me | null} */
   me = null;
+  /** The server's word that the stored token's player is banned. @type {Refusal | null} */
+  ban = null;
   changes = new Topic();
   /** The server ended the token: a log-out or a new password elsewhere, or a ban. */
   expiries = new Topic();
@@ -26,7 +28,12 @@ class Session {
   #endExpected = new Stored("localStorage", `ending:${server.href}`, 0);
 
   constructor() {
-    client.on("ended", () => this.#expire());
+    client.on("ended", (refusal) => {
+      if (refusal.code !== "banned") return this.#expire();
+      this.#sitOut(refusal);
+      this.#begin();
+      this.expiries.tell();
+    });
     // Tabs share the token, so one that signs up, logs in or logs out takes the others with it.
     addEventListener("storage", ({ key }) => {
       const theirs = key === token.key && !this.#endingToken;
@@ -55,13 +62,16 @@ class Session {
 
   /** Carry on as whoever holds the stored token. */
   async resume() {
+    this.ban = null;
     try {
       this.me = token.value ? await call("get", "/v1/me") : null;
       if (this.me?.account && this.me.scope === "full") {
         await call("patch", "/v1/tokens/current", { body: { scope: "play" } });
       }
     } catch (error) {
-      if (!(error instanceof Refusal && error.status === 401)) throw error;
+      if (!(error instanceof Refusal)) throw error;
+      if (error.code === "banned") this.#sitOut(error);
+      else if (error.status !== 401) throw error;
     }
     this.#begin();
   }
@@ -181,6 +191,12 @@ class Session {
     this.#expired.value = false;
     client.token = token.value = theirs;
     await this.resume();
+  }
+
+  /** @param {Refusal} ban The token stays in storage, since it works again when the ban ends. */
+  #sitOut(ban) {
+    this.ban = ban;
+    this.me = client.token = null;
   }
 
   #expire() {

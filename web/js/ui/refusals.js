@@ -15,9 +15,13 @@ const SUBJECTS = {
 
 /** @param {import("../client/index.js").Refusal} refusal */
 export function inWords({ code, field, message }) {
+  // These are sentences already, and quote a moderator.
+  if (code === "banned" || code === "muted") return message;
   if (code === "username_taken") return "Another account has that username. Choose another.";
   const text = field ? message.replace(/^[\w.[\]]+: /, "") : message;
-  const subject = /^(is|must|needs) /.test(text) ? `${SUBJECTS[field ?? ""] ?? "That"} ` : "";
+  const subject = /^(is|must|needs|could|cannot) /.test(text)
+    ? `${SUBJECTS[field ?? ""] ?? "That"} `
+    : "";
   const [fault = "", ...advice] = (subject + text).replace(/\.$/, "").split("; ");
   // Advice that names a route is of no use to someone at a page.
   return [fault, ...advice.filter((clause) => !/\/v1|POST/.test(clause))].map(sentence).join(" ");
