@@ -15,6 +15,7 @@ CHROMIUM = next(filter(None, map(shutil.which, _LIGHTEST_FIRST)), None)
 AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 600}}
 SIDEWAYS = PHONE | {"viewport": {"width": 844, "height": 360}}
 LAPTOP = {"viewport": {"width": 1366, "height": 650}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -35,6 +36,7 @@ class Tab:
     def __init__(self, page, home):
         self.page, self.home = page, home
         self.complaints, self.sent, self._moves, self._tolerated = [], [], [], []
+        self._devtools = None
         page.set_default_timeout(1000 * PATIENCE)
         page.on("console", self._hear)
         page.on("pageerror", lambda error: self.complaints.append(error.stack or error.message))
@@ -155,11 +157,21 @@ class Tab:
     def _chain(self, chain):
         return self.button(re.compile(f"^{chain.title()}"), self.prompt)
 
+    async def resize(self, size, text_pixels=16):
+        """Change the window, and the browser's own size of text, which media queries go by."""
+        self._devtools = self._devtools or await self.page.context.new_cdp_session(self.page)
+        await self._devtools.send("Page.setFontSizes", {"fontSizes": {"standard": text_pixels}})
+        await self.page.set_viewport_size(size["viewport"])
+        await expect(self.page.locator("html")).to_have_css("font-size", f"{text_pixels}px")
+
+    async def cut_off(self):
+        return await self.page.evaluate(_CUT_OFF)
+
     async def faults(self):
         """What axe-core finds serious, and whatever does not fit on the screen."""
         if not await self.page.evaluate("'axe' in window"):
             await self.page.evaluate(AXE.read_text())
-        return await self.page.evaluate(_AUDIT) + await self.page.evaluate(CUT_OFF)
+        return await self.page.evaluate(_AUDIT) + await self.cut_off()
 
 
 _UNCOVERED = """(element) => {
@@ -176,7 +188,7 @@ _AUDIT = """async () => {
 }"""
 
 # What is wider than its room, and each name with a short word that is broken or has no room at all.
-CUT_OFF = r"""() => {
+_CUT_OFF = r"""() => {
   const wide = [...document.querySelectorAll("html, dialog, .game-side, .card, .market li")]
     .filter((box) => box.scrollWidth > box.clientWidth + 1)
     .map((box) => `${box.className || box.localName} is ${box.scrollWidth}px wide`);

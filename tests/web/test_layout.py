@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from tests.support.callers import ok
 from tests.support.tables import Table
 from tests.web.positions import table_at
-from tests.web.tabs import DESKTOP, LAPTOP, PHONE, SIDEWAYS, in_browser
+from tests.web.tabs import DESKTOP, LAPTOP, PHONE, SIDEWAYS, SMALL_PHONE, in_browser
 
 pytestmark = in_browser
 
@@ -24,30 +24,56 @@ CROWDED = {
 }
 
 
+async def fits(tab, *selectors):
+    """Load the page at each common size, and find that these parts need no scrolling."""
+    for size in (PHONE, SIDEWAYS, LAPTOP, DESKTOP):
+        if size is not PHONE:
+            await tab.resize(size)
+            await tab.page.reload()
+        await expect(tab.log).to_contain_text("The order of play")
+        await tab.in_view(*selectors)
+        cut = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
+        assert await tab.page.locator(".market li, .chain-choice").evaluate_all(cut) == [], size
+
+
+async def cuts_nothing_off(tab):
+    """On any screen, and with large text too."""
+    for size in (SMALL_PHONE, PHONE, SIDEWAYS, DESKTOP):
+        for text_pixels in (16, 24):
+            await tab.resize(size, text_pixels)
+            assert await tab.cut_off() == [], (size, text_pixels)
+
+
 @pytest.mark.parametrize("phase", CROWDED)
 async def test_the_most_crowded_decisions_fit_every_screen(visitor, browse, phase):
     table = await table_at(visitor, CROWDED[phase], clock={"move_seconds": 600})
     tab = await (await browse(table.mover, **PHONE)).open(table.game)
 
-    for size in (PHONE, SIDEWAYS, LAPTOP, DESKTOP):
-        await tab.page.set_viewport_size(size["viewport"])
-        await tab.page.reload()
-        await expect(tab.log).to_contain_text("The order of play")
-        await tab.in_view(".market", ".board", ".prompt")
-        cut = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
-        assert await tab.page.locator(".market li, .chain-choice").evaluate_all(cut) == [], size
+    await fits(tab, ".market", ".board", ".prompt")
+    await cuts_nothing_off(tab)
 
 
 async def test_a_replay_and_its_board_fit_every_screen(visitor, browse):
-    table = await Table.open(visitor)
-    await table.play()
+    table = await Table.seat([await visitor.sign_up(name) for name in ("Nina", "Christopher")])
+    await table.play(20)
+    ok(await table.mover.do("resign", table.game))
     tab = await (await browse(visitor, **PHONE)).open(table.game)
 
-    for size in (PHONE, SIDEWAYS, LAPTOP, DESKTOP):
-        await tab.page.set_viewport_size(size["viewport"])
-        await tab.page.reload()
-        await expect(tab.log).to_contain_text("The order of play")
-        await tab.in_view(".market", ".board", ".replay")
+    await fits(tab, ".market", ".board", ".replay")
+    await cuts_nothing_off(tab)
+
+
+async def test_the_other_pages_fit_every_screen(visitor, browse):
+    nina, other = await visitor.new_account("Nina"), await visitor.sign_up("Christopher")
+    game = await nina.create(3, invited=[other.id], visibility="private")
+    await other.create(invited=[nina.id])
+    tab = await browse(nina)
+
+    pages = {"account": "Sessions", "new": "House rules", f"games/{game['id']}": "Invite link"}
+    for path, text in pages.items():
+        await tab.go(path)
+        await tab.shows(text)
+        await cuts_nothing_off(tab)
 
 
 async def test_the_whole_board_stays_in_view_when_a_phone_is_turned(visitor, browse):

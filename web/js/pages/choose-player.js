@@ -43,7 +43,11 @@ export async function choosePlayer(taken, table) {
         const players = found.filter(isFree);
         const able = players.filter((player) => !obstacle(player)).slice(0, MOST_SHOWN);
         const unable = players.filter(obstacle).slice(0, MOST_SHOWN - able.length);
-        element.append(h("h3", heading), h("div.row", able.map(button)), ...unable.map(excuse));
+        element.append(
+          h("h3", heading),
+          h("div.row", { hidden: !able.length }, able.map(button)),
+          ...unable.map(excuse),
+        );
         element.hidden = !players.length;
       }, report);
       return element;
