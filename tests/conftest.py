@@ -12,6 +12,33 @@ from tests.support.servers import Server, shared
 from tests.support.transport import http_client
 
 DATABASES = ["sqlite", "postgres"]
+_OWN_PROCESSES = {
+    "browser",
+    "cluster",
+    "database_url",
+    "own_cluster",
+    "replicas",
+    "serve",
+    "source",
+}
+# These start processes without those fixtures, or play many whole games.
+_SLOW = (
+    "tests/app/cli/",
+    "tests/app/games/test_history.py",
+    "tests/app/games/test_whole_games.py",
+    "tests/app/presence/test_absences.py",
+    "tests/boardroom/arena/test_pool.py",
+    "tests/boardroom/arena/test_referee.py",
+    "tests/boardroom/cli/",
+    "tests/boardroom/client/runner/",
+    "tests/boardroom/client/test_docs.py",
+    "tests/boardroom/rl/",
+    "tests/boardroom/test_name_clashes.py",
+    "tests/faults/",
+    "tests/journeys/",
+    "tests/released/",
+    "tests/sdk_js/",
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,6 +46,23 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as failed.")
+    parser.addoption("--quick", action="store_true", help="Leave out the slow tests.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not _is_quick(item)])
+        items[:] = filter(_is_quick, items)
+
+
+def _is_quick(item):
+    """A test that starts no process of its own. It may use the shared server on SQLite."""
+    return not (
+        item.nodeid.startswith(_SLOW)
+        or item.get_closest_marker("own_server")
+        or _takes_postgres(item)
+        or _OWN_PROCESSES.intersection(item.fixturenames)
+    )
 
 
 @pytest.hookimpl(wrapper=True)
@@ -32,9 +76,13 @@ def pytest_runtest_makereport(item):
 
 def pytest_runtest_setup(item):
     """A test that is given "postgres" as a parameter is skipped before it starts anything."""
-    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    if any(isinstance(each, str) and each == "postgres" for each in parameters):
+    if _takes_postgres(item):
         _need_postgres()
+
+
+def _takes_postgres(item):
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    return any(isinstance(each, str) and each == "postgres" for each in parameters)
 
 
 def _need_postgres():
@@ -118,9 +166,10 @@ def shared_server(request, tmp_path_factory):
 
 
 @pytest.fixture
-def server_on(request, shared_server, serve, tmp_path):
+def server_on(request, shared_server, tmp_path):
     """Get the shared server on a kind of database, or a new one for a test marked `own_server`."""
     if request.node.get_closest_marker("own_server"):
+        serve = request.getfixturevalue("serve")
         return lambda kind: serve(_new_database(kind, request, tmp_path))
     return shared_server
 

@@ -125,6 +125,7 @@ class Tokens:
         """From the database, whatever is cached."""
         asked_at = time.monotonic()
         row = await self._store.by_token(token_hash)
+        self._callers.pop(token_hash, None)
         if row and row.banned_until and row.banned_until <= clock.now():
             await self.lift_ended_bans()
             row = await self._store.by_token(token_hash)

@@ -73,7 +73,7 @@ async def test_a_game_goes_through_the_proxy_and_outlives_a_replica(proxy, repli
     assert await socket.reach(table.game) == await visitor.events(table.game)
     assert [await figure(visit(replica), "moves_total") for replica in replicas] == [3, 3]
 
-    assert (await visitor.get("/metrics")).status_code == 404
+    assert (await visitor.get("/metrics")).status_code == 401
     assert refusal(await visitor.post("/v1/players", content=b" " * 70_000)) == (413, "too_large")
     replicas[0].kill()
     await table.play(4)

@@ -1,5 +1,6 @@
 """The files for Kubernetes and Prometheus. They are checked without a cluster."""
 
+import json
 import re
 
 import kubernetes_validate
@@ -49,7 +50,8 @@ async def test_the_pods_commands_migrate_and_serve(cluster, serve, visit, tmp_pa
     settings = SETTINGS | {"database_url_file": tmp_path / "url", "service_host": "10.0.0.1"}
 
     done = boardroom(*migrating["command"][1:], port="tcp://10.0.0.1:80", **settings)
-    assert (done.stdout.startswith("Postgres at"), done.stderr) == (True, "")
+    levels = {json.loads(line)["level"] for line in done.stderr.splitlines()}
+    assert (done.stdout.startswith("Postgres at"), levels) == (True, {"info"})
     visitor = visit(serve("", **settings))
     for probe in ("startupProbe", "livenessProbe", "readinessProbe"):
         ok(await visitor.get(serving[probe]["httpGet"]["path"]))

@@ -77,8 +77,13 @@ class Table:
         """Play a number of moves, or until something holds of the game, or to the end."""
         stop_at = None if moves is None else self.number + moves
         while self.game["status"] == "playing" and self.number != stop_at and not until(self.game):
-            await self.step()
+            await self.step(None if self.record or moves is None else await self._not_ending())
         return self.game
+
+    async def _not_ending(self):
+        """A game of random tiles can be declared over within 40 moves."""
+        choices = await self.choices()
+        return next((move for move in reversed(choices) if not move.get("end_game")), choices[-1])
 
 
 def in_phase(phase):

@@ -16,7 +16,7 @@ from app.games.store.invitations import write_invitations
 from app.games.store.ratings import write_result
 from app.games.store.rows import Commit, Effects
 from app.jobs.store import add_jobs, publish
-from app.players.sanctions import check_not_muted
+from app.players.sanctions import check_not_banned, check_not_muted
 from app.players.store.acts import log_act
 from boardroom.wire.problems import Refusal
 
@@ -47,7 +47,9 @@ async def commit_with_effects(
     locked = await _lock_players(connection, _concerned(effects))
     active = {id for id, row in locked.items() if row.standing == "active"}
     if actor and actor not in active:
-        raise Refusal("unauthenticated", "this player has been deleted or banned")
+        if actor in locked:
+            check_not_banned(locked[actor], contact=None)
+        raise Refusal("unauthenticated", "this token's player has been deleted", reason="deleted")
     if effects.speaker:
         check_not_muted(locked[effects.speaker])
     if not await _write_game(database, connection, commit, effects):

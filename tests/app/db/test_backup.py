@@ -78,7 +78,10 @@ async def test_a_backup_taken_during_play_restores(request, serve, visit, databa
 async def site(tmp_path):
     (tmp_path / "site").mkdir()
     await prepare(address := Sqlite(tmp_path / "site/games #1.db"), migrate=True)
-    run_sql(f"sqlite:///{address.path}", "INSERT INTO kept_bans VALUES ('a hash', 'one player');")
+    run_sql(
+        f"sqlite:///{address.path}",
+        "INSERT INTO kept_bans (hash, player_id) VALUES ('a hash', 'one player');",
+    )
     return address
 
 

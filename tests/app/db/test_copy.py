@@ -41,7 +41,9 @@ async def test_a_site_plays_on_from_its_copy(serve, visit, cluster):
     old.process.send_signal(signal.SIGSTOP)  # As with a full disk, it writes no heartbeat.
     assert "a server is using" in copy().stderr
     old.kill()
-    run_sql(old.database_url, "INSERT INTO kept_bans VALUES ('a hash', 'a player');")
+    run_sql(
+        old.database_url, "INSERT INTO kept_bans (hash, player_id) VALUES ('a hash', 'a player');"
+    )
     assert "and checked them" in copy().stdout
     assert "copy into an empty database" in copy().stderr
 

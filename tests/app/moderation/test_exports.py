@@ -44,7 +44,8 @@ async def test_a_long_export_leaves_nothing_out_and_deletion_leaves_nothing_behi
     games = [(await ada.create(visibility="private"))["id"] for _ in range(21)]
     lines = ", ".join(f"('{games[n % 2]}', {n}, '{ada.id}', '{n}')" for n in numbers)
     ratings = ", ".join(f"('{ada.id}', {n}, NULL, 0, 0, {n})" for n in numbers)
-    rows = f"INSERT INTO chat VALUES {lines}; INSERT INTO rating_changes VALUES {ratings};"
+    history = 'rating_changes (player_id, number, game_id, at, "before", "after")'
+    rows = f"INSERT INTO chat VALUES {lines}; INSERT INTO {history} VALUES {ratings};"
     run_sql(visitor.server.database_url, rows)
 
     export = ok(await ada.get("/v1/me/export"))

@@ -29,7 +29,7 @@ async def test_a_waiter_gives_up_and_leaves_no_trace():
 
 
 async def test_a_long_wait_is_refused_on_arrival_but_a_newcomers_is_short():
-    queue = FairQueue(1, timeout=60, expected_wait=2.5)
+    queue = FairQueue(1, timeout=60, refuse_above=2.5)
     for _ in range(100):
         await queue.enter("a")
         queue.leave(time.monotonic() - 1)

@@ -9,6 +9,7 @@ from datetime import datetime
 from random import Random
 from typing import get_args
 
+import pytest
 from aiohttp import web
 
 from app.runtime import clock
@@ -222,6 +223,7 @@ async def test_rotating_a_key_keeps_its_webhooks_and_revoking_disables_them(serv
     assert [news["data"]["game"] for news in its.news()] == [first, third]
 
 
+@pytest.mark.logs_errors("is damaged")
 async def test_a_damaged_game_or_job_stops_no_other_delivery(serve, visit, listen, database_url):
     key = await new_key(visitor := visit(server := serve(database_url)))
     receiver = await (await listen()).subscribe(key, "turn.started", turn_delay_seconds=3600)

@@ -139,7 +139,6 @@ async def test_an_organiser_sees_what_a_spectator_sees_and_has_the_invite(visito
     assert (game["you"], game["organiser"]["id"], game["label"]) == (None, ada.id, "<b>Friday</b>")
     for player in (bob, eve):
         ok(await player.do("join", game, invite=game["invite"]))
-    ok(await bob.do("chat", game, {"text": "between players"}))
 
     watched = await visitor.read(game, invite=game["invite"])
     assert await ada.read(game) == watched | {

@@ -17,7 +17,7 @@ async def profile(player):
 async def beat(winner, loser, moves=0, **settings):
     table = await Table.seat([winner, loser], **settings)
     await table.until_all_have_moved()
-    await table.play(until=lambda game: game["state"]["move_number"] >= moves)
+    await table.play(max(0, moves - table.number))
     return ok(await loser.do("resign", table.game))
 
 
