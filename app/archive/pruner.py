@@ -1,6 +1,7 @@
 """Deleting what an operator no longer wants, a little at a time, beside live play."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import NamedTuple
 
 from app.archive.store.pruning import PruneStore
@@ -11,7 +12,7 @@ _BATCH = 50
 
 class Step(NamedTuple):
     what: str
-    """`games` or `guests`."""
+    """`games`, `tournaments` or `guests`."""
     seen: int
     deleted: int
 
@@ -20,12 +21,17 @@ class Pruner:
     def __init__(self, store: PruneStore) -> None:
         self._store = store
 
-    async def prune(self, before: Millis, *, dry_run: bool) -> AsyncIterator[Step]:
-        """Games that are over and last changed before a time; then guests with no game left, who
-        have not been seen since. Each step is a transaction, so it may be stopped at any moment."""
+    async def prune(
+        self, before: Millis, *, dry_run: bool, results: bool = False
+    ) -> AsyncIterator[Step]:
+        """Games that are over and last changed before a time; then tournaments that were cancelled
+        by then, and with `results` finished ones too; then guests with no game left, who have not
+        been seen since. Each step is whole in itself, so it may be stopped at any moment."""
         store = self._store
+        old_tournaments = partial(store.old_tournaments, finished=results)
         for what, find, delete in (
             ("games", store.old_games, store.delete_games),
+            ("tournaments", old_tournaments, store.delete_tournaments),
             ("guests", store.idle_guests, store.delete_guests),
         ):
             after = ""
@@ -38,5 +44,5 @@ class Pruner:
             await store.wipe_erased()
 
     async def size(self) -> int:
-        """The games and players that `prune` will look at."""
+        """The games, tournaments and players that `prune` will look at."""
         return await self._store.count()

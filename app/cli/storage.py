@@ -44,19 +44,25 @@ def archive(
 def prune(
     older_than: Annotated[str, typer.Option(metavar="AGE", help="Such as 90d, 12h or 1y.")],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count them.")] = False,
+    tournaments: Annotated[
+        bool, typer.Option("--tournaments", help="Also finished tournaments, with their standings.")
+    ] = False,
     database_url: DatabaseUrl = None,
 ) -> None:
-    """Delete for good the games that ended so long ago, and guests with no game or visit since."""
+    """Delete for good the games and cancelled tournaments that ended so long ago, and guests with
+    no game or visit since."""
     age, deleted = clock.millis(seconds_in(older_than, "--older-than")), Counter[str]()
 
     async def work(replica: Replica) -> None:
         with progress_bar() as bar:
             task = bar.add_task("games and players", total=await replica.pruner.size())
             before = clock.now() - age  # By now the clock follows the database's.
-            async for step in replica.pruner.prune(before, dry_run=dry_run):
+            async for step in replica.pruner.prune(before, dry_run=dry_run, results=tournaments):
                 deleted[step.what] += step.deleted
                 bar.advance(task, step.seen)
 
     on_a_replica(database_url, work)
     done = "would be deleted" if dry_run else "deleted"
     print(f"games {done}: {deleted['games']:,}\nguests {done}: {deleted['guests']:,}")
+    if tournaments or deleted["tournaments"]:
+        print(f"tournaments {done}: {deleted['tournaments']:,}")

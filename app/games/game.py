@@ -53,13 +53,15 @@ class Setup:
     labelled_by: str | None = None
     rematch_of: str | None = None
     readers: tuple[str, ...] = ()
-    """Of a private rematch: the players of the games before it, who are shown a link to it."""
+    """Of a private rematch: the players of the games before it, who are shown a link to it.
+    Of a private tournament's game: the organiser."""
     older_invites: tuple[str, ...] = field(default=(), repr=False)
-    """Those games' invites. They let a spectator follow that link, but not sit down."""
+    """Those games' invites, or the tournament's. They let a spectator in, but give no seat."""
     offered_by: tuple[str, ...] = ()
     """Of a rematch: who made each earlier offer that came to nothing, and then who made this."""
     organiser_chats: bool = False
     """Version 0.1.0 kept chat from an organiser, and so do the games that it began."""
+    tournament: str | None = None
 
     @property
     def people(self) -> set[str]:
@@ -86,11 +88,13 @@ class Seat(NamedTuple):
     sat_at: Millis = 0
     # In play:
     unmoved: bool = False
-    """It has yet to make its first move in a rated game."""
+    """It has yet to make its first move in a rated game, or in a tournament's."""
     missed_turn: bool = False
     """`timeouts` counts the present turn."""
     spent: Millis = 0
     """Of its time bank."""
+    removed: bool = False
+    """It was resigned because its player was removed from the tournament."""
 
     @property
     def house_bot(self) -> bool:
@@ -137,6 +141,12 @@ class Game(NamedTuple):
     @property
     def resigned(self) -> tuple[int, ...]:
         return self.state.resigned if self.state else ()
+
+    @property
+    def is_rated(self) -> bool:
+        """A tournament's game plays on unrated once a seat is resigned unplayed, or removed."""
+        lost = (self.seats[seat] for seat in self.resigned)
+        return self.setup.rated and not any(seat.unmoved or seat.removed for seat in lost)
 
     @property
     def to_act(self) -> int | None:
@@ -201,14 +211,14 @@ class Game(NamedTuple):
             or self.place_of(player) is not None
             or self.is_organiser(player)
             or (self.declined_by(player) is not None and player not in self.removed)
-            or _matches(invite, self.setup.invite)
+            or is_invite(invite, self.setup.invite)
         )
 
     def visible_to(self, player: str | None, invite: str | None = None) -> bool:
         if self.admits(player, invite) or player in self.setup.readers:
             return True
         invites = filter(None, (self.setup.invite, *self.setup.older_invites))
-        return any(_matches(invite, each) or _matches(invite, to_watch(each)) for each in invites)
+        return any(lets_watch(invite, each) for each in invites)
 
     def check_visible(self, player: str | None, invite: str | None = None) -> None:
         if not self.visible_to(player, invite):
@@ -230,8 +240,12 @@ def to_watch(invite: str) -> str:
     return sha256(f"watch:{invite}".encode()).hexdigest()[: len(invite)]
 
 
-def _matches(given: str | None, invite: str) -> bool:
+def is_invite(given: str | None, invite: str) -> bool:
     return compare_digest((given or "").strip().encode(), invite.encode())
+
+
+def lets_watch(given: str | None, invite: str) -> bool:
+    return is_invite(given, invite) or is_invite(given, to_watch(invite))
 
 
 def no_such_game() -> Refusal:

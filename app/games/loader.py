@@ -1,8 +1,10 @@
 """Loading games: from the database, or from a bounded cache of those seen lately."""
 
+import asyncio
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -49,6 +51,10 @@ class GameLoader:
         self._store, self._past, self._profiles, self._validity = store, past, profiles, validity
         self.outages = outages
         self._checks = BatchLoader(self._are_current, tasks)
+        self._loads = BatchLoader(self._load_each, tasks)
+        self._tasks = tasks
+        self._pages: dict[tuple[str, int], asyncio.Task[Update | None]] = {}
+        """The readings that `shared_updates_after` has under way."""
         self._games = LRUCache[str, Loaded](size)
 
     def cached(self, game_id: str) -> Loaded | None:
@@ -82,6 +88,10 @@ class GameLoader:
             raise Damaged("game", game_id)
         self.put(loaded := Loaded(games[0], read_at))
         return loaded
+
+    async def load_with_others(self, game_id: str) -> Game:
+        """Like `load`, in one query with all who ask meanwhile, as a round's players do."""
+        return await self._loads.ask(game_id) or (await self.load(game_id)).game
 
     async def load_visible(self, game_id: str, player: str | None, invite: str | None) -> Game:
         """The game as the database has it now. One that is cached need only be checked."""
@@ -135,7 +145,10 @@ class GameLoader:
         with suppress(Damaged):
             setup = load_setup(game_id, row.setup)
         game = create.placeholder(game_id, setup, clock.now())
-        game = game._replace(people=await self._profiles.people(game.setup.people))
+        game = game._replace(
+            people=await self._profiles.people(game.setup.people),
+            setup=replace(game.setup, tournament=await self._store.tournament_of(game_id)),
+        )
         recent = await self._past.changes(game_id, row.seq - PAGE_CHANGES, row.seq, PAGE_CHANGES)
         for change in reversed(recent if setup else ()):
             with suppress(Damaged):
@@ -155,6 +168,13 @@ class GameLoader:
         loaded = self.cached(game_id) or await self.load(game_id)
         update = await self.page(loaded.game, after)
         return update and self._keep(update, loaded)
+
+    async def shared_updates_after(self, game_id: str, after: int) -> Update | None:
+        """For viewers who know that there are such events. Those at one place share a reading."""
+        if (reading := self._pages.get(place := (game_id, after))) is None:
+            reading = self._pages[place] = self._tasks.spawn(self.updates_after(game_id, after))
+            reading.add_done_callback(lambda _: self._pages.pop(place))
+        return await asyncio.shield(reading)
 
     async def news(self, after: Mapping[str, int]) -> dict[str, Update]:
         """`updates_after` for many games in one query. Any that needs more reading is left out."""
@@ -202,6 +222,10 @@ class GameLoader:
         """Those in which no one has been renamed, or has gone."""
         stored = await self._store.seqs_and_names(set(), _players_in(games)) if games else {}
         return [game for game in games if _names_are_current(game, stored)]
+
+    async def _load_each(self, ids: list[str]) -> list[Game | None]:
+        found = {game.id: game for game in await self.load_all(set(ids))}
+        return [found.get(id) for id in ids]
 
     async def _are_current(self, games: list[Game]) -> list[bool]:
         """Names are checked too, since the notice of a new one may still be on its way."""

@@ -1,9 +1,9 @@
 """Lists of games."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from cachetools import LRUCache
 
@@ -18,6 +18,9 @@ from boardroom.wire.problems import Refusal
 
 _KEPT = 1000
 
+MaySee: TypeAlias = Callable[[str, str | None, str | None], Awaitable[bool]]
+"""Takes a tournament's id, a viewer's and an invite, and says whether the viewer may see it."""
+
 
 class _Listed(NamedTuple):
     game: Game
@@ -25,14 +28,18 @@ class _Listed(NamedTuple):
 
 
 class Lobby:
-    def __init__(self, loader: GameLoader, store: GameStore) -> None:
-        self._loader, self._store = loader, store
+    def __init__(self, loader: GameLoader, store: GameStore, may_see: MaySee) -> None:
+        self._loader, self._store, self._may_see = loader, store, may_see
         self._listed = LRUCache[str, _Listed](_KEPT)
         """The first pages are asked for again and again. A game that is as it was is not parsed."""
 
-    async def page(self, search: Search) -> GamePage:
+    async def page(self, search: Search, invite: str | None = None) -> GamePage:
         if search.before and not GAME_ID.fullmatch(search.before):
             raise Refusal.invalid("cursor", "must be the next_cursor of an earlier page")
+        if search.tournament:
+            if not await self._may_see(search.tournament, search.viewer, invite):
+                return GamePage((), None)
+            search = replace(search, everything=True)
         rows = await self._store.search(replace(search, limit=search.limit + 1))
         items = tuple(
             summary

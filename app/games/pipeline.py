@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
@@ -97,6 +97,19 @@ class Pipeline:
         """Store a new game. None if another already has its request key or its pool."""
         committing = self._commit(None, change, time.monotonic(), extras)
         return await asyncio.shield(self._tasks.spawn(committing))
+
+    async def open_started(self, changes: Sequence[Change], read_at: float) -> None:
+        """Store new games that start at once, together. One whose id is in use is passed over."""
+
+        async def commit_all() -> None:
+            commits = [commit_for(None, each, self._idle_limits, self._quotas) for each in changes]
+            stored = await self._writer.commit_started(commits)
+            for change, commit in zip(changes, commits, strict=True):
+                if change.game.id in stored and commit.effects:
+                    self._publish(None, change, read_at)
+                    self._notices.deliver(commit.effects.notices)
+
+        await asyncio.shield(self._tasks.spawn(commit_all()))
 
     async def close_damaged(self, remains: Game, change: Change, extras: Extras) -> Update | None:
         """Store a change to a game that cannot be loaded. None if it has changed meanwhile."""

@@ -15,6 +15,7 @@ from app.players.auth import Admin
 from app.players.blocks import Blocking
 from app.players.tokens import Caller
 from app.runtime.limits import Limits
+from app.tournaments.reader import TournamentReader
 from boardroom.wire.moderation import PlayerDetails, Report
 from engine import to_json
 
@@ -35,11 +36,13 @@ class Exports:
         blocking: Blocking,
         games: GameStore,
         loader: GameLoader,
+        tournaments: TournamentReader,
         log: AdminLog,
         limits: Limits,
     ) -> None:
         self._directory, self._people, self._report_store = directory, people, reports
         self._blocking, self._game_store, self._loader, self._log = blocking, games, loader, log
+        self._tournament_reader = tournaments
         self._rate = limits.rate("exports", 5, 0.2)
 
     async def own(self, caller: Caller) -> AsyncIterator[bytes]:
@@ -64,6 +67,7 @@ class Exports:
             b"ratings": self._ratings(player.id),
             b"chat": self._chat(player.id),
             b"games": self._games(player.id, viewer),
+            b"tournaments": self._tournaments(player.id, viewer),
         }
         for name, pages in lists.items():
             yield b',"%b":[' % name
@@ -100,3 +104,7 @@ class Exports:
         ):
             yield [Update(game).game_json(viewer) for game in await self._loader.games_in(rows)]
             before = rows[-1].id
+
+    async def _tournaments(self, player_id: str, viewer: str | None) -> Pages:
+        async for tournament in self._tournament_reader.all_of(player_id, viewer):
+            yield [to_json(tournament)]

@@ -25,7 +25,11 @@ def check_not_banned(row: Row, contact: str | None) -> None:
 
 def check_not_muted(row: Row) -> None:
     if mute := mute_of(row):
-        raise _refusal("muted", "you may not chat, label a game or change your name", mute)
+        raise _refusal(
+            "muted",
+            "you may not chat, label a game, write in a tournament or change your name",
+            mute,
+        )
 
 
 def end_after(seconds: int | None) -> Millis | None:

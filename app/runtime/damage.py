@@ -12,7 +12,7 @@ from boardroom.wire.problems import Refusal
 
 log = logging.getLogger(__name__)
 
-Kind: TypeAlias = Literal["game", "job", "report"]
+Kind: TypeAlias = Literal["game", "job", "report", "tournament"]
 
 _logged_lately: TTLCache[tuple[Kind, str], None] = TTLCache(maxsize=10_000, ttl=60)
 _met = 0

@@ -22,7 +22,7 @@ from app.runtime.limits import FREE_BYTES, Limits
 from boardroom.wire.problems import Refusal
 
 _ALWAYS_LET_IN = ("/healthz", "/readyz", "/metrics")
-_METERED = ("/v1/games", "/v1/leaderboard")
+_METERED = ("/v1/games", "/v1/leaderboard", "/v1/tournaments")
 """The answers whose size has no small bound."""
 _SECONDS_FOR_A_PROMPT_BODY = 0.05
 

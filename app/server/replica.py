@@ -43,6 +43,7 @@ from app.games.store.queries import GameStore
 from app.games.store.ratings import RatingStore
 from app.games.store.rows import (
     ARCHIVE,
+    COUNT_GAME,
     FREE_RATED_SEATS,
     GAME_CHANGED,
     INVITATIONS_CHANGED,
@@ -52,6 +53,7 @@ from app.games.store.rows import (
 )
 from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
+from app.games.tournament_games import TournamentGames
 from app.jobs import runner
 from app.jobs.runner import OneAtATime, Runner, Worker
 from app.jobs.store import JobStore
@@ -95,6 +97,14 @@ from app.runtime.tasks import Tasks
 from app.server import health
 from app.settings import Settings
 from app.socket.session import SocketServices
+from app.tournaments import routes as tournament_routes
+from app.tournaments.director import Director
+from app.tournaments.jobs import Counting, Waking
+from app.tournaments.live import LiveTournaments
+from app.tournaments.reader import TournamentReader
+from app.tournaments.service import TournamentService
+from app.tournaments.store.changes import TOURNAMENT_NEWS, WAKE, TournamentWriter, on_departure
+from app.tournaments.store.queries import TournamentStore
 from app.webhooks import attempt_log
 from app.webhooks import routes as webhook_routes
 from app.webhooks.courier import Courier
@@ -107,7 +117,8 @@ ROUTES = tuple(
     module.routes
     for module in (
         *(player_routes, own, catalogue, lobby, play, table, ratings, picture_routes),
-        *(presence_routes, admin_players, conduct, webhook_routes, analysis_routes, health),
+        *(presence_routes, tournament_routes, admin_players, conduct, webhook_routes),
+        *(analysis_routes, health),
     )
 )
 """In the order in which the API's docs list them."""
@@ -135,6 +146,7 @@ class Replica:
 
         self._add_players()
         self._add_games()
+        self._add_tournaments()
         self._add_accounts()
         self._add_moderation()
         self._add_presence()
@@ -171,7 +183,7 @@ class Replica:
         await self.database.close()
 
     def _add_players(self) -> None:
-        self._players, self._validity = PlayerStore(self.database), CacheValidity()
+        self._players, self._validity = PlayerStore(self.database, on_departure), CacheValidity()
         self._profiles, self._policy = (
             Profiles(self._players),
             SitePolicy(self.settings, self.limits),
@@ -193,7 +205,8 @@ class Replica:
     def _add_games(self) -> None:
         database, settings, limits = self.database, self.settings, self.limits
         self._search_pool = SearchPool(settings.shark_workers, settings.shark_seconds)
-        idle_limits, outages = _idle_limits(settings, self._search_pool), KnownOutages()
+        idle_limits = _idle_limits(settings, self._search_pool)
+        outages = self._outages = KnownOutages()
         store, past = self._game_store, self._past = GameStore(database), ChangeStore(database)
         loader = self._loader = GameLoader(
             store,
@@ -218,7 +231,7 @@ class Replica:
         )
         self._games = GameService(pipeline, loader, store, past, self._profiles, limits, outages)
         self._history = History(loader, hub, past, self.tokens, self._tracker.long_poll)
-        self._lobby = Lobby(loader, store)
+        self._lobby = Lobby(loader, store, lambda *asked: self._tournaments.may_see(*asked))
         self._house = HouseBots(pipeline, self._search_pool, limits.house_moves, self._background)
         self._timekeeper = Timekeeper(
             TimerStore(database), writer, pipeline, self._house, idle_limits, outages
@@ -234,6 +247,19 @@ class Replica:
         self._notices.subscribe(GAME_CHANGED, lambda game_id, seq: hub.hear(game_id, int(seq)))
         self._workers[FREE_RATED_SEATS] = OneAtATime(self._games.free_rated_seats)
         self._every(TICK_SECONDS, self._timekeeper.tick)
+
+    def _add_tournaments(self) -> None:
+        store, outages = TournamentStore(self.database), self._outages
+        writer = TournamentWriter(self.database, self._notices, outages)
+        games = TournamentGames(self._pipeline, self._loader, self._game_store, self._profiles)
+        reader = self._tournaments = TournamentReader(store, outages)
+        director = Director(store, writer, games, outages, self._background)
+        self._live_tournaments = LiveTournaments(store, self._background)
+
+        self.services += reader, TournamentService(store, writer, reader, director, self.limits)
+        self._notices.subscribe(TOURNAMENT_NEWS, self._live_tournaments.hear)
+        self._workers[WAKE] = Waking(director, outages)
+        self._workers[COUNT_GAME] = Counting(director, self._background)
 
     def _add_accounts(self) -> None:
         players, games, passwords = self._players, self._games, Passwords(self.admission)
@@ -257,7 +283,15 @@ class Replica:
         )
         self.reports = Reports(reports, self._players, people, loader, limits)
         self.exports = Exports(
-            directory, people, reports, self._blocking, self._game_store, loader, log, limits
+            directory,
+            people,
+            reports,
+            self._blocking,
+            self._game_store,
+            loader,
+            self._tournaments,
+            log,
+            limits,
         )
         self.services += log, directory, self.backends, self.reports, self.exports
         self.services += self.player_moderation, self.game_moderation
@@ -292,6 +326,7 @@ class Replica:
             tracker=self._tracker,
             presence=self._live_presence,
             invitations=self._invitations,
+            tournaments=self._live_tournaments,
         )
         self._notices.subscribe(PLAYER_CHANGED, self._sockets.player_changed)
         self._notices.subscribe(SEAT_TAKEN, self._sockets.seated)

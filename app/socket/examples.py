@@ -3,8 +3,10 @@
 from app.games import examples as games
 from app.players.examples import ADA, TOKEN
 from app.runtime.clock import as_datetime
+from app.tournaments.examples import TOURNAMENT_ID
 from boardroom.wire import messages
 from boardroom.wire.problems import Refusal
+from boardroom.wire.tournaments import Participation
 
 
 def examples() -> dict[type, object]:
@@ -27,6 +29,9 @@ def examples() -> dict[type, object]:
         messages.InvitationMessage: {"type": "invitation", "game": games.game()},
         messages.InvitationEndedMessage: messages.InvitationEndedMessage(game),
         messages.PresenceMessage: messages.PresenceMessage(game, games.presence().seats),
+        messages.TournamentMessage: messages.TournamentMessage(
+            TOURNAMENT_ID, "playing", 1, Participation("entered", game, bye=False)
+        ),
         messages.AckMessage: messages.AckMessage("r1"),
         messages.ErrorMessage: messages.ErrorMessage("r1", stale.problem),
         messages.PongMessage: messages.PongMessage(as_datetime(games.NOW)),

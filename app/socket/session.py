@@ -30,6 +30,7 @@ from app.runtime.admission import Admission
 from app.runtime.limits import EVENT_BYTES, FREE_BYTES, Limits
 from app.runtime.tasks import Tasks
 from app.socket.send_queue import Flusher, FrameWriter, SendQueue
+from app.tournaments.live import LiveTournaments
 from boardroom.wire import messages
 from boardroom.wire.presence import Terms
 from boardroom.wire.problems import Refusal
@@ -58,6 +59,7 @@ class SocketServices:
     tracker: Tracker
     presence: LivePresence
     invitations: LiveInvitations
+    tournaments: LiveTournaments
     flusher: Flusher = field(default_factory=Flusher)
 
 
@@ -117,6 +119,9 @@ class Session:
         greeted()
         if socket:
             services.sockets.greeted(socket)
+            exits.enter_context(
+                services.tournaments.telling(socket.caller.id, self.send_queue.announce)
+            )
             invitations = InvitationWatch(socket.caller.id, self.send_queue.announce)
             exits.callback(services.invitations.unwatch, invitations)
             await services.invitations.watch(invitations)

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from app.games.examples import GAME_ID, NOW
 from app.players.examples import ADA
 from app.runtime.clock import as_datetime
+from app.tournaments.examples import TOURNAMENT_ID
 from app.webhooks.news import Occurrence
 from boardroom.wire import webhooks as wire
 
@@ -35,4 +36,5 @@ def deliveries() -> wire.Deliveries:
 
 def news(topic: wire.Topic) -> wire.News:
     facts = {"game": GAME_ID, "player": ADA.id, "move_number": 12, "report": "1886" + "0" * 20}
+    facts |= {"tournament": TOURNAMENT_ID, "round": 1}
     return Occurrence(topic, NOW, facts).news("discord:123")

@@ -8,7 +8,10 @@ from app.runtime.clock import Millis, as_datetime
 from boardroom.wire import webhooks as wire
 
 _TOPICS = get_args(wire.Topic)
-_KINDS: dict[str, Any] = {"at": int, "game": str | None, "player": str | None, "move_number": int}
+_KINDS: dict[str, Any] = {
+    **dict.fromkeys(("at", "move_number", "round"), int),
+    **dict.fromkeys(("game", "player", "tournament"), str | None),
+}
 
 
 class Occurrence(NamedTuple):
@@ -47,5 +50,8 @@ class Occurrence(NamedTuple):
             case "report.created":
                 report = wire.AboutReport(facts["report"], facts["player"], facts["game"])
                 return wire.ReportNews(self.type, when, report)
+            case "tournament.round_started" | "tournament.finished" | "tournament.cancelled":
+                tournament = wire.AboutTournament(facts["tournament"], facts["round"])
+                return wire.TournamentNews(self.type, when, tournament)
             case _:
                 return wire.GameNews(self.type, when, wire.AboutGame(facts["game"]))

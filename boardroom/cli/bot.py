@@ -47,8 +47,12 @@ def bot(
         list[str] | None,
         typer.Option(metavar="ID", help="Play this game, by id or link, and stop. May repeat."),
     ] = None,
+    tournament: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Enter this tournament, by id or link, and play it out."),
+    ] = None,
     invite: Annotated[
-        str | None, typer.Option(metavar="CODE", help="The invite to a private --game.")
+        str | None, typer.Option(metavar="CODE", help="For a private --game or --tournament.")
     ] = None,
     name: Annotated[
         str | None,
@@ -122,10 +126,14 @@ def bot(
         int | None, _term("games_per_host", "Unfinished games with one host.", 1, MAX_COUNT)
     ] = None,
 ) -> None:
-    """Put a bot online: in a given game, by matchmaking, by invitation, or against house bots."""
-    if game and (
-        accept or opponents or against or seats or ruleset or at_once or games is not None
-    ):
+    """Put a bot online: in a game or a tournament, by matchmaking or invitation, or against the
+    house bots."""
+    finds = accept or opponents or against or seats or ruleset or at_once or games is not None
+    if tournament is not None and (game or finds):
+        raise CannotRun("--tournament brings its own games, so leave out the options for others")
+    if tournament is not None and not tournament.strip():
+        raise CannotRun("--tournament is blank; give a tournament's id, or a link to it")
+    if game and finds:
         raise CannotRun("--game names the games to play, so leave out the options for finding some")
     if accept and (opponents or against or seats or ruleset):
         raise CannotRun(
@@ -137,8 +145,8 @@ def bot(
         )
     if (opponents := opponents and tidy(opponents)) not in (None, "any", "humans", "bots"):
         raise CannotRun("--opponents must be any, humans or bots")
-    if invite and not game:
-        raise CannotRun("--invite needs the --game that it is for")
+    if invite and not (game or tournament):
+        raise CannotRun("--invite needs the --game or the --tournament that it is for")
     if not all(typed.strip() for typed in game or ()):
         raise CannotRun("--game is blank; give a game's id, or a link to it")
     terms = _terms(
@@ -160,6 +168,7 @@ def bot(
         game or [],
         (sign_up_code or "").strip() or None,
         rated=rated,
+        tournament=tournament,
         accept=accept,
         terms=terms,
         opponents=opponents,
@@ -195,6 +204,7 @@ def _run(
     code: str | None,
     *,
     rated: bool,
+    tournament: str | None,
     **wanted: Any,
 ) -> int:
     """The command's exit status, which is 1 if the bot ever failed to move."""
@@ -203,7 +213,7 @@ def _run(
     from boardroom.client.runner import log
     from boardroom.client.runner.sign_in import account_token_for, token_for
     from boardroom.client.runner.token_file import own_token_file
-    from boardroom.client.urls import game_and_invite, server_url
+    from boardroom.client.urls import game_and_invite, server_url, tournament_and_invite
     from boardroom.hosting.bot_loader import load_bot, short_name
     from boardroom.hosting.faults import BadBot
 
@@ -211,7 +221,9 @@ def _run(
         sign_in = account_token_for if rated else token_for
         token = await sign_in(server, name, tokens, renew=file is None, code=code)
         async with Client(server, token, retries=0) as client:
-            outcomes = await play(client, player, join=join, rated=rated, **wanted)
+            outcomes = await play(
+                client, player, join=join, rated=rated, tournament=tournament, **wanted
+            )
         return int(any(outcome.faults for outcome in outcomes))
 
     _show(log.logger)
@@ -219,10 +231,15 @@ def _run(
         server, player = server_url(url), load_bot(spelling)
         name = short_name(spelling)[:MAX_NAME] if name is None else name.strip()
         named = [game_and_invite(typed)[0] for typed in join]
+        named += [tournament_and_invite(tournament)[0]] if tournament else []
         claim = nullcontext(file) if file else own_token_file(name, server, named, rated=rated)
         with claim as tokens:
             return asyncio.run(_until_stopped(go_online(name, tokens)))
     except (BadBot, ClientError) as error:
+        if tournament and isinstance(error, ClientError) and error.code == "account_required":
+            raise CannotRun(
+                "this tournament is rated, so it needs an account; add --rated"
+            ) from None
         raise CannotRun(error) from None
 
 

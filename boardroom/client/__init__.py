@@ -25,8 +25,10 @@ from boardroom.wire.messages import (
     LobbyChangesMessage,
     LobbyMessage,
     PresenceMessage,
+    TournamentMessage,
 )
 from boardroom.wire.presence import Terms
+from boardroom.wire.tournaments import NewTournamentTable
 
 __all__ = [
     "BadAnswer",
@@ -41,11 +43,13 @@ __all__ = [
     "InvitationMessage",
     "LobbyChangesMessage",
     "LobbyMessage",
+    "NewTournamentTable",
     "Outcome",
     "PresenceMessage",
     "Refused",
     "Socket",
     "Terms",
+    "TournamentMessage",
     "Unknown",
     "play",
 ]

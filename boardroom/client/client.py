@@ -11,6 +11,7 @@ from boardroom.client.calls.players import PlayerCalls
 from boardroom.client.calls.review import ReviewCalls
 from boardroom.client.calls.site import SiteCalls
 from boardroom.client.calls.table import TableCalls
+from boardroom.client.calls.tournaments import TournamentCalls
 from boardroom.client.calls.webhooks import WebhookCalls
 from boardroom.client.socket import Socket
 from boardroom.client.transport import Transport
@@ -26,6 +27,7 @@ class Client(
     TableCalls,
     PlayCalls,
     ReviewCalls,
+    TournamentCalls,
     AdminCalls,
     WebhookCalls,
 ):

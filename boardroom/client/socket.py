@@ -43,6 +43,7 @@ News: TypeAlias = (
     | messages.InvitationMessage
     | messages.InvitationEndedMessage
     | messages.PresenceMessage
+    | messages.TournamentMessage
     | Unknown
 )
 

@@ -25,6 +25,9 @@ from engine import Malformed
 
 T = TypeVar("T")
 
+NULL = object()
+"""Sends a field as JSON's null. A field that is None is left out instead."""
+
 _TOKEN = re.compile(r"(?:bearer\s+)?([!-~]+)", re.IGNORECASE)
 # Long polls hold a connection each, so a limit would make moves queue behind them.
 _POOL = httpx.Limits(max_connections=None, keepalive_expiry=2)
@@ -124,7 +127,8 @@ class Transport:
 
 
 def _without_nulls(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in fields.items() if value is not None}
+    given = ((name, value) for name, value in fields.items() if value is not None)
+    return {name: None if value is NULL else value for name, value in given}
 
 
 def _was_not_carried_out(error: ClientError) -> bool:

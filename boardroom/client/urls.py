@@ -1,4 +1,4 @@
-"""Servers and games, from URLs as people type or paste them."""
+"""Servers, games and tournaments, from URLs as people type or paste them."""
 
 import ipaddress
 import re
@@ -12,8 +12,9 @@ _SCHEMES = {"http": "http", "https": "https", "ws": "http", "wss": "https"}
 # An IPv6 address, or labels joined by dots. A lone number or `http` is a slip for something else.
 _HOST = re.compile(r"[0-9a-f.]*:[0-9a-f:.]+|(?!(\d+|https?|wss?)$)([\w-]{1,63}(\.|$))+")
 # People copy the address of the API, of its docs or of the web client as often as the server's.
-_PAGE = re.compile(r"(/v1(/ws|/games/[^/]+)?|/docs|/index\.html)$")
+_PAGE = re.compile(r"(/v1(/ws|/(games|tournaments)/[^/]+)?|/docs|/index\.html)$")
 _GAME_IN_LINK = re.compile(r".*\bgames?[/=]([\w-]+)")
+_TOURNAMENT_IN_LINK = re.compile(r".*\btournaments/([\w-]+)")
 _INVITE_IN_LINK = re.compile(r"[?&]invite=([\w-]+)")
 _LOCAL_NAMES = (".localhost", ".local", ".internal", ".lan")
 
@@ -42,9 +43,18 @@ def server_url(typed: str) -> str:
 
 def game_and_invite(typed: str) -> tuple[str, str | None]:
     """From a game's id, or from a link to it."""
+    return _id_and_invite(typed, _GAME_IN_LINK)
+
+
+def tournament_and_invite(typed: str) -> tuple[str, str | None]:
+    """From a tournament's id, or from a link to it."""
+    return _id_and_invite(typed, _TOURNAMENT_IN_LINK)
+
+
+def _id_and_invite(typed: str, id_in_link: re.Pattern[str]) -> tuple[str, str | None]:
     text = typed.strip().strip("<>\"'")
-    game, invite = _GAME_IN_LINK.match(text), _INVITE_IN_LINK.search(text)
-    return game[1] if game else text.partition("?")[0], invite and invite[1]
+    id, invite = id_in_link.match(text), _INVITE_IN_LINK.search(text)
+    return id[1] if id else text.partition("?")[0], invite and invite[1]
 
 
 def socket_url(server: str) -> str:

@@ -117,6 +117,8 @@ class Table:
     """When house bots will take its free seats, once someone has asked for them."""
     organiser_chats: bool = field(default=False, kw_only=True)
     """Whether the organiser reads and writes the chat. Show that to the players."""
+    tournament: str | None = field(default=None, kw_only=True)
+    """The id of the tournament that it is a game of. Its `host` is then the organiser."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from boardroom.wire.players import Player
 from boardroom.wire.presence import SeatPresence
 from boardroom.wire.problems import Problem
 from boardroom.wire.text import Trimmed
+from boardroom.wire.tournaments import Participation, TournamentStatus
 from engine import Malformed
 from engine.internal import Keyword
 
@@ -198,6 +199,17 @@ class PresenceMessage:
 
 
 @dataclass(frozen=True, slots=True)
+class TournamentMessage:
+    """A tournament that the player has entered has begun a round, or is over."""
+
+    type: Literal["tournament"] = field(default="tournament", kw_only=True)
+    tournament: str
+    status: TournamentStatus
+    round: int
+    you: Participation
+
+
+@dataclass(frozen=True, slots=True)
 class AckMessage:
     """The request is done, and committed."""
 
@@ -231,6 +243,7 @@ ServerMessage: TypeAlias = (
     | InvitationMessage
     | InvitationEndedMessage
     | PresenceMessage
+    | TournamentMessage
     | AckMessage
     | ErrorMessage
     | PongMessage

@@ -10,6 +10,7 @@ from boardroom.wire.games import Game, Status
 from boardroom.wire.players import Kind, Player, Profile, Sanction
 from boardroom.wire.ratings import RatingChange
 from boardroom.wire.text import ChatText, Name, Subject, Trimmed
+from boardroom.wire.tournaments import Tournament
 from engine.internal import Keyword
 
 Standing = Literal["active", "banned", "deleted"]
@@ -219,3 +220,5 @@ class Export:
     """Their own lines."""
     games: tuple[Game, ...]
     """As they see them. Anyone else gets them as a spectator would."""
+    tournaments: tuple[Tournament, ...] = field(default=(), kw_only=True)
+    """Those that they organise or have entered. Only they themselves get the invites."""

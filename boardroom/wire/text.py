@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from typing import Annotated, TypeAlias
 
 from pydantic import AfterValidator, Field
@@ -12,6 +13,8 @@ from engine import Malformed
 MAX_NAME = 40
 MAX_LABEL = 60
 MAX_CHAT = 500
+MAX_REASON = 200
+MAX_DESCRIPTION = 2000
 MAX_SUBJECT = 255
 MIN_PASSWORD, MAX_PASSWORD = 8, 256
 
@@ -44,8 +47,8 @@ def one_line(text: str, most: int) -> str:
     return line
 
 
-def _name(text: str) -> str:
-    if not skeleton(name := one_line(text, MAX_NAME)):
+def _name(text: str, most: int = MAX_NAME) -> str:
+    if not skeleton(name := one_line(text, most)):
         raise Malformed("must not be blank")
     return name
 
@@ -63,6 +66,15 @@ def checked_name(text: str) -> str:
 def _label(text: str) -> str:
     """A form's field that was left blank is no label."""
     return label if skeleton(label := one_line(text, MAX_LABEL)) else ""
+
+
+def _description(text: str) -> str:
+    """Lines of plain text, whatever system's line endings they came with."""
+    if len(text := "\n".join(text.strip().splitlines())) > MAX_DESCRIPTION:
+        raise Malformed(f"must be at most {MAX_DESCRIPTION} characters long")
+    if _NOT_IN_NAMES.search(re.sub("[\n\t]", "", text)):
+        raise Malformed("must hold no control characters")
+    return text
 
 
 def _password(text: str) -> str:
@@ -95,6 +107,13 @@ def _sized(least: int, most: int) -> object:
 
 Name: TypeAlias = Annotated[str, AfterValidator(_name), _sized(1, MAX_NAME)]
 Label: TypeAlias = Annotated[str, AfterValidator(_label), _sized(0, MAX_LABEL)]
+Title: TypeAlias = Annotated[
+    str, AfterValidator(partial(_name, most=MAX_LABEL)), _sized(1, MAX_LABEL)
+]
+Reason: TypeAlias = Annotated[
+    str, AfterValidator(partial(_name, most=MAX_REASON)), _sized(1, MAX_REASON)
+]
+Description: TypeAlias = Annotated[str, AfterValidator(_description), _sized(0, MAX_DESCRIPTION)]
 Password: TypeAlias = Annotated[str, AfterValidator(_password), _sized(MIN_PASSWORD, MAX_PASSWORD)]
 ChatText: TypeAlias = Annotated[str, AfterValidator(_chat), _sized(1, MAX_CHAT)]
 Subject: TypeAlias = Annotated[str, AfterValidator(_subject), _sized(1, MAX_SUBJECT)]

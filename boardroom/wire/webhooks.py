@@ -15,7 +15,8 @@ from engine.internal import Keyword, Whole
 MAX_URL = 2000
 
 GameTopic = Literal["game.started", "game.finished", "game.aborted"]
-Topic = Literal["turn.started", GameTopic, "invitation.created", "report.created"]
+TournamentTopic = Literal["tournament.round_started", "tournament.finished", "tournament.cancelled"]
+Topic = Literal["turn.started", GameTopic, "invitation.created", "report.created", TournamentTopic]
 DeliveryOutcome = Literal["delivered", "failed", "given_up"]
 
 _HOST = re.compile(r"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f.]*:[0-9a-f:.]+")
@@ -146,6 +147,15 @@ class AboutReport:
 
 
 @dataclass(frozen=True, slots=True)
+class AboutTournament:
+    """The tournament that has changed."""
+
+    tournament: str
+    round: int
+    """The number of its latest round; 0 if it never started."""
+
+
+@dataclass(frozen=True, slots=True)
 class TurnNews:
     """A decision has passed to a player."""
 
@@ -181,5 +191,14 @@ class ReportNews:
     data: AboutReport
 
 
-News: TypeAlias = TurnNews | GameNews | InvitationNews | ReportNews
+@dataclass(frozen=True, slots=True)
+class TournamentNews:
+    """A tournament has begun a round, or is over."""
+
+    type: TournamentTopic
+    timestamp: datetime
+    data: AboutTournament
+
+
+News: TypeAlias = TurnNews | GameNews | InvitationNews | ReportNews | TournamentNews
 """A webhook's body. Its `timestamp` is that of the event, not of the attempt."""

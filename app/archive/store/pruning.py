@@ -1,6 +1,7 @@
-"""Deleting old games and idle guests, with all that belongs to them."""
+"""Deleting old games, old tournaments and idle guests, with all that belongs to them."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -23,6 +24,7 @@ from app.db.schema.games import (
 from app.db.schema.jobs import jobs
 from app.db.schema.players import blocks, kept_bans, players, rating_changes, tokens, visits
 from app.db.schema.presence import presence
+from app.db.schema.tournaments import UNFINISHED, adjustments, entrants, round_seats, tournaments
 from app.games.store.rows import ARCHIVE
 from app.players.store import PLAYER_CHANGED
 from app.runtime.clock import Millis
@@ -45,11 +47,17 @@ class Batch(NamedTuple):
 
 def _is_old(before: Millis) -> sa.ColumnElement[bool]:
     last = (changes.c.game_id == games.c.id, changes.c.seq == games.c.seq, changes.c.at < before)
-    return sa.and_(games.c.status.not_in(OPEN), any_row(*last))
+    uncounted = any_row(round_seats.c.game_id == games.c.id, ~round_seats.c.is_over)
+    return sa.and_(games.c.status.not_in(OPEN), any_row(*last), ~uncounted)
+
+
+def _is_old_tournament(before: Millis) -> sa.ColumnElement[bool]:
+    return sa.and_(tournaments.c.status.not_in(UNFINISHED), tournaments.c.changed_at < before)
 
 
 def _is_idle(before: Millis) -> sa.ColumnElement[bool]:
-    """A guest whose every game is old. A banned one is kept, as a record of the ban."""
+    """A guest whose every game is old. A banned one is kept, as a record of the ban, and so is one
+    who is in a tournament's standings."""
     visited = (visits.c.player_id.in_([players.c.id, ""]), visits.c.at >= before)
     seated = (seats.c.player_id == players.c.id, seats.c.game_id == games.c.id, ~_is_old(before))
     return sa.and_(
@@ -62,6 +70,7 @@ def _is_idle(before: Millis) -> sa.ColumnElement[bool]:
         ~any_row(*visited),
         ~any_row(*seated),
         ~any_row(invitations.c.player_id == players.c.id),
+        ~any_row(entrants.c.player_id == players.c.id),
         ~any_row(kept_bans.c.player_id == players.c.id),
     )
 
@@ -71,9 +80,9 @@ class PruneStore:
         self._database = database
 
     async def count(self) -> int:
-        """Games and players, a page at a time, since each query has a deadline."""
+        """Games, tournaments and players, a page at a time, since each query has a deadline."""
         total = 0
-        for id in (games.c.id, players.c.id):
+        for id in (games.c.id, tournaments.c.id, players.c.id):
             after: str | None = ""
             while after is not None:
                 page = (
@@ -86,6 +95,13 @@ class PruneStore:
 
     async def old_games(self, before: Millis, after: str, most: int) -> Batch:
         return await self._batch(games.c.id, _is_old(before), after, most)
+
+    async def old_tournaments(
+        self, before: Millis, after: str, most: int, *, finished: bool
+    ) -> Batch:
+        """Those that were cancelled, and with `finished` those that have a result too."""
+        wanted = sa.true() if finished else tournaments.c.status == "cancelled"
+        return await self._batch(tournaments.c.id, _is_old_tournament(before) & wanted, after, most)
 
     async def idle_guests(self, before: Millis, after: str, most: int) -> Batch:
         return await self._batch(players.c.id, _is_idle(before), after, most)
@@ -104,6 +120,19 @@ class PruneStore:
             return len(doomed)
 
         return await self._database.transact(work, _LANE)
+
+    async def delete_tournaments(self, ids: Sequence[str], before: Millis) -> int:
+        """Each has a transaction of its own, since it may have tens of thousands of rows."""
+
+        async def work(id: str, connection: AsyncConnection) -> int:
+            doomed = await self._lock(
+                connection, tournaments.c.id, [id], _is_old_tournament(before)
+            )
+            parts = (table.c.tournament_id for table in (adjustments, entrants, round_seats))
+            await self._delete(connection, doomed, *parts, tournaments.c.id)
+            return len(doomed)
+
+        return sum([await self._database.transact(partial(work, id), _LANE) for id in ids])
 
     async def delete_guests(self, ids: Sequence[str], before: Millis) -> int:
         async def work(connection: AsyncConnection) -> int:

@@ -3,10 +3,20 @@
 A row with an `expires_at` is deleted after that time, by `app.db.expiry`.
 """
 
-from app.db.schema import analyses, games, jobs, moderation, players, presence, timers, webhooks
+from app.db.schema import (
+    analyses,
+    games,
+    jobs,
+    moderation,
+    players,
+    presence,
+    timers,
+    tournaments,
+    webhooks,
+)
 from app.db.schema.base import metadata
 
-REVISION = "0006"
+REVISION = "0007"
 """The last migration, which gives these tables."""
 
 __all__ = [
@@ -19,5 +29,6 @@ __all__ = [
     "players",
     "presence",
     "timers",
+    "tournaments",
     "webhooks",
 ]

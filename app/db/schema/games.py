@@ -19,11 +19,13 @@ games = sa.Table(
     sa.Column("pool", Id),  # the kind of table, while it waits for matchmaking
     sa.Column("request_key", Id),  # makes a repeated request find the same game
     sa.Column("setup", sa.Text, nullable=False),  # what never changes, the deck included
+    sa.Column("tournament_id", Id),
     sa.Index("games_by_age", "visibility", "id"),
     sa.Index("games_by_status", "visibility", "status", "id"),
     sa.Index("games_by_ruleset", "visibility", "ruleset", "id"),
     sa.Index("games_by_status_and_ruleset", "visibility", "status", "ruleset", "id"),
     partial_index("games_by_due_at", "due_at", where="due_at IS NOT NULL"),
+    partial_index("games_by_tournament", "tournament_id", "id", where="tournament_id IS NOT NULL"),
     partial_index("games_by_pool", "pool", where="pool IS NOT NULL", unique=True),
     partial_index(
         "games_by_request_key", "request_key", where="request_key IS NOT NULL", unique=True

@@ -1,9 +1,10 @@
-"""New games: from a request, for matchmaking, or as a rematch. All chance is drawn here."""
+"""New games: by request, matchmaking or rematch, or for a tournament. All chance is drawn here."""
 
 import math
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import engine
 from app.games.commands import hosting, seating
@@ -25,6 +26,19 @@ _SEAT_LOTS = math.factorial(MAX_PLAYERS)
 _OFFERS_BY_ONE_PLAYER = 2
 _REMEMBERED = 50
 """Players, and invites, from the earlier games of a run of private rematches."""
+
+
+class TournamentRules(NamedTuple):
+    """What the games of one tournament have in common."""
+
+    tournament: str
+    organiser: str
+    invite: str | None
+    """The tournament's, if it is private."""
+    rules: engine.Rules
+    move_seconds: int
+    bank_seconds: int | None
+    rated: bool
 
 
 def new_game(
@@ -52,6 +66,28 @@ def new_match(request: MatchRequest, move_seconds: int, caller: Caller, now: Mil
     change = _created(replace(_setup_for(table, caller, now), matchmade=True), table.seats, caller)
     seat = Seat(caller.id, opponents=request.opponents)
     return change.then(seating.sit(change.game, now, Person(caller.player), seat=seat))
+
+
+def tournament_game(
+    game_id: str, common: TournamentRules, players: Sequence[Person], now: Millis
+) -> Change:
+    """A game that has started, with its own deck. The organiser gets no place in it, since one
+    round may have more games than a player may follow."""
+    visibility: Visibility = "private" if common.invite else "public"
+    setup = replace(
+        _dealt(now, common.rules, visibility, common.move_seconds, shuffled=False),
+        tournament=common.tournament,
+        rated=common.rated,
+        bank_seconds=common.bank_seconds,
+        readers=(common.organiser,) if common.invite else (),
+        older_invites=(common.invite,) if common.invite else (),
+    )
+    game = Game(game_id, setup, {}, 0, now, "waiting", len(players), common.organiser, ())
+    created = GameCreated(common.organiser, len(players), setup.deck_hash)
+    change = changed(game, now, [created], "player")
+    for person in players:
+        change = change.then(seating.sit(change.game, now, person))
+    return change
 
 
 def rematch_of(old: Game, caller: Caller, now: Millis, withdrawn: Game | None = None) -> Change:
@@ -126,7 +162,7 @@ def _setup_for(request: NewGame, caller: Caller, now: Millis) -> Setup:
         raise Refusal.of(error) from None
     _check_fits(request)
     if request.rated:
-        _check_can_be_rated(request, rules)
+        check_can_be_rated(request, rules)
     seating.check_may_play_rated(caller, rated=request.rated)
     seconds = request.clock.move_seconds if request.clock else None
     return replace(
@@ -186,14 +222,16 @@ def _check_fits(request: NewGame) -> None:
         raise Refusal.invalid("bank_seconds", "needs a clock")
 
 
-def _check_can_be_rated(request: NewGame, rules: engine.Rules) -> None:
+def check_can_be_rated(
+    request: NewGame, rules: engine.Rules, options_field: str = "options"
+) -> None:
     for field, at_fault, reason in (
         ("visibility", request.visibility != "public", "must be public"),
         ("clock", request.clock is None, "is required"),
         ("deck", request.deck is not None, "must be left out"),
         ("first_seat", request.first_seat is not None, "must be left out"),
         ("bots", bool(request.bots), "must be left out"),
-        ("options", rules != engine.RULESETS[rules.id], "must be the ruleset's own"),
+        (options_field, rules != engine.RULESETS[rules.id], "must be the ruleset's own"),
     ):
         if at_fault:
             raise Refusal.invalid(field, f"{reason} in a rated game")

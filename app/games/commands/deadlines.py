@@ -96,6 +96,11 @@ def _time_out(game: Game, now: Millis) -> Change:
     expired = changed(game, now, [ClockExpired(place, in_a_row)], "clock")
     if no_show := play.no_show(expired.game, now, place, "clock"):
         return expired.then(no_show)
+    if seat.unmoved:  # Only a tournament's game gets here, and it plays on without the seat.
+        seats = game.seats_with(place, seat._replace(timeouts=TIMEOUTS_TO_RESIGN))
+        resigned = play.resign(expired.game._replace(seats=seats), now, place, "clock")
+        assert resigned
+        return expired.then(resigned)
     move = checked_move(HOUSE_BOTS[STAND_IN].choose, engine.knowledge(state, place))
     seat = seat._replace(
         timeouts=in_a_row, missed_turn=True, spent=seat.spent + game.bank_of(place)

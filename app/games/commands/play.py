@@ -21,7 +21,8 @@ def start(game: Game, now: Millis) -> Change:
         orders = list(permutations(players))
         players = orders[setup.seat_lot % len(orders)]
         shuffled.append(SeatsShuffled(players))
-    game = game._replace(seats=tuple(Seat(player, unmoved=setup.rated) for player in players))
+    unmoved = setup.rated or setup.tournament is not None
+    game = game._replace(seats=tuple(Seat(player, unmoved=unmoved) for player in players))
     state, events = engine.new_game(setup.rules, len(players), setup.deck, first_seat(game))
     told = [*shuffled, *events]
     game = game._replace(seat_count=len(players), removed=(), fill_at=None, declined_rematch=())
@@ -102,8 +103,9 @@ def starts_a_turn(events: Iterable[AnyEvent]) -> bool:
 
 
 def no_show(game: Game, now: Millis, seat: int, by: By) -> Change | None:
-    """Call off a rated game, if this seat has gone before its first move."""
-    if not game.seats[seat].unmoved:
+    """Call off a rated game, if this seat has gone before its first move. A tournament's game
+    is never called off, or any entrant could void it."""
+    if not game.seats[seat].unmoved or game.setup.tournament:
         return None
     return abort(game, now, "no_show", by, seat)
 
@@ -133,6 +135,16 @@ def resign(game: Game, now: Millis, seat: int, by: By) -> Change | None:
     if not state.result and all(seat.house_bot for seat in left):
         return change.then(abort(change.game, now, "only_bots_left", by))
     return change
+
+
+def remove(game: Game, now: Millis, player: str) -> Change | None:
+    """Resign the seat of a player who has been removed from the tournament, so that they hold up
+    no round. A rated game in which the organiser plays goes on, or they could void a loss."""
+    place = game.seat_of(player)
+    if place is None or (game.is_rated and game.seat_of(game.host) is not None):
+        return None
+    seats = game.seats_with(place, game.seats[place]._replace(removed=True))
+    return resign(game._replace(seats=seats), now, place, "operator")
 
 
 def abort(game: Game, now: Millis, reason: AbortReason, by: By, seat: int | None = None) -> Change:

@@ -120,7 +120,7 @@ class Feed:
         try:
             while self.is_open:
                 try:
-                    update = await self._loader.updates_after(self.game_id, self.seq)
+                    update = await self._loader.shared_updates_after(self.game_id, self.seq)
                 except Unavailable:
                     await asyncio.sleep(_RETRY_SECONDS)
                     continue

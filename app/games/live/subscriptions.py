@@ -69,7 +69,7 @@ class Subscriptions:
             return
         feed = self._follow(game_id)
         try:
-            game, _ = await self._loader.load(game_id)
+            game = await self._loader.load_with_others(game_id)
         except BaseException:
             self._drop(feed)
             raise

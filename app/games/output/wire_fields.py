@@ -74,7 +74,7 @@ def table_fields(game: Game) -> dict[str, Any]:
         "held_seats": tuple(held),
         "visibility": setup.visibility,
         "clock": wire.Clock(setup.move_seconds) if setup.move_seconds else None,
-        "rated": setup.rated,
+        "rated": game.is_rated,
         "matchmade": setup.matchmade,
         "rematch": game.rematch,
         "rematch_of": None if setup.invite else setup.rematch_of,
@@ -91,6 +91,7 @@ def table_fields(game: Game) -> dict[str, Any]:
         "removed": game.removed,
         "fill_at": as_datetime(game.fill_at) if game.fill_at else None,
         "organiser_chats": setup.organiser_chats,
+        "tournament": setup.tournament,
     }
 
 

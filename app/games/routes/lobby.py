@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import Header, Query, Request, Response
+from fastapi import Query, Request, Response
 from pydantic import BeforeValidator
 
 from app.games import examples
 from app.games.lobby import Lobby
 from app.games.matchmaking import Matchmaking
-from app.games.routes.parameters import GAME, INVITING
+from app.games.routes.parameters import GAME, INVITING, IdempotencyKey
 from app.games.service import GameService
 from app.games.store.queries import Search
 from app.http.body import Body
@@ -25,15 +25,6 @@ from boardroom.wire.problems import Refusal
 from engine.internal import RulesetId, tidy
 
 routes = Routes("lobby", "Creating and finding games.", "/v1")
-
-IdempotencyKey = Annotated[
-    str | None,
-    Header(
-        alias="Idempotency-Key",
-        max_length=200,
-        description="Any text. A player who repeats it, with the same body, gets the same game.",
-    ),
-]
 
 
 @routes.post(
@@ -69,6 +60,8 @@ async def list_games(
     invited: Annotated[
         bool, Query(description="Only games that hold a seat for the caller, private ones too.")
     ] = False,
+    tournament: Annotated[str | None, Query(description="Only this tournament's games.")] = None,
+    invite: Annotated[str | None, Query(description="That tournament's, if it is private.")] = None,
     cursor: Cursor = None,
     limit: Limit = DEFAULT_PAGE,
 ) -> Response:
@@ -85,7 +78,8 @@ async def list_games(
     if player is not None and not PLAYER_ID.fullmatch(player):
         return answer(GamePage((), None))
     search = Search(limit, status, ruleset, player, my_turn, cursor, id_of(viewer), invited=invited)
-    return large_answer(request, await lobby.page(search))
+    search = replace(search, tournament=tidy(tournament))
+    return large_answer(request, await lobby.page(search, invite))
 
 
 @routes.post(

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import Query
+from fastapi import Header, Query
 
 from app.games import examples
 from app.http.routing import Answer
@@ -15,4 +15,13 @@ INVITING = ("player_not_found", "account_required", "blocked", "too_many_invitat
 Invite = Annotated[
     str | None,
     Query(description="A private game's `invite` or `watch_invite`, for someone without a seat."),
+]
+
+IdempotencyKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        max_length=200,
+        description="Any text. If a player repeats it with the same body, nothing new is made.",
+    ),
 ]

@@ -7,6 +7,7 @@ from app.games.game import Change, Game
 from app.games.store.format import change_row, setup_json
 from app.games.store.rows import (
     ARCHIVE,
+    COUNT_GAME,
     GAME_CHANGED,
     INVITATIONS_CHANGED,
     LOBBY_CHANGED,
@@ -65,21 +66,26 @@ def _effects(
 ) -> Effects:
     game, setup, first = change.game, change.game.setup, change.events[0]
     members, held, was_held = _members(game), _held(game), _held(before)
-    joiner = next(iter(members.keys() - _members(before).keys()), None)
+    joiners = members.keys() - _members(before).keys()
+    # An entrant has agreed to the seat by entering, so no quota, block or wait keeps them from it.
+    joiner = None if setup.tournament else next(iter(joiners), None)
     invited = sorted(held.keys() - was_held.keys())
     chat = (first.player, first.text) if isinstance(first, CHATS) and first.text else None
     was = before.status if before else "waiting"
 
     notices: list[Notice] = [(GAME_CHANGED, game.id, str(game.seq))]
     notices += [(INVITATIONS_CHANGED, player) for player in held.keys() ^ was_held.keys()]
-    if joiner:
-        notices.append((SEAT_TAKEN, game.id, joiner))
-    if was == "waiting" and setup.visibility == "public" and not chat:
+    notices += [(SEAT_TAKEN, game.id, player) for player in joiners]
+    if was == "waiting" and setup.visibility == "public" and not (chat or setup.tournament):
         notices.append((LOBBY_CHANGED,))
     ends = was != game.status and not game.is_open
     may_hold_seats = held or was_held or (ends and was == "waiting")
     sender = None if change.by == "clock" else game.host  # See `seating.without_the_absent`.
     has_new_label = game.label and before is None and setup.rematch_of is None
+    jobs = [Job(ARCHIVE, game.id, game.changed_at + idle_limits.over)] if ends else []
+    if setup.tournament and before and (ends or before.resigned != game.resigned):
+        kind = f"{COUNT_GAME}:{setup.tournament}"
+        jobs.append(Job(kind, f"{game.id}:{game.seq}", game.changed_at))
     return Effects(
         status=game.status,
         members=members,
@@ -98,7 +104,7 @@ def _effects(
         departed=sorted({*_members(before), *was_held} - {*members, *held}),
         speaker=chat[0] if chat else setup.labelled_by if has_new_label else None,
         act=extras.act,
-        jobs=[Job(ARCHIVE, game.id, game.changed_at + idle_limits.over)] if ends else (),
+        jobs=jobs,
         notifications=_notifications(game, was, invited),
     )
 
@@ -134,6 +140,7 @@ def _opening(game: Game, extras: Extras) -> Opening:
         extras.pool,
         extras.request_key,
         setup_json(setup),
+        setup.tournament,
     )
 
 
@@ -167,4 +174,4 @@ def _result_effects(game: Game) -> ResultEffects | None:
     }
     resigned = {game.seats[seat].player for seat in game.resigned}
     forfeit = result.reason == "resignation" and game.state.move_number < FULL_GAME_MOVES
-    return ResultEffects(ranks, resigned, game.setup.rated, forfeit)
+    return ResultEffects(ranks, resigned, game.is_rated, forfeit)

@@ -36,6 +36,7 @@ class Search:
     """Every private game too, for an operator."""
     invited: bool = False
     """Only games that hold a seat for `viewer`."""
+    tournament: str | None = None
 
 
 class GameStore:
@@ -56,6 +57,10 @@ class GameStore:
 
     async def latest_of(self, ids: Collection[str]) -> Sequence[Row]:
         return await self._database.rows(_LATEST.where(self._database.among(games.c.id, ids)))
+
+    async def tournament_of(self, game_id: str) -> str | None:
+        query = sa.select(games.c.tournament_id).where(games.c.id == game_id)
+        return row.tournament_id if (row := await self._database.row(query)) else None
 
     async def id_for_request(self, key: str) -> str | None:
         row = await self._database.row(sa.select(games.c.id).where(games.c.request_key == key))
@@ -80,6 +85,8 @@ class GameStore:
             query = query.where(status == search.status)
         if search.ruleset:
             query = query.where(_filter(games.c.ruleset, search) == search.ruleset)
+        if search.tournament:
+            query = query.where(games.c.tournament_id == search.tournament)
         if search.before:
             query = query.where(newest < search.before)
         if not (search.everything or search.invited):

@@ -25,6 +25,9 @@ ARCHIVE = "archive"
 """The kind of job that compacts a game. Its key is the game's id."""
 FREE_RATED_SEATS = "free_rated_seats"
 """The kind of job that takes a player from waiting rated tables. Its key is their id."""
+COUNT_GAME = "count_game"
+"""The kind of job that tells a tournament of a game's end, or of a resignation in it. A colon and
+the tournament's id follow. Its key is the game's id, a colon, and the game's `seq`."""
 
 
 class ChangeRow(NamedTuple):
@@ -65,6 +68,7 @@ class Opening(NamedTuple):
     pool: str | None
     request_key: str | None
     setup: str
+    tournament_id: str | None
 
 
 class Quotas(NamedTuple):

@@ -3,7 +3,7 @@
 Locks are always taken in one order: players by id, then the game.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -89,6 +89,40 @@ async def commit_with_effects(
     return True
 
 
+async def commit_started(
+    database: Database, connection: AsyncConnection, commits: Sequence[Commit]
+) -> set[str]:
+    """Store new games that start with their seats filled, in a few statements for them all.
+
+    Gives the ids of those that were stored. A game whose id is in use is left as it is.
+    """
+    new = {each.change.game_id: (each, each.effects) for each in commits if each.effects}
+    seated = {player for _, effects in new.values() for player in effects.members}
+    locked = await _lock_players(connection, seated)
+    active = {id for id, row in locked.items() if row.standing == "active"}
+    rows = [
+        # A game is due at once if a player has been banned or deleted, which resigns their seat.
+        {"id": game_id, "due_at": commit.due_at if effects.members.keys() <= active else 0}
+        | {"seq": commit.change.seq, "to_act": commit.to_act, "status": effects.status}
+        | effects.opening._asdict()
+        for game_id, (commit, effects) in new.items()
+        if effects.opening
+    ]
+    insert = database.insert_if_new(games).returning(games.c.id)
+    ids = set(await connection.scalars(insert, rows))
+    if stored := [new[game_id] for game_id in new if game_id in ids]:
+        await connection.execute(_APPEND, [commit.change._asdict() for commit, _ in stored])
+        await connection.execute(
+            _SEAT, [row for c, effects in stored for row in _seat_rows(c.change.game_id, effects)]
+        )
+        told = (
+            each for c, effects in stored for each in (*effects.notifications, *c.turn_started())
+        )
+        await publish(connection, *told)
+        await database.notify(connection, *(each for _, e in stored for each in e.notices))
+    return ids
+
+
 def _actor(effects: Effects) -> str | None:
     """Who must not have been deleted or banned meanwhile."""
     if effects.chat:
@@ -142,9 +176,12 @@ async def _write_line(
 async def _write_seats(connection: AsyncConnection, game_id: str, effects: Effects) -> None:
     if not effects.opening:
         await connection.execute(_UNSEAT, {"game": game_id})
-    rows = [
+    if rows := _seat_rows(game_id, effects):
+        await connection.execute(_SEAT, rows)
+
+
+def _seat_rows(game_id: str, effects: Effects) -> list[dict[str, object]]:
+    return [
         {"game_id": game_id, "player_id": player, "status": effects.status, **member._asdict()}
         for player, member in effects.members.items()
     ]
-    if rows:
-        await connection.execute(_SEAT, rows)

@@ -1,6 +1,7 @@
 """The writer, which commits in one transaction all that queued while the last one ran."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from app.db.database import Database, Unavailable
 from app.db.faults import Fault
 from app.games.store.batch import commit_batch
 from app.games.store.rows import Commit
-from app.games.store.transaction import commit_with_effects
+from app.games.store.transaction import commit_started, commit_with_effects
 from app.runtime import metrics
 from app.runtime.batcher import Batcher
 from app.runtime.tasks import Tasks, resolve
@@ -50,6 +51,11 @@ class Writer:
             await asyncio.sleep(pause)
         self._database.condition.failed(Fault.CONTENDED)
         raise Unavailable("this game is held by another server; try again shortly")
+
+    async def commit_started(self, commits: Sequence[Commit]) -> set[str]:
+        """Gives the ids of the games that were stored. The others existed already."""
+        work = partial(commit_started, self._database, commits=commits)
+        return await self._database.transact(work, "jobs")
 
     async def make_durable(self) -> None:
         await self._database.make_durable()

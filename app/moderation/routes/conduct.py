@@ -1,10 +1,11 @@
-"""Chat, games, reports and the log, for a service key or a moderator."""
+"""Chat, games, tournaments, reports and the log, for a service key or a moderator."""
 
 from typing import Annotated
 
 from fastapi import Query, Response
 from pydantic import BeforeValidator
 
+from app.http.body import OptionalBody
 from app.http.paging import DEFAULT_PAGE, Cursor, Limit
 from app.http.responses import answer
 from app.http.routing import NO_CONTENT, Answer, Routes, Service
@@ -13,7 +14,9 @@ from app.moderation.games import GameModeration
 from app.moderation.log import AdminLog
 from app.moderation.reports import Reports
 from app.players.auth import Staff
+from app.tournaments.service import TournamentService
 from boardroom.wire import moderation as wire
+from boardroom.wire.tournaments import TournamentAbort
 from engine.internal import tidy
 
 routes = Routes("admin conduct", "Chat, games, reports and the admin log.", "/v1/admin")
@@ -49,6 +52,24 @@ async def read_the_chat_of_a_game(
 async def abort_a_game(game_id: str, games: Service[GameModeration], admin: Staff) -> Response:
     """End an unfinished game with no result. A moderator cannot abort one in which they play."""
     await games.abort(admin, game_id)
+    return Response(status_code=204)
+
+
+@routes.post(
+    "/tournaments/{tournament_id}/abort",
+    "abortTournament",
+    NO_CONTENT,
+    problems=["tournament_not_found", "tournament_over"],
+    example={"erase": True},
+)
+async def abort_a_tournament(
+    tournament_id: str,
+    tournaments: Service[TournamentService],
+    admin: Staff,
+    how: OptionalBody[TournamentAbort],
+) -> Response:
+    """Cancel any tournament, private or not. A moderator cannot abort one that they entered."""
+    await tournaments.abort(admin, tournament_id, erase=how.erase)
     return Response(status_code=204)
 
 

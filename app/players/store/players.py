@@ -1,8 +1,8 @@
 """Players and their tokens."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -44,13 +44,18 @@ _GONE_WITH_A_PLAYER = (
 )
 
 
+OnDeparture: TypeAlias = Callable[[Database, AsyncConnection, str, bool], Awaitable[None]]
+"""Runs in the transaction that bans or deletes a player. It is given their id, and whether what
+they wrote is to be erased."""
+
+
 class UsernameTaken(Exception):
     pass
 
 
 class PlayerStore:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, on_departure: OnDeparture) -> None:
+        self._database, self._on_departure = database, on_departure
 
     async def create(self, player_id: str, name: str, kind: str, token: NewToken) -> None:
         async def work(connection: AsyncConnection) -> None:
@@ -225,6 +230,7 @@ class PlayerStore:
             if erase_chat:
                 await connection.execute(chat.delete().where(chat.c.player_id == player_id))
             if row.standing != "active":
+                await self._on_departure(self._database, connection, player_id, erase_chat)
                 await _wake_their_games(connection, player_id)
             if row.standing == "deleted":
                 await _clear_up_after(connection, old)

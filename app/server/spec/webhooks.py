@@ -26,6 +26,9 @@ _DESCRIPTIONS: dict[Topic, str] = {
     "game.aborted": "A game has ended with no result, whether or not it had started.",
     "invitation.created": "A seat is held for a player, by an invitation or a rematch.",
     "report.created": "A player has been reported. `GET /v1/admin/reports` has the rest.",
+    "tournament.round_started": "Every game of a tournament's next round has started.",
+    "tournament.finished": "A tournament has its result.",
+    "tournament.cancelled": "A tournament has ended with no result, whether or not it had started.",
 }
 
 WEBHOOKS = tuple(

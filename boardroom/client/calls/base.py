@@ -1,5 +1,6 @@
 """What every part of `Client` makes its requests with."""
 
+import uuid
 from functools import partial
 from http import HTTPStatus
 from typing import Any, TypeVar
@@ -28,6 +29,11 @@ class Calls:
 
 def game_path(game_id: str, rest: str = "") -> str:
     return f"/v1/games/{segment(game_id)}{rest}"
+
+
+def idempotency_header(key: str | None) -> dict[str, str]:
+    """The header that makes a request safe to repeat."""
+    return {"Idempotency-Key": quote(key or uuid.uuid4().hex)}
 
 
 def segment(name: str) -> str:

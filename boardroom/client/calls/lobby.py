@@ -1,11 +1,9 @@
 """Opening and finding games."""
 
-import uuid
 from collections.abc import Mapping, Sequence
-from urllib.parse import quote
 
 import engine
-from boardroom.client.calls.base import Calls
+from boardroom.client.calls.base import Calls, idempotency_header
 from boardroom.wire import games
 from boardroom.wire.games import Game
 
@@ -47,7 +45,7 @@ class LobbyCalls(Calls):
             "shuffle_seats": shuffle_seats,
             "bank_seconds": bank_seconds,
         }
-        key = _idempotency_header(idempotency_key)
+        key = idempotency_header(idempotency_key)
         return await self._call(Game, "POST", "/v1/games", body=body, headers=key, repeatable=True)
 
     async def list_games(
@@ -58,12 +56,16 @@ class LobbyCalls(Calls):
         player: str | None = None,
         my_turn: bool | None = None,
         invited: bool | None = None,
+        tournament: str | None = None,
+        invite: str | None = None,
         cursor: str | None = None,
         limit: int | None = None,
     ) -> games.GamePage:
-        """A page of games, newest first. `player` is an id, or `me`."""
+        """A page of games, newest first. `player` is an id, or `me`. `invite` is that of a private
+        `tournament`."""
         query = {"status": status, "ruleset": ruleset, "player": player, "my_turn": my_turn}
         more = {"invited": invited, "cursor": cursor, "limit": limit}
+        query |= {"tournament": tournament, "invite": invite}
         return await self._call(games.GamePage, "GET", "/v1/games", query=query | more)
 
     async def find_match(
@@ -77,10 +79,5 @@ class LobbyCalls(Calls):
     ) -> Game:
         """Take a seat at a waiting table of this kind, or at a new one."""
         body = {"seats": seats, "ruleset": ruleset, "rated": rated, "opponents": opponents}
-        path, key = "/v1/matchmaking", _idempotency_header(idempotency_key)
+        path, key = "/v1/matchmaking", idempotency_header(idempotency_key)
         return await self._call(Game, "POST", path, body=body, headers=key, repeatable=True)
-
-
-def _idempotency_header(key: str | None) -> dict[str, str]:
-    """The header that makes a request safe to repeat."""
-    return {"Idempotency-Key": quote(key or uuid.uuid4().hex)}

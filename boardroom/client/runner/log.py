@@ -13,6 +13,7 @@ from boardroom.wire.events import Entry
 from boardroom.wire.games import Game
 from boardroom.wire.players import Player
 from boardroom.wire.table_events import ClockExpired, DeclineReason
+from boardroom.wire.tournaments import EntrantStanding, Tournament
 from engine import Knowledge
 
 logger = logging.getLogger("boardroom.client")
@@ -103,6 +104,18 @@ def ended(outcome: Outcome) -> None:
     else:
         place = "won" if outcome.rank == 1 else f"finished in place {outcome.rank}"
         _say(INFO, f"game {outcome.game_id}: {place} with ${outcome.cash:,}")
+
+
+def entered(tournament: Tournament) -> None:
+    _say(INFO, f"tournament {tournament.id}: entered {tournament.name!r}")
+
+
+def left_tournament(tournament: Tournament, own: EntrantStanding | None) -> None:
+    if tournament.status == "finished" and own:
+        how = f"finished in place {own.rank} with {own.points:g} points"
+    else:
+        how = "cancelled" if tournament.status == "cancelled" else "the bot has been withdrawn"
+    _say(INFO, f"tournament {tournament.id}: {how}")
 
 
 def _say(level: int, *lines: str) -> None:

@@ -15,7 +15,8 @@ from boardroom.client.runner.invitations import Invitations
 from boardroom.client.runner.options import RunOptions, games_per_host
 from boardroom.client.runner.outcome import Outcome
 from boardroom.client.runner.roster import Roster
-from boardroom.client.urls import game_and_invite
+from boardroom.client.runner.tournament import play_tournament
+from boardroom.client.urls import game_and_invite, tournament_and_invite
 from boardroom.hosting.exec_bot import Program
 from boardroom.wire.games import Opponents
 from boardroom.wire.presence import Terms, checked_terms
@@ -39,6 +40,7 @@ async def play(
     opponents: Opponents | None = None,
     accept: bool = False,
     terms: Terms | None = None,
+    tournament: str | None = None,
 ) -> list[Outcome]:
     """Play as the client's player, all on one socket, and through any outage.
 
@@ -47,6 +49,9 @@ async def play(
     matchmaking, or `against` these house bots. With `accept`, take invitations instead, on these
     `terms` or the default ones. Take rematches either way. Return once `games` have ended, resumed
     ones included, and none is left. Without `games`, play until cancelled.
+
+    With `tournament`, an id or a link, enter it, play its games and no others, and return when it
+    is over.
     """
     if client.token is None:
         raise ClientError("unauthenticated", "a bot needs a token; sign up or log in first")
@@ -56,6 +61,8 @@ async def play(
         raise ValueError("at_once must be 1 or more")
     invites = {game: own or invite for game, own in map(game_and_invite, _as_list(join))}
     rivals = _as_list(against)
+    if tournament is not None and (invites or rivals or accept or games is not None):
+        raise ValueError("a tournament brings its own games, so leave out the ways to find some")
     if accept and (invites or rivals):
         raise ValueError("accept takes only invitations, so leave out join and against")
     if rivals and (rated or opponents):
@@ -77,16 +84,20 @@ async def play(
         terms,
     )
     connection, tasks = Connection(client, terms), asyncio.TaskGroup()
-    roster = Roster(bot, connection, tasks, takes_all=not invites, accepts=accept)
+    entered, own_invite = (None, None) if tournament is None else tournament_and_invite(tournament)
+    seeks = not invites and entered is None
+    roster = Roster(bot, connection, tasks, takes_all=seeks, accepts=accept, tournament=entered)
     try:
         async with tasks:
             listening = tasks.create_task(
                 connection.stay_connected(roster.on_hello, roster.on_news)
             )
             answering = tasks.create_task(
-                Invitations(connection, roster, None if invites else options).answer()
+                Invitations(connection, roster, options if seeks else None).answer()
             )
-            if invites:
+            if entered is not None:
+                await play_tournament(connection, roster, entered, own_invite or invite)
+            elif invites:
                 await join_games(connection, roster, invites)
             else:
                 await seek_games(connection, roster, options)

@@ -18,11 +18,13 @@ from boardroom.wire.messages import (
     HelloMessage,
     InvitationEndedMessage,
     InvitationMessage,
+    TournamentMessage,
 )
 
 
 class Roster:
     """With `takes_all`, it plays every game in which the player sits, and not only those added.
+    With the id of a `tournament`, it plays each of that tournament's games.
 
     With `accepts`, a table that the player was invited to counts as accepted by this run, so that
     the bot's limits hold after a restart too.
@@ -36,9 +38,11 @@ class Roster:
         *,
         takes_all: bool,
         accepts: bool,
+        tournament: str | None = None,
     ) -> None:
         self._bot, self._connection, self._tasks = bot, connection, tasks
-        self._takes_all, self._accepts = takes_all, accepts
+        self._takes_all, self._accepts, self._tournament = takes_all, accepts, tournament
+        self.tournament_may_have_changed = False
         self.seats: dict[str, SeatRunner] = {}
         self.outcomes: dict[str, Outcome] = {}
         self.player_id: str | None = None
@@ -90,12 +94,14 @@ class Roster:
         # A game that ended meanwhile is not in `hello`, and only its own stream says how it did.
         for seat in self.seats.values():
             seat.catch_up()
+        self.tournament_may_have_changed = True
         self._changed.set()
 
     def on_news(self, news: News) -> None:
         match news:
             case GameMessage(game, events):
-                if self._takes_all and is_in_play(game):
+                is_in_tournament = self._tournament and game.tournament == self._tournament
+                if (self._takes_all or is_in_tournament) and is_in_play(game):
                     self._open_seat(game.id)
                 if seat := self.seats.get(game.id):
                     seat.update(game, events)
@@ -107,6 +113,9 @@ class Roster:
                 self._changed.set()
             case InvitationEndedMessage(game_id):
                 self.invitations.pop(game_id, None)
+            case TournamentMessage(self._tournament):
+                self.tournament_may_have_changed = True
+                self._changed.set()
             case Unknown("game", {"game": {"id": str(game_id)}}):
                 log.unreadable(game_id)
                 self._mark_shown(game_id)
@@ -148,5 +157,6 @@ class Roster:
         if game and game.state is None and (game.matchmade or game_id in self.accepted):
             self._never_started.add(game_id)
         self.accepted.discard(game_id)
+        self.tournament_may_have_changed = True
         log.ended(outcome)
         self._changed.set()

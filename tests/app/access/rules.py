@@ -6,6 +6,7 @@ YES, WHO, NO, NARROW = "ok", "unauthenticated", "forbidden", "scope_too_narrow"
 SEAT, HOST, TURN, HIDDEN = "not_a_player", "not_the_host", "not_your_turn", "game_not_found"
 GUEST, UNMATCHED, UNASKED = "account_required", "not_matchmade", "analysis_not_found"
 STARTED, INNOCENT = "game_not_waiting", "not_banned"
+BOSS, OUTSIDE = "not_the_organiser", "not_an_entrant"
 
 
 class Row(NamedTuple):
@@ -42,6 +43,8 @@ KEYS     = Row(WHO, YES, NO,    NO,  NO,  NARROW, NO,    NO)
 SEATS    = Row(WHO, WHO, SEAT,  SEAT, YES,  YES,  SEAT,  SEAT)
 MOVER    = Row(WHO, WHO, SEAT,  SEAT, TURN, TURN, SEAT,  SEAT)
 THE_HOST = Row(WHO, WHO, SEAT,  SEAT, HOST, HOST, YES,   SEAT)
+# The seated account organises every tournament, and none of these callers has entered one.
+ORGANISER = Row(WHO, WHO, BOSS, BOSS, YES, BOSS, BOSS, BOSS)
 
 # Each entry: a row, the status of the game that it is tried on, and the operations that follow it.
 ROUTES = [
@@ -61,6 +64,14 @@ ROUTES = [
     (STAFF, "playing", "readChat abortGame"),
     (KEYS,  None,      "signInIdentity deletePlayer endPlayerTokens resetPassword"),
     (KEYS,  None,      "createWebhook listWebhooks listDeliveries enableWebhook deleteWebhook"),
+
+    (ACCOUNTS,  None, "createTournament"),
+    (READERS,   None, "listTournaments getTournament listRounds getStandings getStandingsCsv"),
+    (PLAYERS,   None, "enterTournament"),
+    (Row(WHO, WHO, *[OUTSIDE] * 6), None, "withdrawFromTournament"),
+    (ORGANISER, None, "updateTournament startTournament startRound cancelTournament"),
+    (ORGANISER, None, "removeEntrant adjustPoints"),
+    (STAFF,     None, "abortTournament"),
 
     (READERS,  "waiting",  "getGame"),
     (PLAYERS,  "waiting",  "joinGame"),

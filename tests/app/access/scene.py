@@ -6,6 +6,7 @@ from tests.support.callers import PASSWORD, ok
 from tests.support.databases import run_sql
 from tests.support.operators import log_in, new_identity, new_key, new_moderator
 from tests.support.schemas import OPERATIONS
+from tests.support.tournaments import SETTINGS, Event
 
 MOVE = {"move_number": 0, "move": {"type": "place", "tile": "1A"}}
 
@@ -94,7 +95,7 @@ class Scene:
         if parameter == "token_id":
             own = (await self.callers[who].get("/v1/tokens")).json().get("items", [{"id": "none"}])
             return own[0]["id"]
-        if name == "removePlayer":
+        if name in ("removePlayer", "removeEntrant") and parameter == "player_id":
             return self.mover.id
         if parameter not in self._things:
             self._things[parameter] = await self._new(parameter, name)
@@ -110,6 +111,8 @@ class Scene:
                 return (await self.visitor.sign_up()).id
             case "report_id":
                 return ok(await self.mover.post("/v1/reports", self.body("reportPlayer")))["id"]
+            case "tournament_id":
+                return (await Event.open(self.callers["seated"], [self.mover, self.stranger])).id
             case "webhook_id":
                 made = self.callers["key"].post("/v1/admin/webhooks", self.body("createWebhook"))
                 return ok(await made)["id"]
@@ -132,4 +135,8 @@ class Scene:
             "chat": {"text": "hello"},
             "addBot": {"name": "random"},
             "invitePlayer": {"player": self.stranger.id},
+            "createTournament": SETTINGS,
+            "updateTournament": {"name": "new"},
+            "startRound": {"number": 1},
+            "adjustPoints": {"player": self.mover.id, "points": 1, "reason": "helped"},
         }.get(name)

@@ -25,6 +25,7 @@ from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
 from app.players.store import PlayerStore
 from app.runtime.tasks import Tasks
+from app.tournaments.store.changes import on_departure
 from boardroom.wire.game_requests import NewGame
 from boardroom.wire.problems import Refusal
 from tests.app.games.tables import ADA, BOB
@@ -36,7 +37,7 @@ class Parts:
 
     def __init__(self, database):
         tasks, self.database = Tasks(), database
-        profiles = Profiles(PlayerStore(database))
+        profiles = Profiles(PlayerStore(database, on_departure))
         self.loader = GameLoader(
             GameStore(database),
             ChangeStore(database),

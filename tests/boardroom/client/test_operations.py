@@ -5,12 +5,13 @@ import inspect
 import json
 import re
 import uuid
+from datetime import UTC, datetime, timedelta
 from functools import partial
 
 import pytest
 
 import engine
-from boardroom.client import Client, Clock, Refused, play
+from boardroom.client import Client, Clock, NewTournamentTable, Refused, play
 from tests.boardroom.client.players import Witness, against_the_house, own_turn
 from tests.support.schemas import OPENAPI
 from tests.support.servers import METRICS_TOKEN, boardroom
@@ -51,6 +52,7 @@ async def test_every_operation_works_and_sends_every_input(server, proxy, guest,
     )
     operator = client_of(proxy.url, made.stdout)
     await moderation(operator, ada, bob)
+    await tournaments(operator, ada, bob)
     await backend(operator, client_of(proxy.url))
     await webhooks(operator, f"{proxy.url}/receiver")
     await bob.delete_me()
@@ -163,6 +165,39 @@ async def moderation(operator, ada, bob):
     await refuse_a_cursor(
         operator.list_reports, operator.read_admin_log, operator.find_players, chat
     )
+
+
+async def tournaments(operator, ada, bob):
+    table, tomorrow = NewTournamentTable(2, Clock(600)), datetime.now(UTC) + timedelta(days=1)
+    settings = {"pairing": "swiss", "final": False, "open_to": "humans", "max_entrants": 8}
+    settings |= {"starts_at": tomorrow, "description": "Soon", "visibility": "private"}
+    made = await ada.create_tournament("Cup", 2, table, break_seconds=None, **settings)
+    id, key = made.id, {"invite": made.invite}
+    assert (made.break_seconds, made.next_round_at.date()) == (None, tomorrow.date())
+    assert (await ada.update_tournament(id, name="Open", **key)).description == "Soon"
+    cleared = await ada.update_tournament(id, description=None, starts_at=None)
+    assert (cleared.name, cleared.description, cleared.starts_at) == ("Open", None, None)
+    for player in (ada, bob):
+        assert (await player.enter_tournament(id, **key)).you.status == "entered"
+    assert (await ada.start_round(id, 1, tables=[[bob.id, ada.id]], **key)).round == 1
+    with pytest.raises(Refused, match="started already"):
+        await ada.start_tournament(id, **key)
+    [game] = (await bob.list_games(tournament=id, **key)).items
+    assert (await bob.list_rounds(id, number=1, **key)).items[0].tables[0].game == game.id
+    assert (await bob.withdraw_from_tournament(id, **key)).you.status == "withdrawn"
+    await ada.adjust_points(id, bob.id, 1.5, "Set the tables", **key)
+    first = await bob.get_standings(id, limit=1, **key)
+    assert (first.you.points, first.items) == (1.5, (first.you,))
+    assert (await bob.get_standings(id, cursor=first.next_cursor)).items[0].player.id == ada.id
+    assert b",1.5," in await bob.get_standings_csv(id, **key)
+    assert (await ada.cancel_tournament(id, **key)).status == "cancelled"
+    with pytest.raises(Refused, match="cancelled"):
+        await ada.remove_entrant(id, bob.id, **key)
+    await operator.abort_tournament(id, erase=True)
+    assert (await bob.get_tournament(id, **key)).adjustments[0].reason is None
+    [listed] = (await bob.list_tournaments(status="cancelled", player="me", limit=1)).items
+    assert listed.id == id
+    await refuse_a_cursor(bob.list_tournaments)
 
 
 async def webhooks(operator, url):

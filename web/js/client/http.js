@@ -13,11 +13,16 @@ import { Refusal, unreachable } from "./refusal.js";
  */
 
 /** These make something, and a key lets the server tell a retry from a second request. */
-const KEYED = ["/v1/games", "/v1/matchmaking"];
+const KEYED = [
+  "/v1/games",
+  "/v1/matchmaking",
+  "/v1/tournaments",
+  "/v1/tournaments/{tournament_id}/adjustments",
+];
 
 /** A second of these changes nothing more, or leaves only a token that no one holds. */
 const HARMLESS =
-  /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|resign|rematch|fill|what-if|analysis|enable)$/;
+  /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|resign|rematch|fill|what-if|analysis|enable|enter|withdraw)$/;
 
 /**
  * @param {Call} call
@@ -40,7 +45,7 @@ export function isRepeatable({ method, route }) {
  * @param {string | null} token
  * @param {Call} call
  * @param {AbortSignal} signal Ends the wait for an answer.
- * @returns {Promise<any>} The answer's JSON, or a `Blob` for a picture.
+ * @returns {Promise<any>} The answer's JSON, or a `Blob` for a picture or a spreadsheet.
  * @throws {Refusal}
  */
 export async function send(server, token, call, signal) {
@@ -60,7 +65,7 @@ export async function send(server, token, call, signal) {
     const type = response.headers.get("Content-Type") ?? "";
     answer = await (type.includes("json") ? response.json() : response.blob());
     if (response.status === 204) return undefined;
-    if (response.ok && /json|^image/.test(type)) return answer;
+    if (response.ok && /json|^image|^text\/csv/.test(type)) return answer;
   } catch {
     throw unreachable();
   }

@@ -1,0 +1,1 @@
+"""Tournaments: rounds of games that are paired, seated and scored by the server."""
