@@ -22,6 +22,10 @@ import { applyTheme } from "./preferences.js";
 import { gameLink, refresh, startRouter } from "./router.js";
 import { startSeatBar } from "./seat-bar.js";
 import { sleep } from "./timers.js";
+import { newTournamentPage } from "./tournaments/form.js";
+import { tournamentsPage } from "./tournaments/list.js";
+import { announceTournaments } from "./tournaments/news.js";
+import { tournamentPage } from "./tournaments/page.js";
 import { byId, h } from "./ui/dom.js";
 import { notify } from "./ui/notices.js";
 import { inWords } from "./ui/refusals.js";
@@ -44,6 +48,7 @@ applyTheme();
 startMasthead();
 startSeatBar();
 announceInvitations();
+announceTournaments();
 if (needsConsent) {
   await new Promise((goOn) => byId("page").replaceChildren(consentPage(() => goOn(null))));
 }
@@ -66,6 +71,9 @@ await startRouter({
   "/new": ["New game", forReaders(newGamePage)],
   "/games": ["My games", myGamesPage],
   "/games/:id": ["Game", forReaders(gamePage, { isGame: true })],
+  "/tournaments": ["Tournaments", forReaders(tournamentsPage)],
+  "/tournaments/:id": ["Tournament", forReaders(tournamentPage)],
+  "/new-tournament": ["New tournament", newTournamentPage],
   "/leaderboard": ["Leaderboard", forReaders(leaderboardPage)],
   "/players/:id": ["Player", forReaders(profilePage)],
   "/account": ["Account", accountPage],

@@ -40,6 +40,7 @@ function draw() {
       { "aria-label": "Main" },
       link("#/lobby", "Lobby"),
       link("#/games", "My games", awaited > 0 && h("span.tally", tally, awaited)),
+      link("#/tournaments", "Tournaments"),
       link("#/leaderboard", "Leaderboard"),
       link("#/help", "How to play"),
     ),

@@ -41,12 +41,16 @@ function search({ id, seats: taken, seat_count }) {
 }
 
 /** @param {Api.Game} game */
-function summons({ id, clock }) {
+function summons({ id, clock, tournament }) {
   const dismiss = { "aria-label": "Dismiss", onclick: () => seats.forget(id) };
   return h(
     "div.summons",
     { "data-key": `${id} started` },
-    h("p", h("b", "Your game has started."), clock && " It has a clock."),
+    h(
+      "p",
+      h("b", `Your ${tournament ? "round" : "game"} has started.`),
+      clock && " It has a clock.",
+    ),
     h("a.button.chip.primary", { href: gameLink(id) }, "Go to the game"),
     h("button.icon-only", dismiss, icon("close")),
   );

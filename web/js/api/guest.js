@@ -5,6 +5,12 @@ import { call, where } from "./client.js";
 
 /** Give up the guest's seats, so that no game starts with one of them, or waits for one. */
 export async function giveUpSeats() {
+  const query = { player: "me", limit: 100 };
+  for (const { id, status, you } of (await call("get", "/v1/tournaments", { query })).items) {
+    if (you?.status !== "entered" || !["open", "playing"].includes(status)) continue;
+    const path = { tournament_id: id };
+    await unlessGone(call("post", "/v1/tournaments/{tournament_id}/withdraw", { path }));
+  }
   for (const { id } of await allGames({ invited: true })) await unlessGone(leave(id));
   for (const { id, you } of await allGames({ player: "me", status: "waiting" })) {
     // An organiser's table would be left without a host.

@@ -49,6 +49,12 @@ class Seats {
     for (const { id } of this.searches) await this.leave(id);
   }
 
+  /** @param {Api.Game} game One that started with the player seated, as a tournament's does. */
+  add(game) {
+    this.#ids.value = [...this.#ids.value, game.id];
+    this.#note(game);
+  }
+
   /** @param {string} id */
   forget(id) {
     if (!this.#ids.value.includes(id)) return;

@@ -63,6 +63,7 @@ export function tableFacts(game) {
     catalogue.ruleset(game.ruleset).name,
     clockWords(game.clock),
     game.bank_seconds && `${duration(game.bank_seconds)} in bank`,
+    game.tournament && "Tournament",
     game.rated && "Rated",
     game.visibility === "private" && "Private",
     ...dealFacts(game),

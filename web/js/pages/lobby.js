@@ -30,7 +30,15 @@ export async function lobbyPage({ signal }) {
   keepFresh([bots, playing, finished], signal);
   return h(
     "div.page",
-    h("div.page-head", h("h1", "Lobby"), h("a.button", { href: "#/new" }, "New game")),
+    h(
+      "div.page-head",
+      h("h1", "Lobby"),
+      h(
+        "div.row",
+        h("a.button", { href: "#/tournaments" }, "Tournaments"),
+        h("a.button", { href: "#/new" }, "New game"),
+      ),
+    ),
     h(
       "section.card",
       h("h2", "Quick match"),

@@ -114,14 +114,14 @@ export async function newGamePage({ query, signal }) {
  * @param {string} none
  * @param {number[]} choices In seconds.
  */
-function durationSelect(name, none, choices) {
+export function durationSelect(name, none, choices) {
   /** @type {[number, string][]} */
   const times = choices.map((seconds) => [seconds, duration(seconds)]);
   return select({ name }, [["", none], ...times]);
 }
 
 /** @param {Api.Ruleset} ruleset */
-function optionFields(ruleset) {
+export function optionFields(ruleset) {
   return Object.entries(ruleset.options).map(([option, standard]) => {
     /** @type {[string, string][]} */
     const choices = (ruleset.option_choices[option] ?? []).map((value) => [
@@ -132,18 +132,23 @@ function optionFields(ruleset) {
   });
 }
 
+/** @param {Api.Ruleset} ruleset @param {(name: string) => string} value Of `optionFields`. */
+export function chosenOptions(ruleset, value) {
+  const options = Object.keys(ruleset.options).map((name) => [name, value(`options.${name}`)]);
+  return Object.fromEntries(options.filter(([, changed]) => changed));
+}
+
 /**
  * @param {(name: string) => string} value
  * @param {SeatFields} seats
  */
 async function create(value, seats) {
   const ruleset = catalogue.ruleset(value("ruleset"));
-  const options = Object.keys(ruleset.options).map((name) => [name, value(`options.${name}`)]);
   /** @type {Api.NewGame} */
   const game = {
     seats: Number(value("seats")),
     ruleset: ruleset.id,
-    options: Object.fromEntries(options.filter(([, changed]) => changed)),
+    options: chosenOptions(ruleset, value),
     bots: seats.bots,
     invited: seats.invited.map(({ id }) => id),
     clock: value("clock") ? { move_seconds: Number(value("clock")) } : null,

@@ -2,7 +2,7 @@
 
 import { call } from "../api/client.js";
 import { action } from "../ui/controls.js";
-import { h, render } from "../ui/dom.js";
+import { h, render, saveAs } from "../ui/dom.js";
 import { card, playerLink, rows, when } from "./parts.js";
 import { asOwner } from "./password.js";
 import { unblock } from "./report.js";
@@ -77,7 +77,5 @@ export function myData() {
 /** @param {Api.Schemas["Export"]} data */
 function save(data) {
   const file = new Blob([JSON.stringify(data, null, 2)], { type: "application/json" });
-  const href = URL.createObjectURL(file);
-  h("a", { href, download: "boardroom-export.json" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveAs("boardroom-export.json", file);
 }

@@ -14,6 +14,7 @@ import { introduced, maySignUp } from "./introduction.js";
 /** @type {Record<string, [heading: string, advice: string]>} */
 const MISSING = {
   game_not_found: ["No such game", "If it is private, ask one of its players for the invite link."],
+  tournament_not_found: ["No such tournament", "If it is private, ask its organiser for the link."],
   player_not_found: ["No such player", "They may have deleted their account."],
 };
 

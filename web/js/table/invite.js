@@ -16,7 +16,7 @@ export function watchLink({ id, watch_invite: watch, visibility }) {
 }
 
 /** @param {string} label @param {string} link */
-function copyable(label, link) {
+export function copyable(label, link) {
   const { href } = new URL(link, location.href);
 
   /** @param {MouseEvent} event */

@@ -3,6 +3,7 @@
 import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { gameLink, goToGame } from "../router.js";
+import { toTournament } from "../tournaments/words.js";
 import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { seatName } from "./scene.js";
@@ -18,6 +19,7 @@ export function rematchButton(live, around) {
   if (next && (stage === "others" || stage === "declined")) {
     return link(gameLink(next, { watch: where.query.invite }), "Watch the rematch");
   }
+  if (game.tournament) return toTournament(live, "Back to the tournament");
   const others = game.seats.filter(({ seat, house_bot }) => seat !== game.you && !house_bot);
   const deserted = others.length > 0 && others.every(({ gone }) => gone);
   if (game.you === null || !game.state || deserted) return link("#/lobby", "Find a game");

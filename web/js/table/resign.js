@@ -22,6 +22,9 @@ export async function resign(live) {
 function consequence({ game, events }) {
   const [next, ...more] = game.seats.filter(({ seat, resigned }) => seat !== game.you && !resigned);
   const hasMoved = events.some((e) => "seat" in e && e.seat === game.you && isOwnDoing(e));
+  if (game.tournament && !hasMoved) {
+    return "You have not moved yet, so you get no points, and are withdrawn from the tournament until you enter it again.";
+  }
   if (game.rated && !hasMoved) {
     return "You have not moved yet, so the game is called off, and counts as your no-show.";
   }

@@ -5,9 +5,10 @@ import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { clockWords, dealFacts, optionList } from "../pages/choices.js";
 import { reportOrBlock } from "../pages/report.js";
+import { toTournament } from "../tournaments/words.js";
 import { action } from "../ui/controls.js";
 import { dialog } from "../ui/dialogs.js";
-import { h, render } from "../ui/dom.js";
+import { h, render, saveAs } from "../ui/dom.js";
 import { count, duration } from "../ui/words.js";
 import { priceTable } from "./guide.js";
 import { watchLink } from "./invite.js";
@@ -27,6 +28,7 @@ export function toolbar(live, scene) {
   const facts = [
     scene ? `${count(scene.state.tiles_left, "tile")} left` : clockWords(game.clock),
     game.label && rules,
+    game.tournament && "Tournament",
     game.rated && "Rated",
     game.visibility === "private" && "Private",
     ...dealFacts(game),
@@ -66,6 +68,7 @@ async function showDetails(live) {
     game.status !== "waiting" && watchLink(game),
     h(
       "div.actions",
+      toTournament(live, "See the tournament"),
       game.status === "finished" &&
         h("button", { onclick: action(() => saveRecord(live)) }, "Save the record"),
       playing && h("button.danger", { onclick: action(() => close("resign")) }, "Resign…"),
@@ -112,9 +115,5 @@ function company(game) {
 /** @param {LiveGame} live */
 async function saveRecord({ game, where }) {
   const record = await call("get", "/v1/games/{game_id}/record", where);
-  const href = URL.createObjectURL(
-    new Blob([JSON.stringify(record)], { type: "application/json" }),
-  );
-  h("a", { href, download: `${game.id}.json` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveAs(`${game.id}.json`, new Blob([JSON.stringify(record)], { type: "application/json" }));
 }

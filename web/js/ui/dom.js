@@ -43,6 +43,13 @@ export function render(parent, ...children) {
   });
 }
 
+/** @param {string} name @param {Blob} content Has the browser save it as a file. */
+export function saveAs(name, content) {
+  const href = URL.createObjectURL(content);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** @param {string} id One of the elements in index.html. */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
