@@ -65,7 +65,7 @@ async def test_the_timer_follows_the_start_and_too_few_entrants_cancel_it(on_sql
 async def test_everyone_is_told_that_a_round_has_begun(visit, replicas):
     here, there = map(visit, replicas)
     key, receiver = await new_key(here), await Receiver(accept).start()
-    await receiver.subscribe(key, "tournament.round_started", "tournament.finished")
+    await receiver.subscribe(key, "game.started", "tournament.round_started", "tournament.finished")
     try:
         players = await guests(there, 3)
         sockets = {player.id: await player.socket(query="?news=turns") for player in players}
@@ -83,10 +83,15 @@ async def test_everyone_is_told_that_a_round_has_begun(visit, replicas):
             await socket.until(lambda frame: frame.get("status") == "finished")
 
         async def heard():
-            ours = [n for n in receiver.news() if n["data"]["tournament"] == event.id]
-            return len(ours) == 2 and {news["type"]: news["data"]["round"] for news in ours}
+            ours = [n for n in receiver.news() if {event.id, table["game"]} & {*n["data"].values()}]
+            return len(ours) == 3 and {news["type"]: news["data"] for news in ours}
 
-        assert await eventually(heard) == {"tournament.round_started": 1, "tournament.finished": 1}
+        about = {"tournament": event.id, "round": 1}
+        assert await eventually(heard) == {
+            "game.started": {"game": table["game"]},
+            "tournament.round_started": about,
+            "tournament.finished": about,
+        }
     finally:
         ok(await key.call("DELETE", receiver.path))
         await receiver.stop()

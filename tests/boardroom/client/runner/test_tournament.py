@@ -1,13 +1,15 @@
 """Bots in a tournament."""
 
 import re
+import threading
 
 import pytest
 
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.client import ClientError, play
-from tests.support.callers import ok
-from tests.support.tournaments import Event
+from boardroom.client.runner import tournament
+from tests.support.callers import eventually, ok
+from tests.support.tournaments import Event, guests
 
 STEADY = HOUSE_BOTS["steady"].choose
 
@@ -47,3 +49,26 @@ async def test_a_bot_leaves_its_other_games_alone_and_stops_when_it_is_out(
     assert (await staying.get_game(other.id)).state.move_number == 0
     with pytest.raises(ClientError, match="removed"):
         await runs[0]
+
+
+async def test_a_bot_that_missed_a_game_enters_again(server, visit, guest, background, monkeypatch):
+    monkeypatch.setattr(tournament, "RECHECK_SECONDS", 0.2)
+    organiser, bot, may_move = (
+        await visit(server).new_account(),
+        await guest(server),
+        threading.Event(),
+    )
+    event = await Event.open(organiser, await guests(organiser, 2))
+    background(play(bot, lambda known: may_move.wait(60) and STEADY(known), tournament=event.id))
+    await event.until(entrant_count=3)
+    ok(await event.do("start"))
+    (table,) = (await event.round(1))["tables"]
+    begun = (await event.read())["version"]
+    await bot.resign_game(table["game"])
+    may_move.set()
+
+    async def is_withdrawn_and_back():
+        seen = await bot.get_tournament(event.id)
+        return (seen.version, seen.you.status) == (begun + 2, "entered")
+
+    await eventually(is_withdrawn_and_back)
