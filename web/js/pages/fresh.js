@@ -3,6 +3,7 @@
 import { client } from "../api/client.js";
 import { Refusal } from "../client/index.js";
 import { every, sleep } from "../timers.js";
+import { isAbort } from "../ui/notices.js";
 
 /** The socket says nothing when other people's games end, so those are looked for. */
 const POLL_MS = 10_000;
@@ -46,7 +47,10 @@ export function keepFresh(lists, signal) {
   every(POLL_MS, reload, signal);
 }
 
-/** @param {unknown} error After a refusal a list stays as it was, until the next reading. */
+/**
+ * After a refusal a list stays as it was, until the next reading. Logging out aborts a reading.
+ * @param {unknown} error
+ */
 function unlessRefused(error) {
-  if (!(error instanceof Refusal)) reportError(error);
+  if (!(error instanceof Refusal || isAbort(error))) reportError(error);
 }

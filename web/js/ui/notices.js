@@ -14,13 +14,16 @@ export function notify(...message) {
   setTimeout(() => notice.remove(), SHOWN_MS);
 }
 
+/** @param {unknown} error */
+export const isAbort = (error) => error instanceof DOMException && error.name === "AbortError";
+
 /**
  * Tell the user of a refusal. An abort means that they have left. Anything else is a bug, and is
  * thrown on.
  * @param {unknown} error
  */
 export function report(error) {
-  if (error instanceof DOMException && error.name === "AbortError") return;
+  if (isAbort(error)) return;
   if (!(error instanceof Refusal)) throw error;
   notify(inWords(error));
 }
