@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tests.support.callers import PASSWORD, ok
 from tests.support.tables import Table
 from tests.web.forms import give_password, link, log_in, playing_as, scopes, stored_token, submit
-from tests.web.tabs import PHONE, in_browser
+from tests.web.tabs import PHONE, SMALL_PHONE, in_browser
 
 pytestmark = in_browser
 
@@ -60,6 +60,7 @@ async def test_the_winner_of_a_rated_game_leads_the_loser_on_the_leaderboard(vis
     )
     rating = ok(await winner.get("/v1/me"))["rating"]
     await expect(tab.page.get_by_role("row", name="Rated winner")).to_contain_text(str(rating))
+    await tab.resize(SMALL_PHONE, text_pixels=24)
     assert await tab.faults() == []
     await tab.page.get_by_role("link", name="Rated loser").first.click()
     await expect(tab.page.get_by_role("heading", level=1)).to_have_text("Rated loser")

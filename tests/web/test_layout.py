@@ -69,11 +69,14 @@ async def test_the_other_pages_fit_every_screen(visitor, browse):
     await other.create(invited=[nina.id])
     tab = await browse(nina)
 
-    pages = {"account": "Sessions", "new": "House rules", f"games/{game['id']}": "Invite link"}
+    pages = {"account": "Sessions", "new": "House rules", "help": "Tips", "games": "Called off"}
+    pages[f"games/{game['id']}"] = "Invite link"
     for path, text in pages.items():
         await tab.go(path)
         await tab.shows(text)
         await cuts_nothing_off(tab)
+    await tab.button("Show guide").click()
+    await cuts_nothing_off(tab)
 
 
 async def test_the_whole_board_stays_in_view_when_a_phone_is_turned(visitor, browse):

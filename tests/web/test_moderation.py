@@ -10,7 +10,7 @@ from tests.support.callers import PASSWORD, eventually, ok, refusal
 from tests.support.servers import boardroom
 from tests.support.tables import Table
 from tests.web.forms import link, playing_as, scopes
-from tests.web.tabs import PHONE, in_browser
+from tests.web.tabs import PHONE, SMALL_PHONE, in_browser
 
 pytestmark = in_browser
 
@@ -107,6 +107,8 @@ async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
     await tab.field("Banned players only").check()
     await tab.button("Find").click()
     await expect(tab.region("Players")).to_contain_text("Banned and deleted")
+    await tab.resize(SMALL_PHONE, text_pixels=24)
+    assert await tab.cut_off() == []
     await expect(tab.button("Rename", tab.region("Players"))).to_have_count(0)
     await tab.button("Unban").click()
     await tab.shows("No one matches.")

@@ -1,6 +1,7 @@
 import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { h } from "../ui/dom.js";
+import { scrollable } from "../ui/tables.js";
 import { paged } from "./paged.js";
 import { playerLink } from "./parts.js";
 
@@ -44,5 +45,5 @@ function ranking(players) {
     "tr",
     headings.map((heading) => h("th", { scope: "col" }, heading)),
   );
-  return h("table.ranking", h("thead", head), h("tbody", rows));
+  return scrollable("Ranking", h("table.ranking", h("thead", head), h("tbody", rows)));
 }

@@ -2,6 +2,7 @@
 
 import { badge } from "../ui/chains.js";
 import { h } from "../ui/dom.js";
+import { scrollable } from "../ui/tables.js";
 import { money, titled } from "../ui/words.js";
 
 /**
@@ -39,12 +40,13 @@ export function priceTable(rules, chains = []) {
       ),
     );
   const figures = ["Price", "Majority", "Minority"].map((text) => h("th", { scope: "col" }, text));
-  return h(
+  const table = h(
     "table.guide",
     h("caption", "A chain’s size in tiles sets its share price and its two bonuses."),
     h("thead", h("tr", tiers.map(tierHeading), figures)),
     h("tbody", rows),
   );
+  return scrollable("Prices", table);
 }
 
 /** @param {Api.Chain[]} chains */
