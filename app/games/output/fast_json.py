@@ -60,18 +60,18 @@ class EventsJson:
             for seq, event in enumerate(change.events, change.after + 1):
                 stamp = b'{"seq":%d,"at":%b,"move_number":%d,"by":"%b",' % (seq, at, number, by)
                 seen = event
-                if secret_filter.keeps_a_secret(event, change, None, None):
+                if secret_filter.has_a_secret(event):
                     seen = secret_filter.without_its_secret(event)
                     self._secrets.append((len(self._public), stamp, event, change))
                 self._public.append(stamp + to_json(seen)[1:])
-        self.public, self.has_secrets = b",".join(self._public), bool(self._secrets)
+        self._for_anyone = b",".join(self._public)
 
-    def of(self, seat: int | None, chat_reader: str | None) -> bytes:
-        if seat is None and chat_reader is None:
-            return self.public
+    def of(self, player: str | None, latest: Game) -> bytes:
+        if player is None or not self._secrets:
+            return self._for_anyone
         told = self._public.copy()
         for place, stamp, event, change in self._secrets:
-            if not secret_filter.keeps_a_secret(event, change, seat, chat_reader):
+            if secret_filter.may_know_secret(event, change, player, latest):
                 told[place] = stamp + to_json(event)[1:]
         return b",".join(told)
 

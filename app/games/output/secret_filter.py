@@ -45,16 +45,15 @@ def watch_invite_for(game: Game, seat: int | None, *, organiser: bool = False) -
     return invite and to_watch(invite)
 
 
-def chat_reader(latest: Game, player: str | None) -> str | None:
-    """The viewer's id, if they may read this game's chat."""
-    return player if latest.takes_part_in_chat(player) else None
+def has_a_secret(event: AnyEvent) -> bool:
+    return isinstance(event, CHATS) or is_kept_from(event, None)
 
 
-def keeps_a_secret(event: AnyEvent, change: Stamped, seat: int | None, reader: str | None) -> bool:
-    """Whether this viewer must be given the event `without_its_secret`."""
+def may_know_secret(event: AnyEvent, change: Stamped, player: str, latest: Game) -> bool:
+    """This goes by who has which seat now. The rest get the event `without_its_secret`."""
     if isinstance(event, CHATS):
-        return reader is None or reader in change.blockers
-    return is_kept_from(event, seat)
+        return latest.takes_part_in_chat(player) and player not in change.blockers
+    return not is_kept_from(event, latest.seat_of(player))
 
 
 def without_its_secret(event: AnyEvent) -> AnyEvent:

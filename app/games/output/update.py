@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from cachetools import LRUCache
 
 from app.games.game import Game, Stamped
-from app.games.output import secret_filter, wire_fields
+from app.games.output import wire_fields
 from app.games.output.fast_json import EventsJson, GameJson
 from boardroom.wire import games as wire
 from engine import to_json
@@ -73,13 +73,9 @@ class Update:
         return b'{"events":[%b],"has_more":%b}' % (events, to_json(has_more))
 
     def _events(self, player: str | None) -> bytes:
-        """The events, separated by commas. Their secrets go by who has which seat now."""
-        events = self._events_json = self._events_json or EventsJson(self.changes)
-        if not events.has_secrets:
-            return events.public
-        return events.of(
-            self._latest.seat_of(player), secret_filter.chat_reader(self._latest, player)
-        )
+        """The events, separated by commas."""
+        self._events_json = self._events_json or EventsJson(self.changes)
+        return self._events_json.of(player, self._latest)
 
 
 class GameTags:
