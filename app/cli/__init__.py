@@ -2,7 +2,7 @@
 
 import typer
 
-from app.cli import databases, games, keys, players, reports, storage
+from app.cli import databases, games, keys, players, reports, storage, tournaments
 from app.cli.serve import serve
 
 
@@ -19,6 +19,7 @@ def add_commands(cli: typer.Typer) -> None:
     ):
         cli.command()(command)
     cli.add_typer(games.commands, name="games")
+    cli.add_typer(tournaments.commands, name="tournaments")
     cli.add_typer(players.commands, name="players")
     cli.add_typer(reports.commands, name="reports")
     cli.add_typer(keys.commands, name="keys")

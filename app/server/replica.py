@@ -255,8 +255,9 @@ class Replica:
         reader = self._tournaments = TournamentReader(store, outages)
         director = Director(store, writer, games, outages, self._background)
         self._live_tournaments = LiveTournaments(store, self._background)
+        self.tournament_service = TournamentService(store, writer, reader, director, self.limits)
 
-        self.services += reader, TournamentService(store, writer, reader, director, self.limits)
+        self.services += reader, self.tournament_service
         self._notices.subscribe(TOURNAMENT_NEWS, self._live_tournaments.hear)
         self._workers[WAKE] = Waking(director, outages)
         self._workers[COUNT_GAME] = Counting(director, self._background)

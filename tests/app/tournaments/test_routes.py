@@ -140,6 +140,16 @@ async def test_staff_can_export_abort_and_erase(on_postgres):
     assert ok(await moderator.get(entered.path))["name"] == "Unnamed tournament"
 
 
+async def test_an_operator_aborts_one_by_a_command(visitor, server):
+    event = await Event.open(await visitor.new_account(), name="Rude")
+    await command(server, "tournaments", "abort", event.id)
+    await event.until(status="cancelled", cancel_reason="operator", name="Rude")
+    assert "cancelled" in await command(server, "tournaments", "abort", event.id, status=1)
+    await command(server, "tournaments", "abort", event.id, "--erase")
+    await event.until(name="Unnamed tournament")
+    assert "no tournament" in await command(server, "tournaments", "abort", "1", status=1)
+
+
 async def test_limits_bound_tournaments_but_nothing_keeps_an_entrant_from_their_seat(serve, visit):
     visitor = visit(server := serve(rate_limits="on"))
     ada, bob = await visitor.new_account(), await visitor.new_account()
