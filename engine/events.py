@@ -115,6 +115,18 @@ class DefunctChosen:
 
 
 @dataclass(frozen=True, slots=True)
+class BankDrew:
+    """The bank draws a tile to compete for the bonuses that follow. The tile leaves the game."""
+
+    type: Literal["bank_drew"] = field(default="bank_drew", kw_only=True)
+    chain: str
+    tile: Tile
+    shares: int
+    """The tile's column: how many shares of the chain the bank counts as holding."""
+    tiles_left: int
+
+
+@dataclass(frozen=True, slots=True)
 class BonusesPaid:
     """A chain pays its largest holders, in a merger or in the final scoring."""
 
@@ -123,6 +135,8 @@ class BonusesPaid:
     final: bool
     size: int
     majority_bonus: int
+    middle_bonus: int | None = field(default=None, kw_only=True)
+    """Null with two bonuses."""
     minority_bonus: int
     holdings: tuple[int, ...]
     """Each seat's shares of the chain, which are shown to all."""
@@ -178,7 +192,10 @@ class TilesDrawn:
 
 @dataclass(frozen=True, slots=True)
 class SeatResigned:
-    """A seat gives up. Someone else plays it on, and it ranks below all who did not resign."""
+    """A seat gives up. Someone else plays it on, and it ranks below all who did not resign.
+
+    With teams, it shares its team's rank, which drops only once all the partners have resigned.
+    """
 
     type: Literal["seat_resigned"] = field(default="seat_resigned", kw_only=True)
     seat: int
@@ -212,6 +229,7 @@ Event: TypeAlias = (
     | ChainGrew
     | SurvivorChosen
     | DefunctChosen
+    | BankDrew
     | BonusesPaid
     | SharesDisposed
     | SharesBought

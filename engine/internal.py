@@ -13,7 +13,8 @@ from engine.codec.validation import Reader, explain, tidy
 from engine.codec.view_json import ViewJson
 from engine.errors import quoted
 from engine.events import is_kept_from
-from engine.rules.bonuses import bonuses_at, payouts
+from engine.records import resignations_played_on
+from engine.rules.bonuses import Bonuses, bank_is_a_holder, bonuses_at, payouts
 from engine.rules.figures import (
     CHAIN_COUNT,
     ENDING_SIZE,
@@ -25,9 +26,11 @@ from engine.rules.figures import (
     SHARES_PER_TURN,
     STARTING_CASH,
 )
-from engine.rules.options import OPTION_CHOICES, Split
+from engine.rules.options import OPTION_CHOICES, BonusCount, Split
 from engine.rules.prices import PRICE_STEPS, PRICES, TIERS, Tier, share_price
+from engine.rules.ranks import ranks
 from engine.rules.rulesets import DEFAULT_RULESET, ruleset
+from engine.rules.teams import check_teams, side_count, sides_left, table_sizes
 from engine.seat.hidden_hands import without_secrets
 from engine.seat.view import past_view
 from engine.snapshots import dump_snapshot, load_snapshot
@@ -57,6 +60,8 @@ __all__ = [
     "TIERS",
     "BadJson",
     "Board",
+    "BonusCount",
+    "Bonuses",
     "Keyword",
     "Merger",
     "OptionOverrides",
@@ -68,9 +73,11 @@ __all__ = [
     "TileSet",
     "ViewJson",
     "Whole",
+    "bank_is_a_holder",
     "board_lines",
     "bonuses_at",
     "check_seats",
+    "check_teams",
     "connected",
     "decode_chunks",
     "decode_text",
@@ -83,10 +90,15 @@ __all__ = [
     "past_view",
     "payouts",
     "quoted",
+    "ranks",
     "read_json",
     "read_value",
+    "resignations_played_on",
     "ruleset",
     "share_price",
+    "side_count",
+    "sides_left",
+    "table_sizes",
     "tidy",
     "tile_set",
     "tiles_in",

@@ -7,9 +7,10 @@ from hashlib import sha256
 from engine.errors import BrokenRecord, IllegalMove, Malformed
 from engine.moves import Move
 from engine.rules.rulesets import Rules, check_rules
+from engine.rules.teams import check_teams
 from engine.state import State
 from engine.tiles import Tile
-from engine.turn.apply import apply, resign
+from engine.turn.apply import apply, ends_by_resignation, resign
 from engine.turn.setup import check_seats, new_game, whole_deck
 
 
@@ -40,6 +41,7 @@ class Record:
     def __post_init__(self) -> None:
         check_rules(self.rules)
         check_seats(self.players, self.first_seat)
+        check_teams(self.rules.options, self.players)
         unsaid = len(self.moves) - len(self.seats)
         if unsaid < 0:
             raise Malformed("must not outnumber the moves", "seats")
@@ -81,7 +83,8 @@ def positions(record: Record) -> Iterator[State]:
     state, _ = new_game(record.rules, record.players, record.deck, record.first_seat)
 
     # When a seat resigned makes no difference to play, except for the one that ended the game.
-    for seat in record.resigned[: record.players - 2]:
+    played_on = resignations_played_on(record, record.resigned)
+    for seat in played_on:
         state, _ = resign(state, seat)
     for number, (mover, move) in enumerate(zip(record.seats, record.moves, strict=True)):
         if mover not in (None, state.to_act) and not state.result:
@@ -91,8 +94,20 @@ def positions(record: Record) -> Iterator[State]:
             state, _ = apply(state, move)
         except IllegalMove as error:
             raise BrokenRecord(f"{error} ({error.code})", "moves", number) from error
-    for seat in record.resigned[record.players - 2 :]:
+    for seat in set(record.resigned).difference(played_on):
         if state.result:
-            raise BrokenRecord("lists every seat but one, yet the moves end the game", "resigned")
+            side = "seat" if record.rules.options.teams == "none" else "team"
+            raise BrokenRecord(
+                f"lists every {side} but one, yet the moves end the game", "resigned"
+            )
         state, _ = resign(state, seat)
     yield state
+
+
+def resignations_played_on(record: Record, seats: Iterable[int]) -> list[int]:
+    """These seats, which resign in this order, without the one that would end the game."""
+    played_on: list[int] = []
+    for seat in seats:
+        if not ends_by_resignation(record.rules, record.players, [*played_on, seat]):
+            played_on.append(seat)
+    return played_on

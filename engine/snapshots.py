@@ -22,6 +22,7 @@ FORMAT = 1
 _board_of = lru_cache(maxsize=1024)(board_of)
 """Boards are cached, since most moves leave the chains as they were."""
 _MERGER_FIELDS = ("chains", "survivor", "settled", "defunct", "holdings", "bonuses", "to_dispose")
+"""The bank's tile follows these, if it drew one."""
 
 
 def dump_snapshot(state: State) -> list[Any]:
@@ -38,7 +39,7 @@ def dump_snapshot(state: State) -> list[Any]:
         state.last_tile,
         state.cash,
         state.shares,
-        state.merger and [getattr(state.merger, name) for name in _MERGER_FIELDS],
+        state.merger and _dump_merger(state.merger),
         state.resigned,
         result,
     ]
@@ -73,10 +74,23 @@ def load_snapshot(snapshot: Sequence[Any], rules: Rules, deck: tuple[Tile, ...])
         merger=merger and _load_merger(merger),
         idle_turns=idle_turns,
         resigned=tuple(resigned),
-        result=result and Result(result[0], tuple(Standing(*row[:5]) for row in result[1])),
+        result=result and _load_result(result, rules),
     )
+
+
+def _dump_merger(merger: Merger) -> list[Any]:
+    values = [getattr(merger, name) for name in _MERGER_FIELDS]
+    return [*values, merger.bank_tile] if merger.bank_tile else values
 
 
 def _load_merger(values: Sequence[Any]) -> Merger:
     frozen: list[Any] = [tuple(value) if isinstance(value, list) else value for value in values]
-    return Merger(**dict(zip(_MERGER_FIELDS, frozen, strict=False)))
+    fields = dict(zip((*_MERGER_FIELDS, "bank_tile"), frozen, strict=False))
+    if drawn := fields.get("bank_tile"):
+        fields["bank_tile"] = Tile(drawn)
+    return Merger(**fields)
+
+
+def _load_result(values: Sequence[Any], rules: Rules) -> Result:
+    reason, rows, *_ = values
+    return Result(reason, tuple(Standing(*row[:5], team=rules.team_of(row[0])) for row in rows))

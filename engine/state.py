@@ -21,6 +21,8 @@ class Merger(NamedTuple):
     """Each seat's shares of `defunct` when its bonuses were paid."""
     bonuses: tuple[int, ...] = ()
     to_dispose: tuple[int, ...] = ()
+    bank_tile: Tile | None = None
+    """What the bank drew for the bonuses of `defunct`."""
 
 
 class State(NamedTuple):

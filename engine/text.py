@@ -50,7 +50,7 @@ def _seats(state: State) -> Iterator[str]:
         held = "".join(f"{count or '.':>3}" for count in shares)
         hand = " ".join(tiles_in(state.hands[seat]))
         resigned = "(resigned)" if seat in state.resigned else ""
-        yield f"{seat:<4}{f'${cash:,}':>10} {held}  {hand} {resigned}"
+        yield f"{seat:<4}{f'${cash:,}':>10} {held}  {hand}{_team(state, seat)} {resigned}"
 
 
 def _status(state: State) -> Iterator[str]:
@@ -60,9 +60,17 @@ def _status(state: State) -> Iterator[str]:
             roles |= dict.fromkeys(merger.settled, " (settled)")
             chains = [state.rules.chains[chain] + roles.get(chain, "") for chain in merger.chains]
             yield f"{state.last_tile} merges {', '.join(chains)}."
+            if merger.bank_tile:
+                yield f"The bank drew {merger.bank_tile}, so it held {merger.bank_tile.column}."
         yield f"Tiles left: {len(state.deck) - state.drawn}."
         yield f"Move {state.move_number}: seat {state.to_act} to {state.phase.replace('_', ' ')}."
         return
     yield f"Over after {state.move_number} moves: {state.result.reason.replace('_', ' ')}."
     for standing in state.result.standings:
-        yield f"{standing.rank}. seat {standing.seat}{f'${standing.cash:,}':>10}"
+        seat, cash = standing.seat, f"${standing.cash:,}"
+        yield f"{standing.rank}. seat {seat}{cash:>10}{_team(state, seat)}"
+
+
+def _team(state: State, seat: int) -> str:
+    team = state.rules.team_of(seat)
+    return "" if team is None else f" (team {team})"

@@ -9,7 +9,7 @@ from boardroom.analysis.verdicts import judge
 from boardroom.bots.steady import steady
 from boardroom.wire.analysis import MoveAnalysis
 from engine import Knowledge, Malformed, Record, State
-from engine.internal import quoted
+from engine.internal import quoted, resignations_played_on
 
 
 def analyse_game(record: Record, seed: int = 0) -> Iterator[MoveAnalysis]:
@@ -50,11 +50,11 @@ def before_each_move(record: Record) -> list[State]:
     """
     as_replayed = list(engine.positions(record))[:-1]
     moves_before = record.resigned_after or _estimate_resigned_after(record, as_replayed)
-    in_order = sorted(zip(moves_before, record.resigned, strict=True))
+    since = dict(zip(record.resigned, moves_before, strict=True))
     states = list(engine.positions(replace(record, resigned=())))[:-1]
-    # The game is over once one seat is left, so no move follows that resignation.
-    for since, seat in in_order[: record.players - 2]:
-        states[since:] = [engine.resign(state, seat)[0] for state in states[since:]]
+    # No move follows a resignation that ends the game.
+    for seat in resignations_played_on(record, sorted(since, key=lambda seat: (since[seat], seat))):
+        states[since[seat] :] = [engine.resign(state, seat)[0] for state in states[since[seat] :]]
     return states
 
 

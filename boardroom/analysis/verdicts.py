@@ -30,7 +30,7 @@ _MOST_TURNS = 2200
 def judge(known: Knowledge, played: Move, rng: Random) -> MoveAnalysis:
     comparison = Comparison(known, rng)
     best, lead = played, Lead(0.0, 0.0)
-    # A seat that has resigned has no chance to lose.
+    # A house bot plays for a seat that has resigned, so its moves are not judged.
     if known.seat not in known.resigned and (rival := _strongest_rival(comparison, known, played)):
         measured = _measure(comparison, rival, played)
         if _is_above(measured, 0.0):

@@ -28,7 +28,7 @@ class Plan:
         return game // next(n for n in range(1, len(bots) + 1) if bots[n:] + bots[:n] == bots)
 
     def seating(self, game: int) -> tuple[int, ...]:
-        """The number of the bot in each seat."""
+        """The number of the bot in each seat. Moving everyone on keeps partners together."""
         return tuple([(seat - game) % len(self.bots) for seat in range(len(self.bots))])
 
     def seed_for(self, game: int, purpose: object) -> int:
@@ -50,7 +50,7 @@ class BotResult:
 
     seat: int
     win: float
-    """1 for a win, split among those who tie."""
+    """1 for a win, split among those who tie. Each partner has the whole of a team's part."""
     cash: int
     moves: int
     seconds: float

@@ -48,12 +48,12 @@ class _Seat:
         return move
 
     def result_in(self, seat: int, result: Result) -> BotResult:
-        winners = [standing.seat for standing in result.standings if standing.rank == 1]
-        cash = next(standing.cash for standing in result.standings if standing.seat == seat)
-        win = (seat in winners) / len(winners)
-        return BotResult(
-            seat, win, 0 if self.forfeit else cash, self.moves, self.seconds, self.forfeit
-        )
+        """A forfeit is a loss with no cash, even if the bot's team goes on to win."""
+        own = next(standing for standing in result.standings if standing.seat == seat)
+        winners = [standing for standing in result.standings if standing.rank == 1]
+        tied = len(winners if own.team is None else {standing.team for standing in winners})
+        win, cash = (0.0, 0) if self.forfeit else ((own.rank == 1) / tied, own.cash)
+        return BotResult(seat, win, cash, self.moves, self.seconds, self.forfeit)
 
 
 def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> PlayedGame:

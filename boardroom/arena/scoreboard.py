@@ -13,6 +13,7 @@ from boardroom.arena.plan import BotResult, Forfeit, Plan, PlayedGame
 from boardroom.hosting.bot_loader import house_name
 from boardroom.safe_text import printable
 from engine import Move
+from engine.internal import dump_options, side_count
 
 _FORFEITS_IN_FULL = 3
 """How many of each bot's forfeits are shown with their details. More would bury the first."""
@@ -113,9 +114,11 @@ class Scoreboard:
         return [self._names[bot] for bot in self._plan.seating(played.number)]
 
     def as_json(self) -> str:
+        rules = self._plan.rules
         bots = [
             {
                 "name": name,
+                "team": rules.team_of(bot),
                 "win_share": score.win_share,
                 "interval": score.interval,
                 "wins": score.wins,
@@ -123,9 +126,14 @@ class Scoreboard:
                 "ms_per_move": score.ms_per_move,
                 "forfeits": score.forfeits,
             }
-            for name, score in zip(self._names, self._scores, strict=True)
+            for bot, (name, score) in enumerate(zip(self._names, self._scores, strict=True))
         ]
-        run = {"ruleset": self._plan.rules.id, "games": self.games, "seed": self._plan.seed}
+        run = {
+            "ruleset": rules.id,
+            "options": dump_options(rules),
+            "games": self.games,
+            "seed": self._plan.seed,
+        }
         return json.dumps(
             run | {"repeats": self._repeats, "bots": bots, "forfeits": self._forfeits}
         )
@@ -133,9 +141,11 @@ class Scoreboard:
     def as_text(self) -> str:
         figures = [Column(heading, justify="right", no_wrap=True) for heading in _HEADINGS]
         table = Table(Column("bot", overflow="fold"), *figures, box=None, pad_edge=False)
-        for name, score in zip(self._names, self._scores, strict=True):
+        rules = self._plan.rules
+        for bot, (name, score) in enumerate(zip(self._names, self._scores, strict=True)):
+            team = rules.team_of(bot)
             table.add_row(
-                Text(printable(name)),
+                Text(printable(name if team is None else f"{name} (team {team})")),
                 f"{score.win_share:.1%}",
                 "{:.1%} to {:.1%}".format(*score.interval),
                 f"${score.mean_cash:,.0f}",
@@ -145,8 +155,9 @@ class Scoreboard:
         console = Console()
         with console.capture() as shown:
             console.print(table)
-        games = f"{self.games:,} game{'s' * (self.games != 1)} of {self._plan.rules.name}"
-        even = f"An even share is {1 / len(self._names):.1%}."
+        games = f"{self.games:,} game{'s' * (self.games != 1)} of {rules.name}"
+        games += "".join(f", {name}={value}" for name, value in dump_options(rules).items())
+        even = f"An even share is {1 / side_count(rules.options, len(self._names)):.1%}."
         parts = [f"{games}, seed {self._plan.seed}. {even}", shown.get().rstrip()]
         if self._repeats:
             parts.append(f"Some bots play alike: {self._repeats:,} of the games repeated another.")

@@ -50,7 +50,14 @@ class Transcript:
             host=self._host,
             created_at=_TIME,
             seats=tuple(
-                Seat(seat, player, seat in known.resigned, house_bot, timed_out=False)
+                Seat(
+                    seat,
+                    player,
+                    seat in known.resigned,
+                    house_bot,
+                    timed_out=False,
+                    team=known.rules.team_of(seat),
+                )
                 for seat, (player, house_bot) in enumerate(self._seated)
             ),
             held_seats=(),

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from engine import Knowledge
+from boardroom.bots.heuristics.expected_bonus import Race
+from engine import TILES, Knowledge
 from engine.internal import (
     CHAIN_COUNT,
     ENDING_SIZE,
@@ -13,8 +14,11 @@ from engine.internal import (
     SAFE_SIZE,
     Split,
     TileSet,
+    bank_is_a_holder,
+    bonuses_at,
     connected,
     payouts,
+    side_count,
     tile_set,
     touching,
 )
@@ -28,9 +32,15 @@ SAFE, ALONE, NEAR, EXPOSED, IN_HAND = range(5)
 _USUAL_LENGTH = 118
 """The tiles in play plus those of the largest chain, by which most games have ended."""
 
+_COLUMNS = {tile.bit: tile.column for tile in TILES}
+_NO_RACE = Race("two", bank_holds=False, sides=0)
+
 
 class Position:
-    """Seats are numbered in turn order, from 0 for the one whose knowledge it is drawn from."""
+    """Seats are numbered in turn order, from 0 for the one whose knowledge it is drawn from.
+
+    Partners alternate, so here too a seat's side is its number modulo the number of sides.
+    """
 
     __slots__ = (
         "bank",
@@ -51,6 +61,7 @@ class Position:
         "outlooks",
         "placed",
         "prices",
+        "race",
         "reach",
         "resigned",
         "seats",
@@ -63,6 +74,7 @@ class Position:
         """Each seat's number in the real game."""
         self.resigned: tuple[int, ...] = ()
         self.split: Split = "exact"
+        self.race = _NO_RACE
         self.deck: list[TileSet] = []
         """Tiles are drawn from the end of this list."""
         self.hands: list[TileSet] = []
@@ -101,7 +113,10 @@ class Position:
         game.seats = seats = view.turn_order[place:] + view.turn_order[:place]
         holdings = [known.holdings[seat] for seat in seats]
         game.resigned = tuple([seats.index(seat) for seat in known.resigned])
-        game.split = known.rules.options.split
+        options = known.rules.options
+        bank_holds = bank_is_a_holder(options, len(seats)) and view.tiles_left > 0
+        game.race = Race(options.bonuses, bank_holds, side_count(options, len(seats)))
+        game.split = options.split
         game.hands = [tile_set([held.tile for held in view.hand or ()])] + [0] * (len(seats) - 1)
         game.cash = [holding.cash for holding in holdings]
         game.held = [tuple([h.shares[chain.id] for h in holdings]) for chain in view.chains]
@@ -117,7 +132,7 @@ class Position:
         """A copy to play on."""
         game = Position()
         game.seats, game.resigned, game.split = self.seats, self.resigned, self.split
-        game.hands, game.deck = [*hands], [*deck]
+        game.race, game.hands, game.deck = self.race, [*hands], [*deck]
         game.cash, game.held, game.bank = [*self.cash], [*self.held], [*self.bank]
         game.placed, game.loose = self.placed, self.loose
         game.chains, game.sizes, game.prices = [*self.chains], [*self.sizes], [*self.prices]
@@ -153,7 +168,7 @@ class Position:
         self.cash[seat] -= shares * price
 
     def pay_bonuses(self, chain: int) -> None:
-        for seat, paid in enumerate(payouts(self.held[chain], self.prices[chain], self.split)):
+        for seat, paid in enumerate(self._payouts(chain, self._draw_for_the_bank())):
             self.cash[seat] += paid
 
     def draw(self, seat: int) -> None:
@@ -163,15 +178,42 @@ class Position:
         while deck and hand.bit_count() < HAND_SIZE:
             hand |= deck.pop() & live
         self.hands[seat] = hand
+        if not deck:
+            self._stop_the_bank()
 
     def net_worth(self) -> list[int]:
-        """What each seat would finish with if the game ended now."""
+        """What each seat would finish with if the game ended now, and the bank held nothing."""
+        return self._scored([0] * len(self.on_board))
+
+    def final_cash(self) -> list[int]:
+        """The same, but a bank that is a holder draws from this copy's deck."""
+        return self._scored([self._draw_for_the_bank() for _ in self.on_board])
+
+    def _scored(self, bank_shares: Sequence[int]) -> list[int]:
         worth = [*self.cash]
-        for chain in self.on_board:
+        for chain, drawn in zip(sorted(self.on_board), bank_shares, strict=True):
             held, price = self.held[chain], self.prices[chain]
-            for seat, paid in enumerate(payouts(held, price, self.split)):
+            for seat, paid in enumerate(self._payouts(chain, drawn)):
                 worth[seat] += paid + held[seat] * price
         return worth
+
+    def _payouts(self, chain: int, bank_shares: int) -> tuple[int, ...]:
+        bonuses = bonuses_at(self.prices[chain], self.race.bonuses)
+        return payouts(self.held[chain], bonuses, self.split, bank_shares)
+
+    def _draw_for_the_bank(self) -> int:
+        """How many shares the bank counts as holding."""
+        if not (self.race.bank_holds and self.deck):
+            return 0
+        tile = self.deck.pop()
+        if not self.deck:
+            self._stop_the_bank()
+        return _COLUMNS[tile]
+
+    def _stop_the_bank(self) -> None:
+        """With an empty deck, the bank holds nothing."""
+        if self.race.bank_holds:
+            self.race = self.race._replace(bank_holds=False)
 
     def _shape(self, chain: int, tiles: TileSet) -> None:
         self.chains[chain] = tiles

@@ -7,6 +7,7 @@ from boardroom.bots.search.chances import Temperature
 from boardroom.bots.search.comparison import Budget, Comparison
 from boardroom.bots.steady import steady
 from engine import Buy, Knowledge, Move
+from engine.internal import bank_is_a_holder
 
 DEFAULT_SECONDS = 0.5
 
@@ -30,7 +31,7 @@ def search(known: Knowledge, seconds: float) -> Move:
 
 
 def analyse(known: Knowledge, seconds: float = DEFAULT_SECONDS) -> list[tuple[Move, float]]:
-    """Up to 12 candidate moves, best first, each with the seat's chance of winning after it.
+    """Up to 12 candidate moves, best first, each with the seat's or its team's chance after it.
 
     Each is tried at least once, however few the seconds. A seat that is not to act has none.
     """
@@ -39,8 +40,9 @@ def analyse(known: Knowledge, seconds: float = DEFAULT_SECONDS) -> list[tuple[Mo
 
 def best_move(known: Knowledge, spent: Budget) -> Move:
     usual = steady(known)
-    # `steady` ends only a game that it has won.
-    if len(known.legal_moves) == 1 or (isinstance(usual, Buy) and usual.end_game):
+    # `steady` ends only a game that it has won, unless the bank's last draws can still change that.
+    is_sure = not bank_is_a_holder(known.rules.options, len(known.holdings))
+    if len(known.legal_moves) == 1 or (isinstance(usual, Buy) and usual.end_game and is_sure):
         return usual
     comparison = Comparison(known, _own_random(), _TEMPERATURE)
     comparison.spent = spent

@@ -81,7 +81,8 @@ class Review:
         table = _table("move", *[f"seat {seat}" for seat in range(self.record.players)])
         for move in [*analysis[:-1:_MOVES_A_ROW], analysis[-1]]:
             table.add_row(str(move.move_number), *[f"{chance:.0%}" for chance in move.chances])
-        return f"Chances of winning, once the move is made\n{_laid_out(table)}"
+        whose = "Chances" if self.record.rules.options.teams == "none" else "Each team's chances"
+        return f"{whose} of winning, once the move is made\n{_laid_out(table)}"
 
     def _better_moves(self, analysis: Sequence[MoveAnalysis]) -> str:
         table = _table("move", "seat", "loss", words=("verdict", "played", "better"))

@@ -15,7 +15,7 @@ from boardroom.rl.encoding import ENCODING, Observation, check_encoding, observe
 from boardroom.rl.features import HIGHEST
 from boardroom.rl.rewards import REWARDS
 from engine import Knowledge, Malformed, Move, Record, Rules, State
-from engine.internal import DEFAULT_RULESET, check_seats, quoted, tidy
+from engine.internal import DEFAULT_RULESET, check_seats, check_teams, quoted, tidy
 from engine.internal import ruleset as find_ruleset
 
 
@@ -36,6 +36,7 @@ class Environment(AECEnv):  # type: ignore[misc]  # PettingZoo ships no types.
     def __init__(self, players: int, rules: Rules, reward: str, render_mode: str | None) -> None:
         super().__init__()
         check_seats(players, 0)
+        check_teams(rules.options, players)
         self.rules = rules
         self._reward = REWARDS[_one_of(REWARDS, reward, "reward")]
         self.possible_agents = [f"player_{seat}" for seat in range(players)]

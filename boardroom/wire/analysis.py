@@ -17,7 +17,8 @@ class MoveAnalysis:
     seat: int
     """Who made it."""
     chances: tuple[float, ...]
-    """By seat, the chance of winning once it is made, from 0 to 1, if all play equally well."""
+    """By seat, the chance of winning once it is made, from 0 to 1, if all play equally well.
+    With teams, each partner has the team's chance."""
     best: Move
     """A move that was clearly better, or else the one that was made."""
     loss: float

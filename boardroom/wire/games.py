@@ -53,6 +53,8 @@ class Seat:
     """Among `declined_seats`: why its player declined, if they said."""
     gone: bool = field(default=False, kw_only=True)
     """Its player has been deleted or banned, so they cannot be invited, even to a rematch."""
+    team: int | None = field(default=None, kw_only=True)
+    """From 0; null without teams. Seats that are shuffled keep their partners, not this number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ class Table:
     status: Status
     ruleset: str
     options: Options
-    """All five values in force."""
+    """Every value in force."""
     fixed_deck: bool
     """Its creator chose the deck or the first seat. The next two fields say which."""
     own_deck: bool = field(default=False, kw_only=True)
@@ -184,7 +186,7 @@ class TurnWorth:
     turn: int | None
     """The seat whose turn starts here; null at the end."""
     net_worth: tuple[int, ...]
-    """By seat."""
+    """By seat. Before the end, a bank that is a holder counts as holding nothing."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """A ruleset, with all that a client needs to draw it and explain it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from engine import Options, Rules
@@ -50,12 +50,14 @@ class PriceRow:
     max_size: int | None
     price: int
     majority_bonus: int
+    middle_bonus: int | None = field(default=None, kw_only=True)
+    """It is paid only in a game whose option `bonuses` is `three`."""
     minority_bonus: int
 
 
 @dataclass(frozen=True, slots=True)
 class Ruleset:
-    """Seven chains, five options, and the figures that all rulesets share."""
+    """Seven chains, the options, and the figures that all rulesets share."""
 
     id: str
     name: str
@@ -114,5 +116,5 @@ def describe(ruleset: Rules) -> Ruleset:
 
 def _price_row(tier: Tier, size: int, next_size: int | None) -> PriceRow:
     price = share_price(tier, size)
-    largest, bonuses = next_size and next_size - 1, bonuses_at(price)
-    return PriceRow(tier, size, largest, price, bonuses.majority, bonuses.minority)
+    largest, (majority, middle, minority) = next_size and next_size - 1, bonuses_at(price, "three")
+    return PriceRow(tier, size, largest, price, majority, minority, middle_bonus=middle)

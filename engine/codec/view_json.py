@@ -6,12 +6,13 @@ result equal to the `View`, and `docs/performance.md` has the gain.
 
 from collections.abc import Callable
 from dataclasses import fields
-from itertools import starmap
+from itertools import repeat, starmap
 from operator import lshift
 from typing import Any
 
 from engine.codec.output import fields_writer, to_json
 from engine.rules.figures import CHAIN_COUNT
+from engine.rules.options import BonusCount
 from engine.seat import view_parts
 from engine.seat.view import open_to_all, player_seen, players_seen
 from engine.seat.view_types import ChainView, View
@@ -38,30 +39,29 @@ _hand_tile_json = _json_of(view_parts.hand_tile)
 
 
 @view_parts.cached
-def _chain_json(name: str, squares: TileSet, price: int) -> bytes:
+def _chain_json(name: str, squares: TileSet, price: int, count: BonusCount) -> bytes:
     """A chain's JSON, with `%d` for the shares in the bank, since they change most often."""
-    chain = view_parts.chain(name, squares, price, 0)
+    chain = view_parts.chain(name, squares, price, 0, count)
     start = _write_chain({field: getattr(chain, field) for field in _SLOW_TO_CHANGE})[:-1]
     return start.replace(b"%", b"%%") + b',"available":%d}'
 
 
 @view_parts.cached
 def _chains_json(
-    names: view_parts.Names, chains: tuple[TileSet, ...], prices: tuple[int, ...]
+    names: view_parts.Names, chains: tuple[TileSet, ...], prices: tuple[int, ...], count: BonusCount
 ) -> bytes:
-    return b",".join(map(_chain_json, names, chains, prices))
+    return b",".join(map(_chain_json, names, chains, prices, repeat(count)))
 
 
 class ViewJson:
     def __init__(self, state: State, latest: State) -> None:
         """`latest` is as for `past_view`."""
         self._state, self._latest = state, latest
-        chains = (
-            _chains_json(state.rules.chains, state.board.chains, state.board.prices) % state.bank
-        )
+        rules, board = state.rules, state.board
+        chains = _chains_json(rules.chains, board.chains, board.prices, rules.options.bonuses)
         self._players = list(starmap(_player_json, players_seen(state, None, latest)))
-        self._layers = sum(map(lshift, (state.loose, *state.board.chains), _LAYERS))
-        self._shared = b'%b,"chains":[%b]' % (_write(open_to_all(state))[:-1], chains)
+        self._layers = sum(map(lshift, (state.loose, *board.chains), _LAYERS))
+        self._shared = b'%b,"chains":[%b]' % (_write(open_to_all(state))[:-1], chains % state.bank)
 
     def of(self, seat: int | None) -> bytes:
         players, hand = self._players.copy(), b"null"

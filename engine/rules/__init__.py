@@ -1,1 +1,1 @@
-"""What a variant may change: figures, options, rulesets, prices, bonuses and ranks."""
+"""What a variant may change: figures, options, rulesets, prices, bonuses, teams, ranks."""

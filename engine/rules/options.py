@@ -12,11 +12,14 @@ DeadTiles = Literal["once_at_draw", "repeat_at_draw", "every_turn"]
 Split = Literal["round_up_100", "exact"]
 DefunctOrder = Literal["player_chooses", "largest_first"]
 Holdings = Literal["hidden", "open"]
+BonusCount = Literal["two", "three"]
+BankHolds = Literal["never", "with_two_players"]
+Teams = Literal["none", "two", "three"]
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """The five points on which the rulesets differ."""
+    """Five points on which the rulesets differ, and three rules that any of them can add."""
 
     start: Start
     """How the first player and the turn order are found."""
@@ -28,6 +31,12 @@ class Options:
     """Which defunct chain may be settled next."""
     holdings: Holdings
     """Whether a view shows other seats' cash and shares."""
+    bonuses: BonusCount = "two"
+    """Whether a middle bonus lies between the majority and the minority bonus."""
+    bank_holds: BankHolds = "never"
+    """Whether the bank competes for bonuses, with as many shares as a drawn tile's column."""
+    teams: Teams = "none"
+    """How many teams play. A seat's team is its number modulo that."""
 
     def __post_init__(self) -> None:
         for option in fields(self):

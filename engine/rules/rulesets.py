@@ -9,6 +9,7 @@ from typing import Any
 
 from engine.errors import Malformed, quoted
 from engine.rules.options import OPTION_CHOICES, Options
+from engine.rules.teams import TEAM_COUNTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,12 +22,17 @@ class Rules:
     """Two cheap chains, three medium and two expensive."""
     options: Options
 
-    def with_options(self, **overrides: Any) -> Rules:
+    def with_options(self, /, **overrides: Any) -> Rules:
         """The same ruleset, with some options changed."""
         for name in overrides:
             if name not in OPTION_CHOICES:
                 raise Malformed(f"is not an option; they are {', '.join(OPTION_CHOICES)}", name)
         return replace(self, options=replace(self.options, **overrides)) if overrides else self
+
+    def team_of(self, seat: int) -> int | None:
+        """The seat's team, from 0, or None in a game without teams."""
+        teams = TEAM_COUNTS[self.options.teams]
+        return seat % teams if teams else None
 
 
 _RULESETS = (

@@ -76,4 +76,5 @@ def _merger(rules: Rules, seen: MergerView) -> Merger:
         holdings=seen.holdings,
         bonuses=seen.bonuses,
         to_dispose=seen.to_dispose,
+        bank_tile=seen.bank_tile,
     )

@@ -1,6 +1,6 @@
 """Who may see what of a state."""
 
-from itertools import starmap
+from itertools import repeat, starmap
 from typing import Any
 
 from engine.rules.rulesets import check_seat
@@ -22,10 +22,10 @@ def past_view(state: State, seat: int | None, latest: State) -> View:
     """
     if seat is not None:
         check_seat(seat, state.players)
-    names, board = state.rules.chains, state.board
+    names, board, bonuses = state.rules.chains, state.board, repeat(state.rules.options.bonuses)
     return View(
         **open_to_all(state),
-        chains=tuple(map(view_parts.chain, names, board.chains, board.prices, state.bank)),
+        chains=tuple(map(view_parts.chain, names, board.chains, board.prices, state.bank, bonuses)),
         players=tuple(starmap(view_parts.player, players_seen(state, seat, latest))),
         hand=None if seat is None else view_parts.hand(*_hand_seen(state, seat)),
     )
@@ -87,4 +87,5 @@ def _merger(state: State) -> MergerView | None:
         holdings=merger.holdings,
         bonuses=merger.bonuses,
         to_dispose=merger.to_dispose,
+        bank_tile=merger.bank_tile,
     )

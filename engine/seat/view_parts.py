@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from engine.board import Board, Effect
 from engine.rules.bonuses import bonuses_at
 from engine.rules.figures import SAFE_SIZE
+from engine.rules.options import BonusCount
 from engine.seat.view_types import ChainView, HandTile, PlayerView
 from engine.tiles import Tile, TileSet, tiles_in
 
@@ -27,13 +28,13 @@ tiles = cached(tiles_in)
 
 
 @cached
-def chain(name: str, squares: TileSet, price: int, available: int) -> ChainView:
+def chain(name: str, squares: TileSet, price: int, available: int, count: BonusCount) -> ChainView:
     if not squares:
         return ChainView(name, 0, (), False, None, None, None, available)
-    size, bonuses = squares.bit_count(), bonuses_at(price)
+    size, (majority, middle, minority) = squares.bit_count(), bonuses_at(price, count)
     safe = size >= SAFE_SIZE
     return ChainView(
-        name, size, tiles(squares), safe, price, bonuses.majority, bonuses.minority, available
+        name, size, tiles(squares), safe, price, majority, minority, available, middle_bonus=middle
     )
 
 

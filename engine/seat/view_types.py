@@ -19,6 +19,8 @@ class ChainView:
     safe: bool
     price: int | None
     majority_bonus: int | None
+    middle_bonus: int | None = field(default=None, kw_only=True)
+    """Also null in a game with two bonuses."""
     minority_bonus: int | None
     available: int
     """Shares in the bank."""
@@ -63,6 +65,8 @@ class MergerView:
     """By seat, what `defunct` paid. Empty until it is chosen."""
     to_dispose: tuple[int, ...]
     """The seats that have yet to dispose of `defunct`, in order."""
+    bank_tile: Tile | None = field(default=None, kw_only=True)
+    """What the bank drew, if it is a holder. It counted as many shares as the tile's column."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +86,7 @@ class View:
     loose_tiles: tuple[Tile, ...]
     """Tiles of no chain, including one that awaits a merger or a choice of chain."""
     discarded_tiles: tuple[Tile, ...]
+    """Dead tiles, and those that the bank has drawn."""
     last_tile: Tile | None
     can_end_game: bool
     chains: tuple[ChainView, ...]

@@ -1,12 +1,13 @@
 """The two ways in which a state changes: a move, and a resignation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from engine.errors import IllegalMove, Malformed, quoted
 from engine.events import Event, SeatResigned
 from engine.moves import Move
-from engine.rules.rulesets import check_seat
+from engine.rules.rulesets import Rules, check_seat
+from engine.rules.teams import side_count, sides_left
 from engine.state import State
 from engine.turn.buy import buy
 from engine.turn.draft import Draft
@@ -43,7 +44,7 @@ def apply(state: State, move: Move) -> tuple[State, list[Event]]:
 def resign(state: State, seat: int) -> tuple[State, list[Event]]:
     """Resign a seat, at any time. It is not a move, and doing it twice changes nothing.
 
-    The seat still has its turns, which someone else must play, unless only one seat is left.
+    The seat still has its turns, which someone else must play, unless the game ends here.
     """
     check_seat(seat, state.players)
     if state.result:
@@ -53,6 +54,11 @@ def resign(state: State, seat: int) -> tuple[State, list[Event]]:
     game = Draft(state)
     game.resigned = tuple(sorted((*state.resigned, seat)))
     game.events.append(SeatResigned(seat))
-    if len(game.resigned) == state.players - 1:
+    if ends_by_resignation(state.rules, state.players, game.resigned):
         end_game(game, "resignation")
     return game.finish()
+
+
+def ends_by_resignation(rules: Rules, players: int, resigned: Collection[int]) -> bool:
+    """Whether only one seat is left or, with teams, only one team."""
+    return len(sides_left(side_count(rules.options, players), players, resigned)) == 1

@@ -113,18 +113,18 @@ def _next_defunct(game: Draft, merger: Merger) -> None:
 
 def _settle(game: Draft, merger: Merger, defunct: int, *, automatic: bool) -> None:
     game.events.append(event_cache.defunct_chosen(game.turn, game.rules.chains[defunct], automatic))
-    holdings, bonuses = game.holdings(defunct), pay_bonuses(game, defunct, final=False)
+    holdings = game.holdings(defunct)
+    bonuses, bank_tile = pay_bonuses(game, defunct, final=False)
     holders = []
     for seat in game.seats_from_turn():
         if holdings[seat]:
             holders.append(seat)
         else:
             game.events.append(event_cache.step_skipped(seat, "dispose"))
+    chains, survivor, settled = merger.chains, merger.survivor, merger.settled
     _next_disposal(
         game,
-        merger._replace(
-            defunct=defunct, holdings=holdings, bonuses=bonuses, to_dispose=tuple(holders)
-        ),
+        Merger(chains, survivor, settled, defunct, holdings, bonuses, tuple(holders), bank_tile),
     )
 
 

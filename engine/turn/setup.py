@@ -14,8 +14,9 @@ from engine.rules.figures import (
     SHARES_PER_CHAIN,
     STARTING_CASH,
 )
-from engine.rules.options import Start
+from engine.rules.options import Options
 from engine.rules.rulesets import Rules, check_rules, check_seat
+from engine.rules.teams import check_teams
 from engine.state import State
 from engine.tiles import TILES, Tile, tile_set
 from engine.turn.draft import Draft
@@ -31,9 +32,10 @@ def new_game(
     """Deal a game from a deck of all 108 tiles. `first_seat` matters only on an empty board."""
     check_rules(rules)
     check_seats(players, first_seat)
+    check_teams(rules.options, players)
     tiles = whole_deck(deck)
     start_tiles = () if rules.options.start == "empty_board" else tiles[:players]
-    turn_order = _turn_order(rules.options.start, start_tiles, players, first_seat)
+    turn_order = _turn_order(rules.options, start_tiles, players, first_seat)
     game = Draft(
         State(
             rules=rules,
@@ -96,11 +98,14 @@ def _some(tiles: Sequence[Tile], most: int = 6) -> str:
 
 
 def _turn_order(
-    start: Start, tiles: Sequence[Tile], players: int, first_seat: int
+    options: Options, tiles: Sequence[Tile], players: int, first_seat: int
 ) -> tuple[int, ...]:
     seats = range(players)
-    if start == "tiles_order_seats":
-        return tuple(sorted(seats, key=lambda seat: (tiles[seat].column, tiles[seat].row)))
-    if start == "top_left_leads":
+    if options.start == "tiles_order_seats":
+        order = sorted(seats, key=lambda seat: (tiles[seat].column, tiles[seat].row))
+        if options.teams == "none":
+            return tuple(order)
+        first_seat = order[0]  # Partners must alternate, so the tiles choose only the leader.
+    elif options.start == "top_left_leads":
         first_seat = min(seats, key=lambda seat: (tiles[seat].row, tiles[seat].column))
     return (*seats[first_seat:], *seats[:first_seat])

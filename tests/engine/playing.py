@@ -20,8 +20,10 @@ class Step(NamedTuple):
     events: list[engine.Event]
 
 
-def random_rules(rng):
-    options = {name: rng.choice(choices) for name, choices in OPTION_CHOICES.items()}
+def random_rules(rng, players):
+    teams = ["none", *["two"] * (players in (4, 6)), *["three"] * (players == 6)]
+    fitting = OPTION_CHOICES | {"teams": teams}
+    options = {name: rng.choice(choices) for name, choices in fitting.items()}
     return rng.choice(list(engine.RULESETS.values())).with_options(**options)
 
 
@@ -30,7 +32,8 @@ def random_game(seed):
     """Every third game is never declared over, to reach the last tiles. Some have resignations."""
     rng, players = Random(seed), 2 + seed % 5
     deck = engine.shuffled_deck(rng)
-    state, events = engine.new_game(random_rules(rng), players, deck, rng.randrange(players))
+    rules = random_rules(rng, players)
+    state, events = engine.new_game(rules, players, deck, rng.randrange(players))
     steps = [Step(None, None, state, events)]
     while moves := engine.legal_moves(before := state):
         if seed % 4 == 1 and rng.random() < 0.02:

@@ -7,6 +7,7 @@ from dataclasses import astuple, fields, is_dataclass
 from typing import get_args
 
 import engine
+from engine.rules.bonuses import bonuses_at
 from engine.rules.prices import PRICE_STEPS, share_price
 from tests.support.servers import ROOT
 
@@ -46,6 +47,8 @@ def test_the_tables_of_rulesets_and_prices_are_the_engines():
     assert list(map(", ".join, chains)) == [", ".join(rules.chains) for rules in rulesets]
     for tier in tiers:
         assert row(RULES, f"{tier} |") == [f"${share_price(tier, n):,}" for n in PRICE_STEPS]
+    middle = [f"${bonuses_at(price, 'three').middle:,}" for price in range(200, 1201, 100)]
+    assert row(RULES, "middle bonus") == middle
 
 
 def test_the_example_record_gives_the_example_figures():

@@ -39,6 +39,9 @@ class Onlooker:
             case told.TilesDiscarded():
                 self.hands[event.seat] -= {*event.tiles}
                 self.discarded |= {*event.tiles}
+            case told.BankDrew():
+                self.discarded.add(event.tile)
+                self.tiles_left = event.tiles_left
             case told.TilePlaced():
                 self.hands[event.seat].remove(event.tile)
                 self.loose.add(event.tile)

@@ -4,7 +4,7 @@ import copy
 import pickle
 from collections import Counter
 from dataclasses import FrozenInstanceError
-from itertools import combinations
+from itertools import combinations, pairwise
 from random import Random
 from typing import get_args
 
@@ -90,6 +90,52 @@ def test_one_seat_always_has_a_move_until_the_game_ends(seed):
         assert len(set(moves)) == len(moves)
     assert (last.phase, last.to_act, engine.legal_moves(last)) == ("over", None, ())
     assert sorted(standing.seat for standing in last.result.standings) == [*range(last.players)]
+
+
+@every_game
+def test_the_bank_draws_just_before_each_bonus_when_it_is_a_holder_and_the_deck_lasts(seed):
+    steps = random_game(seed)
+    start, events = steps[0].state, [event for step in steps for event in step.events]
+    is_holder = start.rules.options.bank_holds == "with_two_players" and start.players == 2
+    tiles_left = len(TILES)
+    for before, event in pairwise(events):
+        if event.type == "bonuses_paid":
+            assert (before.type == "bank_drew") == (is_holder and tiles_left > 0)
+        if before.type == "bank_drew":
+            assert (event.type, event.chain) == ("bonuses_paid", before.chain)
+            assert before.tile == start.deck[-before.tiles_left - 1]
+        tiles_left = getattr(before, "tiles_left", tiles_left)
+
+
+@every_game
+def test_more_shares_never_earn_less_and_no_more_is_paid_than_the_bonuses(seed):
+    for event in (event for step in random_game(seed) for event in step.events):
+        if event.type == "bonuses_paid":
+            paid = Counter({transfer.seat: transfer.cash for transfer in event.transfers})
+            in_all = event.majority_bonus + (event.middle_bonus or 0) + event.minority_bonus
+            assert paid.total() <= in_all + 99 * len(paid)
+            assert all(event.holdings[seat] for seat in paid)
+            by_shares = sorted((held, paid[seat]) for seat, held in enumerate(event.holdings))
+            assert all(less <= more for (_, less), (_, more) in pairwise(by_shares))
+
+
+def test_partners_alternate_and_share_the_rank_that_their_total_earns():
+    ends = [random_game(seed)[-1].state for seed in SEEDS]
+    ends = [state for state in ends if state.rules.options.teams != "none"]
+    assert len(ends) > 5
+    for state in ends:
+        count = {"two": 2, "three": 3}[state.rules.options.teams]
+        teams = [state.rules.team_of(seat) for seat in state.turn_order]
+        assert sorted(teams[:count]) == [*range(count)]
+        assert teams == teams[:count] * (state.players // count)
+        standings, totals = state.result.standings, Counter()
+        for standing in standings:
+            totals[standing.team] += standing.cash
+        left = {standing.team for standing in standings if standing.seat not in state.resigned}
+        merits = [(standing.team in left, totals[standing.team]) for standing in standings]
+        assert merits == sorted(merits, reverse=True)
+        assert [each.rank for each in standings] == [1 + merits.index(merit) for merit in merits]
+        assert (state.result.reason == "resignation") == (len(left) == 1)
 
 
 def candidates(state, rng):

@@ -29,7 +29,7 @@ def playthrough():
     state, events = engine.new_game(record.rules, record.players, record.deck, record.first_seat)
     lines = [
         "Each move, with its events. A transfer is (seat cash chain shares),",
-        "and a standing (seat cash rank bonuses sales).\n",
+        "and a standing (seat cash rank bonuses sales team).\n",
         *map(line, events),
     ]
     for number, move in enumerate(record.moves):

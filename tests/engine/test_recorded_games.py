@@ -3,7 +3,7 @@
 import pytest
 
 import engine
-from tests.support.records import RECORDS
+from tests.support.records import PRINTED_EDITIONS, RECORDS
 
 
 def checkpoint(state):
@@ -20,7 +20,7 @@ def checkpoint(state):
     }
 
 
-@pytest.mark.parametrize("game", RECORDS, ids=lambda game: game["ruleset"])
+@pytest.mark.parametrize("game", RECORDS + PRINTED_EDITIONS, ids=lambda game: game["ruleset"])
 def test_a_recorded_game_passes_each_checkpoint_and_ends_as_recorded(game):
     record, expect = engine.load_record(game), game["expect"]
     state, _ = engine.new_game(record.rules, record.players, record.deck, record.first_seat)
@@ -35,4 +35,7 @@ def test_a_recorded_game_passes_each_checkpoint_and_ends_as_recorded(game):
     for expected in expect["checkpoints"]:
         assert checkpoint(states[expected["after"]]) == expected
     assert (state.result.reason, [*state.cash]) == (expect["reason"], expect["final_cash"])
+    if "ranks" in expect:
+        ranks = {standing.seat: standing.rank for standing in state.result.standings}
+        assert ranks == dict(enumerate(expect["ranks"]))
     assert engine.replay(record) == state

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from pathlib import Path
 from typing import Any
 
 from tests.support.servers import ROOT
@@ -9,9 +10,15 @@ from tests.support.servers import ROOT
 Json = dict[str, Any]
 
 GAMES_FILE = ROOT / "tests/fixtures/games.jsonl.gz"
-RECORDS: list[Json] = [
-    json.loads(line) for line in gzip.decompress(GAMES_FILE.read_bytes()).splitlines()
-]
+
+
+def _records_in(file: Path) -> list[Json]:
+    return [json.loads(line) for line in gzip.decompress(file.read_bytes()).splitlines()]
+
+
+RECORDS = _records_in(GAMES_FILE)
+PRINTED_EDITIONS = _records_in(GAMES_FILE.with_name("printed-editions.jsonl.gz"))
+"""Two games with the bank as a holder, and then two with teams."""
 
 
 def covering(rule: str, **fields: object) -> Json:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from boardroom.bots.heuristics.expected_bonus import LATE, SOON, claim, rivals_of
+from boardroom.bots.heuristics.expected_bonus import LATE, SOON, claim, others_of
 from boardroom.bots.heuristics.purchases import thrift_of
 from boardroom.bots.heuristics.weights import Weights
 from boardroom.bots.position import Position
@@ -32,12 +32,12 @@ def _pairs_to_trade(
     share = price * (weights.trade + weights.trade_early * left) + weights.trade_share_early * left
     if size < SAFE_SIZE:
         share += weights.trade_unsafe * left
-    mine, rivals = game.held[survivor][seat], rivals_of(game.held[survivor], seat)
+    mine, others = game.held[survivor][seat], others_of(game.held[survivor], seat, game.race)
     best, most = 0, -1e9
     for pairs in range(min(game.held[defunct][seat] // 2, game.bank[survivor]) + 1):
         worth = pairs * (share - 2 * sale) + price * (
-            weights.trade_claim * claim(mine + pairs, rivals, SOON)
-            + weights.trade_claim_late * claim(mine + pairs, rivals, LATE)
+            weights.trade_claim * claim(mine + pairs, others, SOON)
+            + weights.trade_claim_late * claim(mine + pairs, others, LATE)
         )
         if worth > most:
             best, most = pairs, worth
@@ -54,11 +54,11 @@ def _shares_to_keep(
         return 0
     # Those who have yet to decide will likely part with most of theirs.
     held = [has // 3 if seat in holders else has for seat, has in enumerate(game.held[defunct])]
-    rivals = rivals_of(tuple(held), holders[0])
+    others = others_of(tuple(held), holders[0], game.race)
     share = hope * (weights.keep_share + weights.keep_price * PRICES[defunct][3])
     best, most = 0, -1e9
     for kept in range(spare + 1):
-        worth = kept * (share - sale) + hope * weights.keep_claim * claim(kept, rivals, LATE)
+        worth = kept * (share - sale) + hope * weights.keep_claim * claim(kept, others, LATE)
         if worth > most:
             best, most = kept, worth
     return best

@@ -41,7 +41,7 @@ def weigh_tiles(game: Position, seat: int, weights: Weights) -> list[tuple[float
         for chain in game.on_board:
             if tiles := extending & game.edges[chain]:
                 mine, prospect = (
-                    stake(game.held[chain], seat),
+                    stake(game.held[chain], seat, game.race),
                     weights.prospects[game.outlooks[chain]],
                 )
                 lead = mine.lead + mine.lead_soon
@@ -70,7 +70,7 @@ def pick_founded(game: Position, seat: int, weights: Weights) -> int:
     best, most = 0, -1e9
     for chain, size in enumerate(game.sizes):
         if not size:
-            mine = stake(game.held[chain], seat)
+            mine = stake(game.held[chain], seat, game.race)
             worth = dearness * PRICES[chain][2] + PRICES[chain][4] * (
                 weights.pick_claim * mine.late + weights.pick_lead * mine.lead
             )
@@ -101,11 +101,11 @@ def _best_merger(
     for survivor in chains:
         if game.sizes[survivor] < game.sizes[chains[0]]:
             break
-        kept = stake(game.held[survivor], seat)
+        kept = stake(game.held[survivor], seat, game.race)
         worth = weights.merge + weights.merge_early * left
         for chain in chains:
             if chain != survivor:
-                mine, price = stake(game.held[chain], seat), game.prices[chain]
+                mine, price = stake(game.held[chain], seat, game.race), game.prices[chain]
                 worth += weights.merge_growth * game.sizes[chain] * (kept.lead + kept.lead_soon)
                 worth += price * (
                     (weights.merge_bonus + weights.merge_bonus_early * left) * mine.lead_now

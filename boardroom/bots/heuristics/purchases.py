@@ -2,10 +2,10 @@
 
 from math import exp
 
-from boardroom.bots.heuristics.expected_bonus import NOW, claim, rivals_of, stake
+from boardroom.bots.heuristics.expected_bonus import NOW, claim, others_of, stake
 from boardroom.bots.heuristics.weights import Weights
 from boardroom.bots.position import EXPOSED, IN_HAND, Position
-from engine.internal import SHARES_PER_CHAIN, SHARES_PER_TURN
+from engine.internal import SHARES_PER_CHAIN, SHARES_PER_TURN, ranks
 
 
 def thrift_of(cash: int, left: float, weights: Weights) -> float:
@@ -31,7 +31,7 @@ def share_worth(
     held, price, outlook = game.held[chain], game.prices[chain], game.outlooks[chain]
     if outlook == EXPOSED and game.hands[seat] & game.bridges[chain]:
         outlook = IN_HAND
-    mine, prospect = stake(held, seat), weights.prospects[outlook]
+    mine, prospect = stake(held, seat, game.race), weights.prospects[outlook]
     gain = (
         prospect.gain_now * mine.gain_now
         + prospect.gain_soon * mine.gain_soon
@@ -89,10 +89,10 @@ def _buy_to_close(game: Position, seat: int) -> list[int]:
         for chain in game.on_board:
             held, price = game.held[chain], game.prices[chain]
             within = min(SHARES_PER_TURN - len(bought), game.bank[chain], game.cash[seat] // price)
-            if within and stake(held, seat).gain_now:
-                mine, rivals = held[seat], rivals_of(held, seat)
+            if within and stake(held, seat, game.race).gain_now:
+                mine, others = held[seat], others_of(held, seat, game.race)
                 for count in range(1, within + 1):
-                    gain = claim(mine + count, rivals, NOW) - claim(mine, rivals, NOW)
+                    gain = claim(mine + count, others, NOW) - claim(mine, others, NOW)
                     if (each := gain * price / count) > most:
                         best, most = (chain, count), each
         chain, count = best
@@ -103,5 +103,17 @@ def _buy_to_close(game: Position, seat: int) -> list[int]:
 
 
 def _is_ahead(game: Position, seat: int) -> bool:
-    worth = game.net_worth()
-    return all(worth[seat] >= has or rival in game.resigned for rival, has in enumerate(worth))
+    """A seat that is played on after resigning ends the game as if it had not resigned."""
+    worth = _expected_worth(game) if game.race.bank_holds else game.net_worth()
+    resigned = [other for other in game.resigned if other != seat]
+    return ranks(worth, resigned, game.race.sides)[seat] == 1
+
+
+def _expected_worth(game: Position) -> list[float]:
+    """What each seat can expect to finish with, before the bank has drawn its tiles."""
+    worth = [*map(float, game.cash)]
+    for chain in game.on_board:
+        held = game.held[chain]
+        for seat, shares in enumerate(held):
+            worth[seat] += (shares + stake(held, seat, game.race).now) * game.prices[chain]
+    return worth

@@ -1,13 +1,14 @@
-"""From a position to each seat's chance of winning."""
+"""From a position to each seat's chance of winning. With teams, that is its team's chance."""
 
 from collections.abc import Mapping
-from math import exp
+from math import exp, sqrt
 from typing import NamedTuple
 
 from boardroom.bots.position import Position
 from boardroom.bots.search.evaluation import evaluate
 from boardroom.bots.search.fitted_weights import FITTED
 from boardroom.bots.search.playout import Playout
+from engine.internal import ranks, sides_left
 
 
 class Temperature(NamedTuple):
@@ -35,21 +36,21 @@ def chances(playout: Playout, temperature: Temperature) -> list[float]:
     """By seat. A lead counts for more, the less of the game is left."""
     game = playout.game
     if playout.over:
-        worth, scale = [*map(float, game.net_worth())], _CLOSE_FINISH
+        worth, scale = [*map(float, game.final_cash())], _CLOSE_FINISH
     else:
         worth = evaluate(game, playout.turn, FITTED)
         scale = temperature.at_the_end + temperature.early * game.time_left()
-    most = max([has for seat, has in enumerate(worth) if seat not in game.resigned])
-    odds = [
-        0.0 if seat in game.resigned else exp((has - most) / scale)
-        for seat, has in enumerate(worth)
-    ]
+    sides, partners = game.race.sides, len(worth) // game.race.sides
+    left = sides_left(sides, len(worth), game.resigned)
+    # A team's total is less sure than one seat's figure, as the sum of several guesses is.
+    leads = [sum(worth[side::sides]) / (scale * sqrt(partners)) for side in range(sides)]
+    most = max([leads[side] for side in left])
+    odds = [exp(lead - most) if side in left else 0.0 for side, lead in enumerate(leads)]
     total = sum(odds)
-    return [part / total for part in odds]
+    return [part / total for part in odds] * partners
 
 
 def wins(game: Position) -> list[float]:
-    """By seat, for a game that ends here: 1 for the winner, split among those who tie."""
-    worth = [-1 if seat in game.resigned else has for seat, has in enumerate(game.net_worth())]
-    most = max(worth)
-    return [(has == most) / worth.count(most) for has in worth]
+    """By seat, for a game that ends here: 1 for the winning side, split among those that tie."""
+    ranked = ranks(game.final_cash(), game.resigned, game.race.sides)
+    return [(rank == 1) / ranked[: game.race.sides].count(1) for rank in ranked]

@@ -46,11 +46,11 @@ def terms_of(game: Position, turn: int) -> list[list[Term]]:
         if not size:
             if any(held):
                 for seat in seats:
-                    terms[seat].append(_kept(held, seat, PRICES[chain][3] * left, left))
+                    terms[seat].append(_kept(game, chain, seat, left))
             continue
         price, row = game.prices[chain], _row_of(game, chain)
         for seat in seats:
-            mine, shares, need = stake(held, seat), held[seat], needs[seat]
+            mine, shares, need = stake(held, seat, game.race), held[seat], needs[seat]
             sale, now, soon = shares * price, mine.now * price, mine.soon * price
             share, late, reach = 500 * shares * left, 500 * mine.late * left, price * (1 - need)
             figures = (
@@ -89,7 +89,8 @@ def _purse(game: Position, seat: int, left: float, need: float, wait: float) -> 
     )
 
 
-def _kept(held: tuple[int, ...], seat: int, price: float, left: float) -> Term:
+def _kept(game: Position, chain: int, seat: int, left: float) -> Term:
     """Shares of a chain that is off the board."""
-    share, late = held[seat] * price, stake(held, seat).late * price
+    held, price = game.held[chain], PRICES[chain][3] * left
+    share, late = held[seat] * price, stake(held, seat, game.race).late * price
     return OFF_BOARD, (share, share * left, late, late * left)

@@ -93,6 +93,7 @@ class Playout:
 
     def pass_turn(self, end_game: bool) -> None:
         game, seats = self.game, len(self.weights_by_seat)
-        game.draw(self.turn)
+        if not end_game:
+            game.draw(self.turn)
         self.turn = (self.turn + 1) % seats
         self.over = end_game or self.idle_turns >= seats or not any(game.hands)

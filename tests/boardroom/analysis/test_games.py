@@ -73,6 +73,14 @@ def test_the_resignation_that_ends_a_game_comes_after_its_last_move():
     assert position_at(record, 8).result.reason == "resignation"
 
 
+def test_a_game_that_a_team_resigned_is_analysed_up_to_its_last_move():
+    opening = record_of(4, players=4)
+    rules = RULES.with_options(teams="two")
+    record = replace(opening, rules=rules, resigned=(0, 2), resigned_after=(3, 1))
+    assert [position_at(record, number).resigned for number in (0, 3, 4)] == [(), (2,), (0, 2)]
+    assert min(analyse_move(record, 3).chances) > 0.1
+
+
 @pytest.mark.parametrize("number", [-1, 7, 1.0, "1", True, None])
 def test_a_move_that_the_record_lacks_is_refused(number):
     with pytest.raises(Malformed, match="move_number: must be from 0 to 5, not"):

@@ -6,8 +6,9 @@ import engine
 from boardroom.analysis.verdicts import judge, verdict_on
 from boardroom.bots.search.comparison import Lead
 from engine import Buy, Place
+from engine.internal import side_count
 from tests.boardroom.bots.games import ONE_TILE_WINS, odd_positions, to_move
-from tests.engine.positions import play, position
+from tests.engine.positions import play, position, solid
 
 
 @pytest.mark.parametrize(
@@ -65,4 +66,19 @@ def test_it_judges_every_phase_with_any_options_and_players():
         assert judged.best in known.legal_moves
         assert (judged.best == played) == (judged.loss == 0)
         assert len(judged.chances) == len(known.holdings)
-        assert sum(judged.chances) == pytest.approx(1, abs=0.001)
+        sides = side_count(known.rules.options, len(known.holdings))
+        assert sum(judged.chances[:sides]) == pytest.approx(1, abs=0.001)
+
+
+def test_chances_are_the_teams_even_for_a_partner_who_has_resigned():
+    state = position(others=["10I", "8I", "6I"], cash=[0, 6000, 40_000, 6000], teams="two")
+    ours, theirs, *rest = judge(
+        to_move(engine.resign(state, 2)[0]), Place("12I"), Random(0)
+    ).chances
+    assert (rest, ours > 0.6) == ([ours, theirs], True)
+
+
+def test_ending_the_game_is_a_gamble_on_the_banks_draw_whatever_tile_is_next():
+    table = {"others": ["10I"], "shares": {"toro": [6, 0]}, "cash": [0, 9000]}
+    state, _ = play(position(solid("T", 11), bank_holds="with_two_players", **table), Place("12I"))
+    assert 0.1 < judge(to_move(state), Buy(end_game=True), Random(0)).chances[0] < 0.9

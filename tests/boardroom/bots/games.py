@@ -26,7 +26,8 @@ ONE_TILE_WINS = position(
 def states_in(bots, seed, rules=None):
     """Every position of a game, the last one too. Without `rules`, the options are random."""
     rng = Random(seed)
-    state, _ = engine.new_game(rules or random_rules(rng), len(bots), engine.shuffled_deck(rng))
+    rules = rules or random_rules(rng, len(bots))
+    state, _ = engine.new_game(rules, len(bots), engine.shuffled_deck(rng))
     yield state
     while not state.result:
         state, _ = engine.apply(state, bots[state.to_act](to_move(state)))

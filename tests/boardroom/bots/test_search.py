@@ -5,11 +5,13 @@ from statistics import fmean
 
 import engine
 from boardroom.bots.position import Position
+from boardroom.bots.search.chances import wins
 from boardroom.bots.search.comparison import Trials
 from boardroom.bots.search.evaluation import evaluate, terms_of
 from boardroom.bots.search.fitted_weights import FITTED
 from boardroom.bots.steady import steady
 from tests.boardroom.bots.games import odd_positions, states_in, to_move
+from tests.engine.playing import random_game
 
 
 def dealt_as_it_is(state, seat):
@@ -39,7 +41,10 @@ def test_a_tried_move_leaves_the_table_as_the_engine_does():
         move = rng.choice(known.legal_moves)
         if (real := turn_after(state, move)).result:
             continue
-        tried = Trials(known, rng).after(move).game
+        trials = Trials(known, rng)
+        # The bank's draws must be the real ones.
+        trials._deck = [tile.bit for tile in reversed(state.deck[state.drawn :])]
+        tried = trials.after(move).game
         assert table(tried) == table(dealt_as_it_is(real, known.seat)), f"{move}\n{state}"
         phases.add(state.phase)
     assert len(phases) == 6
@@ -63,6 +68,18 @@ def test_net_worth_is_the_engines():
         if state.phase == "buy":
             game = Position.of(to_move(state))
             assert game.net_worth() == [engine.net_worth(state)[seat] for seat in game.seats]
+
+
+def test_the_final_scoring_is_the_engines_with_the_banks_draws_and_teams():
+    for seed in range(40):
+        before, move, end, _ = random_game(seed)[-1]
+        if move and move.type == "buy" and move.end_game:
+            trials = Trials(to_move(before), Random(0))
+            trials._deck = [tile.bit for tile in reversed(before.deck[before.drawn :])]
+            game, again = trials.after(move).game, trials.after(move).game
+            assert game.final_cash() == [end.cash[seat] for seat in game.seats]
+            winners = {each.seat for each in end.result.standings if each.rank == 1}
+            assert {s for s, win in zip(game.seats, wins(again), strict=True) if win} == winners
 
 
 def test_a_playout_ends_with_every_share_and_no_debt():

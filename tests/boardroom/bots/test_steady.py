@@ -98,3 +98,40 @@ def test_it_buys_the_majority_that_wins_the_game():
 def test_it_need_not_be_ahead_of_a_seat_that_resigned():
     state, _ = engine.resign(position(ALL_SAFE, cash=[500, 90_000, 100]), 1)
     assert choice(state, Place("12I")).end_game
+
+
+FOUR = {"others": ["10I", "8I", "6I"]}
+
+
+@pytest.mark.parametrize(("teams", "tile"), [("two", "3A"), ("none", "12I")])
+def test_it_merges_for_its_partners_bonus(teams, tile):
+    shares, cash = {"toro": [0, 0, 9, 0]}, [300] * 4
+    state = position("T T . A A A", hand="3A 12I", shares=shares, cash=cash, teams=teams, **FOUR)
+    assert choice(state) == Place(tile)
+
+
+@pytest.mark.parametrize(("teams", "ends"), [("two", True), ("none", False)])
+def test_it_ends_the_game_when_its_team_is_ahead(teams, ends):
+    state = position(ALL_SAFE, cash=[100, 4000, 9000, 4000], teams=teams, **FOUR)
+    assert choice(state, Place("12I")).end_game == ends
+
+
+@pytest.mark.parametrize(("teams", "bought"), [("two", ()), ("none", ("toro",))])
+def test_it_does_not_outbid_its_partner(teams, bought):
+    shares = {"toro": [12, 0, 12, 0], "lucius": [25, 0, 0, 0]}
+    state = position(ALL_SAFE, shares=shares, cash=[700, 0, 0, 0], teams=teams, **FOUR)
+    assert choice(state, Place("12I")) == Buy(bought, end_game=True)
+
+
+@pytest.mark.parametrize(("bonuses", "bought"), [("three", ("lucius",)), ("two", ())])
+def test_it_buys_for_third_place_only_where_that_pays(bonuses, bought):
+    shares = {"toro": [25, 0, 0], "lucius": [0, 12, 9]}
+    state = position(ALL_SAFE, shares=shares, cash=[2100, 0, 0], bonuses=bonuses)
+    assert choice(state, Place("12I")) == Buy(bought, end_game=True)
+
+
+@pytest.mark.parametrize(("bank_holds", "ends"), [("never", True), ("with_two_players", False)])
+def test_it_does_not_count_on_a_bonus_that_the_bank_would_likely_take(bank_holds, ends):
+    shares, cash = {"toro": [1, 0]}, [0, 8000]
+    state = position(ALL_SAFE, others=["10I"], shares=shares, cash=cash, bank_holds=bank_holds)
+    assert choice(state, Place("12I")).end_game == ends

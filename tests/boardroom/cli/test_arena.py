@@ -62,6 +62,16 @@ def test_the_figures_are_those_of_the_saved_games(arena, tmp_path):
         assert bot["forfeits"] == 0
 
 
+def test_options_are_played_and_partners_share_their_wins(arena, tmp_path):
+    options = "--option", "Teams=Two", "--option", "bonuses=three", "--games", 2, "--workers", 1
+    run = arena("steady", "random", "steady", "random", *options, "--json", "--save", "games")
+    report, played = json.loads(run.stdout), {"bonuses": "three", "teams": "two"}
+    assert [report["options"], *(game["options"] for game in lines(tmp_path / "games"))] == [
+        played
+    ] * 3
+    assert [(bot["team"], bot["win_share"]) for bot in report["bots"]] == [(0, 1), (1, 0)] * 2
+
+
 def test_a_seed_gives_the_same_games_with_any_number_of_workers(arena, tmp_path):
     bots = "fickle.py:choose", "random", f"exec:{sys.executable} -S recorder.py"
     for workers in "12":
@@ -136,6 +146,11 @@ def test_bad_input_gets_one_line_and_loses_nothing(arena, tmp_path, arguments, c
     [
         ("steady", "name 2 to 6 bots, one a seat, not 1"),
         ("steady random --ruleset chess", "'chess' is not a ruleset"),
+        ("steady random --option teams", "--option takes NAME=VALUE"),
+        ("steady random --option self=two", "self: is not an option; they are start"),
+        ("steady random --option bonuses=four", "bonuses: 'four' is not one of two, three"),
+        ("steady random --option bonuses=two --option bonuses=three", "two different values"),
+        ("steady random --option teams=two", "two teams need 4 or 6 players, not 2"),
         ("steady random --move-seconds nan", "--move-seconds must be more than 0"),
     ],
 )

@@ -70,6 +70,28 @@ def test_ties_share_their_places_and_cash_counts_from_the_mean():
     assert by_cash(result) == {2: 2, 0: 0, 3: 0, 1: -2}
 
 
+def test_partners_get_their_teams_reward():
+    finishes = [(1, 50_000, 1), (3, 20_000, 1), (0, 40_000, 3), (2, 10_000, 3)]
+    result = Result("declared", tuple(Standing(*each, 0, 0, team=each[0] % 2) for each in finishes))
+    assert by_rank(result) == {0: -1, 1: 1, 2: -1, 3: 1}
+    assert by_cash(result) == {0: -0.5, 1: 0.5, 2: -0.5, 3: 0.5}
+
+
+@pytest.mark.parametrize(
+    ("players", "options", "rewards"),
+    [
+        (2, {"bonuses": "three", "bank_holds": "with_two_players"}, [-1, 1]),
+        (6, {"teams": "three"}, [-1, -1, 0, 0, 1, 1]),
+    ],
+)
+def test_the_printed_editions_options_play_with_the_same_spaces(players, options, rewards):
+    env = rl.env(players, options=options)
+    env.reset(seed=0)
+    assert rl.env().observation_space("player_0").contains(env.last()[0])
+    assert sorted(play_out(env, Random(0)).values()) == rewards
+    assert engine.dump_record(env.record())["options"] == options
+
+
 def test_the_agent_to_act_is_shown_what_a_bot_in_its_seat_would_be():
     env, rng = rl.env(), Random(0)
     env.reset(seed=0)
@@ -113,6 +135,7 @@ def test_rendering(capsys):
     ("arguments", "cause"),
     [
         ({"players": 7}, "players: must be from 2 to 6, not 7"),
+        ({"options": {"teams": "three"}}, "players: three teams need 6 players, not 4"),
         ({"ruleset": "chess"}, "'chess' is not a ruleset"),
         ({"options": {"splits": "exact"}}, "splits: is not an option"),
         ({"reward": "wins"}, "reward: 'wins' is not one of rank, cash"),

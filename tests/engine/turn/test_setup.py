@@ -20,7 +20,8 @@ def test_the_three_rulesets():
         "too-big-to-fail": "trikkel ponzico grifton bailmore leverex hedgeworth vultara",
         "classic": "luxor tower american festival worldwide continental imperial",
     }
-    assert [astuple(rules.options) for rules in RULESETS.values()] == [
+    assert {astuple(rules.options)[5:] for rules in RULESETS.values()} == {("two", "never", "none")}
+    assert [astuple(rules.options)[:5] for rules in RULESETS.values()] == [
         ("top_left_leads", "once_at_draw", "round_up_100", "player_chooses", "hidden"),
         ("empty_board", "every_turn", "exact", "largest_first", "open"),
         ("tiles_order_seats", "repeat_at_draw", "round_up_100", "largest_first", "open"),
