@@ -101,6 +101,13 @@ class Seat(NamedTuple):
         return self.player.startswith(HOUSE)
 
 
+FREE = Seat("", held=True, declined=True)
+"""A gap at a waiting table with teams, where moving later seats up would change their teams.
+
+Like a declined seat it is no one's, but anyone may take it.
+"""
+
+
 class Countdown(NamedTuple):
     """The clock of the seat to act."""
 
@@ -180,6 +187,11 @@ class Game(NamedTuple):
             (n for n, s in enumerate(self.seats) if s.declined and s.player == player), None
         )
 
+    def free_place(self) -> int | None:
+        """The first seat that anyone may take."""
+        place = self.seats.index(FREE) if FREE in self.seats else len(self.seats)
+        return place if place < self.seat_count else None
+
     def is_organiser(self, player: str | None) -> bool:
         return player is not None and player == self.setup.organiser
 
@@ -228,11 +240,17 @@ class Game(NamedTuple):
         """The player's seat. Refuses anyone who has none."""
         if (seat := self.seat_of(player)) is None:
             self.check_visible(player, invite)
-            has_room = self.place_of(player) is not None or len(self.seats) < self.seat_count
+            has_room = self.place_of(player) is not None or self.free_place() is not None
             may_join = has_room and self.admits(player, invite) and player not in self.removed
             advice = "; join it first" if self.status == "waiting" and may_join else ""
             raise Refusal("not_a_player", f"you have no seat in this game{advice}")
         return seat
+
+
+def without_free_end(seats: Sequence[Seat]) -> tuple[Seat, ...]:
+    """Only a gap needs a `FREE` seat to stand for it."""
+    last = max((place for place, seat in enumerate(seats) if seat != FREE), default=-1)
+    return tuple(seats[: last + 1])
 
 
 def to_watch(invite: str) -> str:

@@ -1,7 +1,7 @@
 """What can be done to a game, a method for each. Routes, the socket and commands all call these."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Concatenate, ParamSpec
@@ -82,6 +82,11 @@ class GameService:
 
     async def start(self, caller: Caller, game_id: str, invite: str | None) -> Update:
         return await self._change(game_id, hosting.start_early, caller.id, invite)
+
+    async def arrange(
+        self, caller: Caller, game_id: str, players: Sequence[str | None], invite: str | None
+    ) -> Update:
+        return await self._change(game_id, hosting.arrange, caller.id, players, invite)
 
     async def cancel(self, caller: Caller, game_id: str, invite: str | None) -> Update:
         return await self._change(game_id, hosting.cancel, caller.id, invite)

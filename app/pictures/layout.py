@@ -1,6 +1,7 @@
 """Where each part of a game goes in its picture: the chains' prices, the board and the seats."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from app.pictures.shapes import Box, Drawing, Name, Shape, Text
 from boardroom.wire.games import Game, Seat
@@ -30,7 +31,7 @@ _CARD_GAP, _BAND = 8, 32
 
 
 _SEAT_STEP, _SEAT_HEIGHT, _SEAT_PADDING = 94, 86, 14
-_ROOM_FOR_CASH = 120
+_ROOM_FOR_CASH, _ROOM_FOR_TEAM = 120, 72
 TASKS = {
     "place": "to place",
     "found": "to found",
@@ -76,6 +77,8 @@ def _progress(game: Game) -> str:
         f"{state.tiles_left} tile{'s' * (state.tiles_left != 1)} left",
     ]
     if merger := state.merger:
+        if merger.bank_tile:
+            parts.insert(0, f"Bank drew {merger.bank_tile}")
         if merger.survivor and merger.defunct:
             parts.insert(
                 0, f"{merger.survivor.capitalize()} takes over {merger.defunct.capitalize()}"
@@ -155,16 +158,20 @@ def _chain(corners: set[tuple[int, int]], colour: str) -> Iterator[Box]:
 def _seats(left: int, top: int, width: int, ruleset: Ruleset, game: Game) -> Iterator[Shape]:
     taken = {seat.seat: seat for seat in (*game.seats, *game.held_seats)}
     x, right = left + _SEAT_PADDING, left + width - _SEAT_PADDING
+    rules = replace(RULESETS[game.ruleset], options=game.options)
     for place, number in enumerate(_order(game)):
         y, seat = top + place * _SEAT_STEP, taken.get(number)
         note, stands_out = _note(game, seat) if seat else ("", False)
         yield Box(left, y, width, _SEAT_HEIGHT, GOLD if stands_out else CARD, 12)
         if stands_out:
             yield Box(left + 3, y + 3, width - 6, _SEAT_HEIGHT - 6, CARD, 9)
+        room = right - x - _ROOM_FOR_CASH
+        if (team := rules.team_of(number)) is not None:
+            yield Text(x + room, y + 35, f"Team {team + 1}", 18, SOFT_INK, "end")
+            room -= _ROOM_FOR_TEAM
         if seat is None:
             yield Text(x, y + 35, "Free seat", 24, SOFT_INK)
             continue
-        room = right - x - _ROOM_FOR_CASH
         yield Name(x, y + 35, seat.player.name, 24, INK, room, f"Player {number + 1}")
         if note:
             yield Text(right, y + 67, note, 18, GOLD if stands_out else SOFT_INK, "end", stands_out)

@@ -24,7 +24,8 @@ class PresenceService:
         return (await self.at_tables([game]))[0]
 
     async def at_tables(self, games: Sequence[Game]) -> list[Presence]:
-        players = {seat.player for game in games for seat in game.seats if not seat.house_bot}
+        seats = [seat for game in games for seat in game.seats]
+        players = {seat.player for seat in seats if not (seat.held or seat.house_bot)}
         seen, now = await self._tracker.sightings(players), clock.now()
         return [
             Presence(

@@ -31,6 +31,9 @@ def new_tournament(
         raise Refusal("account_required", detail)
     table = request.table
     rules = engine.RULESETS[table.ruleset].with_options(**table.options)
+    if rules.options.teams != "none":
+        reason = "must be none, since a tournament pairs and scores each entrant alone"
+        raise Refusal.invalid("table.options.teams", reason)
     if table.rated:
         game = NewGame(table.seats, visibility=request.visibility, clock=table.clock)
         check_can_be_rated(game, rules, options_field="table.options")

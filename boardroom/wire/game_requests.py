@@ -50,7 +50,7 @@ class NewGame:
     host_plays: StrictBool = True
     """If false, the creator hosts without a seat."""
     shuffle_seats: StrictBool = False
-    """Deal the seats at random at the start."""
+    """Deal the seats at random at the start. Partners stay partners."""
     bank_seconds: Annotated[Whole, Field(ge=0, le=MAX_MOVE_SECONDS)] | None = None
     """With a `clock`: each seat's reserve, which is drawn on when a decision overruns."""
 
@@ -78,6 +78,15 @@ class LeaveRequest:
 
     reason: Keyword[DeclineReason] | None = None
     """Everyone who can see the game sees it."""
+
+
+@dataclass(frozen=True, slots=True)
+class SeatOrder:
+    """Who is to sit where."""
+
+    players: Annotated[tuple[PlayerId | None, ...], Field(max_length=MAX_PLAYERS)]
+    """By their new seats, the id of everyone in `seats`, `held_seats` and `declined_seats`. With
+    teams, null leaves a seat free."""
 
 
 @dataclass(frozen=True, slots=True)

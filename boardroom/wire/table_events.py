@@ -44,7 +44,8 @@ class PlayerJoined:
 
 @dataclass(frozen=True, slots=True)
 class PlayerLeft:
-    """A taken or held seat is given up before the start. Later seats move up by one."""
+    """A taken or held seat is given up before the start. Later seats move up by one, except in a
+    game with teams."""
 
     type: Literal["player_left"] = field(default="player_left", kw_only=True)
     seat: int
@@ -85,6 +86,15 @@ class FillAsked:
     type: Literal["fill_asked"] = field(default="fill_asked", kw_only=True)
     seat: int
     player: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeatsArranged:
+    """The host puts the seats in a new order, or an early start closes the gaps between teams."""
+
+    type: Literal["seats_arranged"] = field(default="seats_arranged", kw_only=True)
+    players: tuple[str | None, ...]
+    """By their new seats, held and declined ones too. Null is a free seat."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +185,7 @@ TableEvent: TypeAlias = (
     | PlayerInvited
     | InvitationDeclined
     | FillAsked
+    | SeatsArranged
     | SeatsShuffled
     | HostChanged
     | GameAborted

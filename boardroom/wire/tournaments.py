@@ -53,6 +53,7 @@ class NewTournamentTable:
     clock: Clock
     ruleset: RulesetId = DEFAULT_RULESET
     options: OptionOverrides = field(default_factory=OptionOverrides)
+    """Any but `teams`."""
     bank_seconds: Seconds | None = None
     rated: StrictBool = False
     """For accounts only. The tournament must be public, with the ruleset's own options."""

@@ -16,7 +16,7 @@ from app.db.schema import (
 )
 from app.db.schema.base import metadata
 
-REVISION = "0007"
+REVISION = "0008"
 """The last migration, which gives these tables."""
 
 __all__ = [

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import engine
 from app.games.commands import hosting, seating
 from app.games.commands.hosting import Invitee
-from app.games.game import Change, Game, Seat, Setup, changed
+from app.games.game import FREE, Change, Game, Seat, Setup, changed, without_free_end
 from app.players.profiles import Person
 from app.players.tokens import Caller
 from app.runtime.clock import Millis
@@ -18,7 +18,7 @@ from boardroom.wire.game_requests import MatchRequest, NewGame
 from boardroom.wire.games import Clock, Visibility
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import GameCreated, RematchOffered
-from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, whole_deck
+from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, check_teams, whole_deck
 
 _CHANCE = secrets.SystemRandom()
 _LOTS = math.lcm(*range(MIN_PLAYERS, MAX_PLAYERS + 1))  # fair for any number of players
@@ -113,13 +113,16 @@ def rematch_of(old: Game, caller: Caller, now: Millis, withdrawn: Game | None = 
         invites = (*was.older_invites, was.invite)[-_REMEMBERED:]
         setup = replace(setup, readers=readers, older_invites=invites)
     # Someone who never sat down has played no game to repeat, so for them it is an invitation.
-    held = tuple(
-        Seat(seat.player, held=True, invited=seat.held)
+    places = [
+        FREE
+        if seat.declined or seat.player in declined or old.people[seat.player].gone
+        else Seat(seat.player, held=True, invited=seat.held)
         for seat in old.seats
-        if not (seat.declined or seat.player in declined or old.people[seat.player].gone)
-    )
+    ]
+    asked = tuple(seat for seat in places if seat != FREE)
+    held = asked if was.rules.options.teams == "none" else without_free_end(places)
     change = _created(setup, old.seat_count, caller, old.label)
-    people = {id: old.people[id] for id in setup.people | {seat.player for seat in held}}
+    people = {id: old.people[id] for id in setup.people | {seat.player for seat in asked}}
     change = change._replace(
         game=change.game._replace(seats=held, people=people, declined_rematch=declined)
     )
@@ -132,7 +135,7 @@ def rematch_of(old: Game, caller: Caller, now: Millis, withdrawn: Game | None = 
 def _check_may_offer(
     old: Game, player: str, offered_by: Sequence[str], declined: Sequence[str]
 ) -> None:
-    others = {seat.player for seat in old.seats if not seat.house_bot} - {player}
+    others = {seat.player for seat in old.seats if not seat.house_bot} - {player, FREE.player}
     if others and others.issubset(declined):
         raise Refusal("rematch_declined", "the others have declined; they can still ask you")
     if others and offered_by.count(player) >= _OFFERS_BY_ONE_PLAYER:
@@ -157,6 +160,7 @@ def _setup_for(request: NewGame, caller: Caller, now: Millis) -> Setup:
     rules = engine.RULESETS[request.ruleset].with_options(**request.options)
     try:
         check_seats(request.seats, request.first_seat or 0)
+        check_teams(rules.options, request.seats, "seats")
         deck = None if request.deck is None else whole_deck(request.deck)
     except engine.Malformed as error:
         raise Refusal.of(error) from None

@@ -70,7 +70,7 @@ def unseat_the_departed(game: Game, now: Millis) -> Change | None:
         return play.abort(game, now, "cancelled", "operator")
     for place, seat in enumerate(game.seats):
         given_up = seat.declined or place in game.resigned
-        if game.is_open and game.people[seat.player].gone and not given_up:
+        if game.is_open and not given_up and game.people[seat.player].gone:
             if game.status == "waiting":
                 return seating.vacate(game, now, place, "operator")
             return play.resign(game, now, place, "operator")

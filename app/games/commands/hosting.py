@@ -1,15 +1,17 @@
 """The host's powers over a table that waits. Each decision is pure."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.games.commands import play, seating
-from app.games.game import Change, Game, Seat, changed
+from app.games.game import FREE, Change, Game, Seat, changed, without_free_end
 from app.players.profiles import HOUSE, Person, house_bot
 from app.runtime.clock import Millis
 from boardroom.bots.house import HOUSE_BOTS
 from boardroom.wire.problems import Refusal
-from boardroom.wire.table_events import PlayerInvited
-from engine.internal import MIN_PLAYERS, quoted
+from boardroom.wire.table_events import PlayerInvited, SeatsArranged
+from engine.internal import quoted, side_count, table_sizes
 
 MAX_REMOVALS = 100
 """Each is remembered in every snapshot until the start."""
@@ -25,7 +27,8 @@ class Invitee(NamedTuple):
 def min_seats(game: Game) -> int:
     """The fewest players with whom the host may start."""
     conditions = (seat.min_seats for seat in game.seats if not seat.held)
-    return max(MIN_PLAYERS, 1 + (game.setup.first_seat or 0), *conditions)
+    fewest = max([1 + (game.setup.first_seat or 0), *conditions])
+    return next(size for size in table_sizes(game.setup.rules.options) if size >= fewest)
 
 
 def start_early(game: Game, now: Millis, player: str, invite: str | None = None) -> Change:
@@ -37,7 +40,52 @@ def start_early(game: Game, now: Millis, player: str, invite: str | None = None)
     if all(seat.house_bot for seat in present):
         raise Refusal("not_enough_players", "one player must not be a house bot; wait for one")
     change = seating.free_all(game, now, lambda seat: seat.held)
+    if game.setup.rules.options.teams != "none":
+        change = change.then(_seated_as(change.game, now, _teams_in_turn(change.game)))
     return change.then(play.start(change.game, now))
+
+
+def _teams_in_turn(game: Game) -> list[Seat]:
+    """The taken seats with no gap between them, and everyone still in their team."""
+    count = side_count(game.setup.rules.options, game.seat_count)
+    teams = [[seat for seat in game.seats[team::count] if seat != FREE] for team in range(count)]
+    if len(set(map(len, teams))) > 1:
+        sizes = " and ".join(str(len(team)) for team in teams)
+        detail = f"the teams have {sizes} players; wait for more, or arrange the seats evenly"
+        raise Refusal("not_enough_players", detail)
+    return [seat for one_of_each in zip(*teams, strict=True) for seat in one_of_each]
+
+
+def arrange(
+    game: Game, now: Millis, player: str, players: Sequence[str | None], invite: str | None = None
+) -> Change | None:
+    """Put the taken, held and declined seats in a new order. None stands for a free seat."""
+    _check_host(game, player, invite)
+    if game.setup.rated:
+        raise Refusal("rated_game", "no one chooses the order of the seats in a rated game")
+    if len(players) > game.seat_count:
+        raise Refusal.invalid("players", f"must list at most this game's {game.seat_count} seats")
+    unplaced = [seat for seat in game.seats if seat != FREE]
+    wanted = Counter(each for each in players if each is not None)
+    if wanted != Counter(seat.player for seat in unplaced):
+        there = ", ".join(seat.player for seat in unplaced) or "no one"
+        raise Refusal.invalid("players", f"must list who is at the table now, which is {there}")
+    seats = []
+    for each in players:
+        seats.append(next((seat for seat in unplaced if seat.player == each), FREE))
+        if each is not None:
+            unplaced.remove(seats[-1])
+    if FREE in without_free_end(seats) and game.setup.rules.options.teams == "none":
+        raise Refusal.invalid("players", "can leave a gap between seats only in a game with teams")
+    change = _seated_as(game, now, seats)
+    return change if change.events else None
+
+
+def _seated_as(game: Game, now: Millis, order: Sequence[Seat]) -> Change:
+    if (seats := without_free_end(order)) == game.seats:
+        return Change(game, (), "player")
+    arranged = SeatsArranged(tuple(None if seat == FREE else seat.player for seat in seats))
+    return changed(game, now, [arranged], "player", seats=seats)
 
 
 def add_bot(game: Game, now: Millis, player: str, name: str, invite: str | None = None) -> Change:
@@ -126,8 +174,8 @@ def _check_host(game: Game, player: str, invite: str | None) -> None:
 
 
 def _place_to_fill(game: Game) -> int:
-    """A declined seat, or else the next that is free."""
-    declined = (place for place, seat in enumerate(game.seats) if seat.declined)
-    if (place := next(declined, len(game.seats))) >= game.seat_count:
+    """A declined seat, or else the first that is free."""
+    declined = (place for place, seat in enumerate(game.seats) if seat.declined and seat != FREE)
+    if (place := next(declined, game.free_place())) is None:
         raise Refusal("game_full", "every seat is taken or held; remove someone first")
     return place

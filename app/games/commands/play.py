@@ -12,14 +12,15 @@ from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import AbortReason, Chat, GameAborted, OrganiserChat, SeatsShuffled
 from engine.events import TurnStarted
+from engine.internal import side_count
 
 
 def start(game: Game, now: Millis) -> Change:
     setup, players = game.setup, tuple(seat.player for seat in game.seats)
     shuffled: list[AnyEvent] = []
     if setup.seat_lot is not None:
-        orders = list(permutations(players))
-        players = orders[setup.seat_lot % len(orders)]
+        orders = _seat_orders(setup.rules, len(players))
+        players = tuple(players[place] for place in orders[setup.seat_lot % len(orders)])
         shuffled.append(SeatsShuffled(players))
     unmoved = setup.rated or setup.tournament is not None
     game = game._replace(seats=tuple(Seat(player, unmoved=unmoved) for player in players))
@@ -27,6 +28,16 @@ def start(game: Game, now: Millis) -> Change:
     told = [*shuffled, *events]
     game = game._replace(seat_count=len(players), removed=(), fill_at=None, declined_rematch=())
     return _awaiting(game, now, state, told, "player")
+
+
+def _seat_orders(rules: engine.Rules, players: int) -> list[tuple[int, ...]]:
+    """Every order of the seats in which partners stay partners, and so still alternate."""
+    sides = side_count(rules.options, players)
+    return [
+        order
+        for order in permutations(range(players))
+        if all((order[seat] - order[seat - sides]) % sides == 0 for seat in range(sides, players))
+    ]
 
 
 def first_seat(game: Game) -> int:

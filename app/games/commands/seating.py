@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from app.games.commands import matching, play
-from app.games.game import STAND_IN, Change, Game, Seat, changed
+from app.games.game import FREE, STAND_IN, Change, Game, Seat, changed, without_free_end
 from app.players.profiles import HOUSE, Person, house_bot
 from app.players.tokens import Caller
 from app.runtime.clock import Millis
@@ -44,7 +44,7 @@ def join(
     game, place = change.game, change.game.place_of(caller.id)
     if place is None:
         place = game.declined_by(caller.id)
-    if place is None and len(game.seats) >= game.seat_count:
+    if place is None and game.free_place() is None:
         raise Refusal("game_full", "every seat is taken or held; join or create another game")
     if caller.id in game.removed:
         raise Refusal("removed_from_game", "the host has removed you from this game")
@@ -69,8 +69,9 @@ def check_may_play_rated(caller: Caller, *, rated: bool) -> None:
 def sit(
     game: Game, now: Millis, person: Person, place: int | None = None, seat: Seat | None = None
 ) -> Change:
-    """Seat someone in a given place, or in the next. A full table starts."""
-    player, place = person.player.id, len(game.seats) if place is None else place
+    """Seat someone in a given place, or in the first that is free. A full table starts."""
+    player, place = person.player.id, game.free_place() if place is None else place
+    assert place is not None
     seats, people = (
         game.seats_with(place, (seat or Seat(player))._replace(sat_at=now)),
         {**game.people, player: person},
@@ -181,15 +182,19 @@ def free(
     removed: bool,
     reason: DeclineReason | None = None,
 ) -> Change:
-    """Open a seat to anyone. Later seats move up."""
+    """Open a seat to anyone. Later seats move up, unless that would change their teams."""
     left = PlayerLeft(place, game.seats[place].player, removed, reason)
-    return changed(game, now, [left], by, seats=game.seats[:place] + game.seats[place + 1 :])
+    if game.setup.rules.options.teams == "none":
+        seats = game.seats[:place] + game.seats[place + 1 :]
+    else:
+        seats = without_free_end(game.seats_with(place, FREE))
+    return changed(game, now, [left], by, seats=seats)
 
 
 def free_all(game: Game, now: Millis, which: Callable[[Seat], bool]) -> Change:
     change = Change(game, (), "player")
     for place, seat in reversed(list(enumerate(game.seats))):
-        if which(seat):
+        if seat != FREE and which(seat):
             change = change.then(free(change.game, now, place, "player", removed=True))
     return change
 

@@ -30,7 +30,8 @@ def try_moves(
 
 
 def _tells_a_secret(change: Change) -> bool:
-    """A turn ends with a draw, and a defunct chain's bonuses show who holds it.
+    """A turn ends with a draw, and a defunct chain's bonuses show who holds it, and what the
+    bank draws for them.
 
     After a merger, a seat that can afford nothing skips buying. So where cash is hidden, the last
     disposal on another's turn counts as ending that turn.

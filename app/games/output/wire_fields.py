@@ -5,7 +5,7 @@ from typing import Any
 
 from app.games.commands.hosting import min_seats
 from app.games.commands.matching import open_to
-from app.games.game import Game
+from app.games.game import FREE, Game
 from app.games.output import secret_filter
 from app.runtime.clock import as_datetime
 from boardroom.wire import games as wire
@@ -47,6 +47,8 @@ def table_fields(game: Game) -> dict[str, Any]:
     held: list[wire.Seat] = []
     declined: list[wire.Seat] = []
     for number, seat in enumerate(game.seats):
+        if seat == FREE:
+            continue
         player, resigned = game.people[seat.player].player, number in game.resigned
         shown = wire.Seat(
             number,
@@ -56,6 +58,7 @@ def table_fields(game: Game) -> dict[str, Any]:
             game.timed_out(number),
             decline_reason=seat.decline_reason,
             gone=game.people[seat.player].gone,
+            team=setup.rules.team_of(number),
         )
         (declined if seat.declined else held if seat.held else taken).append(shown)
     banks = tuple(game.bank_of(number) / 1000 for number in range(len(game.seats)))

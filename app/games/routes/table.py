@@ -9,8 +9,15 @@ from app.http.body import Body, OptionalBody
 from app.http.responses import answer
 from app.http.routing import Answer, Routes, Service
 from app.players.auth import Player
-from app.players.examples import BOT
-from boardroom.wire.game_requests import JoinRequest, LeaveRequest, NewBot, NewChat, NewInvitation
+from app.players.examples import ADA, BOT
+from boardroom.wire.game_requests import (
+    JoinRequest,
+    LeaveRequest,
+    NewBot,
+    NewChat,
+    NewInvitation,
+    SeatOrder,
+)
 from boardroom.wire.table_events import AnyChat
 
 routes = Routes("table", "Seats, chat and rematches.", "/v1/games/{game_id}")
@@ -67,8 +74,23 @@ async def resign(game_id: str, games: Games, caller: Player, invite: Invite = No
 
 @routes.post("/start", "startGame", GAME, problems=[*_HOSTING, "not_enough_players"])
 async def start(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
-    """As the host, start with the two or more who are there."""
+    """As the host, start with the two or more who are there. Any teams must be of one size."""
     return answer((await games.start(caller, game_id, invite)).game_json(caller.id))
+
+
+@routes.put(
+    "/seats",
+    "arrangeSeats",
+    GAME,
+    problems=[*_HOSTING, "rated_game"],
+    example={"players": [ADA.id, None, BOT.id]},
+)
+async def arrange_the_seats(
+    game_id: str, games: Games, caller: Player, order: Body[SeatOrder], invite: Invite = None
+) -> Response:
+    """As the host, put the seats of a waiting table in a new order, and so choose any teams."""
+    update = await games.arrange(caller, game_id, order.players, invite)
+    return answer(update.game_json(caller.id))
 
 
 @routes.post("/cancel", "cancelGame", GAME, problems=_HOSTING)

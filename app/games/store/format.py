@@ -19,7 +19,7 @@ from pydantic_core import from_json
 
 import engine
 from app.db.database import Row
-from app.games.game import Change, Countdown, Game, Seat, Setup, Stamped
+from app.games.game import FREE, Change, Countdown, Game, Seat, Setup, Stamped
 from app.games.store.rows import ChangeRow, StoredChange
 from app.players.profiles import Person
 from app.runtime.damage import reading
@@ -105,7 +105,7 @@ class Snapshot:
             stored_format, seats, self._table, self._state = from_json(row.snapshot)
             _check_format(stored_format)
             self._seats = tuple(starmap(_load_seat, seats))
-            self.players = {seat.player for seat in self._seats}
+            self.players = {seat.player for seat in self._seats} - {FREE.player}
 
     def game(self, setup: Setup, people: Mapping[str, Person], label: str | None = None) -> Game:
         with reading("game", self._game_id):

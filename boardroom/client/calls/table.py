@@ -1,5 +1,6 @@
 """Seats, invitations, chat and rematches."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from boardroom.client.calls.base import Calls, game_path, segment
@@ -31,6 +32,14 @@ class TableCalls(Calls):
     async def start_game(self, game_id: str, *, invite: str | None = None) -> Game:
         """As the host, start with the two or more who are there."""
         return await self._at_table(game_id, "/start", invite)
+
+    async def arrange_seats(
+        self, game_id: str, players: Iterable[str | None], *, invite: str | None = None
+    ) -> Game:
+        """As the host, seat the players with these ids in this order. None leaves a seat free."""
+        path, body = game_path(game_id, "/seats"), {"players": list(players)}
+        query = {"invite": invite}
+        return await self._call(Game, "PUT", path, body=body, query=query, repeatable=True)
 
     async def cancel_game(self, game_id: str, *, invite: str | None = None) -> Game:
         return await self._at_table(game_id, "/cancel", invite)

@@ -76,6 +76,7 @@ ROUTES = [
     (READERS,  "waiting",  "getGame"),
     (PLAYERS,  "waiting",  "joinGame"),
     (THE_HOST, "waiting",  "startGame cancelGame addBot invitePlayer removePlayer"),
+    (THE_HOST, "waiting",  "arrangeSeats"),
     (SEATS._replace(invited=YES), "waiting", "leaveGame"),
     (SEATS._replace(seated=UNMATCHED, play_token=UNMATCHED), "waiting", "fillWithBots"),
     (READERS,  "playing",  "getGame listEvents getPresence getBoardSvg getBoardPng"),

@@ -119,6 +119,9 @@ class Scene:
         raise AssertionError(f"say here how to get a {parameter}")
 
     def body(self, name):
+        if name == "arrangeSeats":
+            seats = self.game["held_seats"] + self.game["seats"]
+            return {"players": [seat["player"]["id"] for seat in seats]}
         return {
             "signUp": {"name": "new"},
             "logIn": {"username": self.stranger.username, "password": PASSWORD},

@@ -12,6 +12,9 @@ from app.pictures.layout import TASKS, lay_out
 from app.pictures.shapes import Box, Name, Text
 from boardroom.wire.rulesets import describe
 from tests.app.games.tables import BOB, EVE, table
+from tests.engine.positions import position
+
+BANK_HOLDS_TORO = {"bank_holds": "with_two_players", "shares": {"toro": [1, 0]}}
 
 
 def drawing_of(game):
@@ -114,3 +117,15 @@ def test_six_seats_fit():
     for box in (shape for shape in drawing.shapes if isinstance(shape, Box)):
         assert box.x + box.width <= drawing.width
         assert box.y + box.height <= drawing.height
+
+
+def test_each_seat_names_its_team_even_while_it_is_free():
+    shown = words(table(4, BOB, options={"teams": "two"}))
+    assert shown[-8::2] == ["Team 1", "Team 2", "Team 1", "Team 2"]
+    assert shown[-7::2] == ["ada", "bob", "Free seat", "Free seat"]
+
+
+def test_a_merger_shows_what_the_bank_drew():
+    state = position("T T . A A A", hand="3A", others=["10I"], deck="7G 8G", **BANK_HOLDS_TORO)
+    game = play.make_move(table(2, BOB)._replace(state=state), 0, engine.Place("3A"), "player").game
+    assert "Amore takes over Toro · Bank drew 7G · Move 1 · 1 tile left" in words(game)

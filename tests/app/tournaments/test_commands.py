@@ -32,6 +32,7 @@ from tests.app.tournaments.values import in_a_break, new
         ({"table": {"clock": None}}, "table.clock"),
         ({"table": {"deck": []}}, "table.deck"),
         ({"table": {"options": {"teams": "pairs"}}}, "table.options.teams"),
+        ({"table": {"seats": 4, "options": {"teams": "two"}}}, "table.options.teams"),
         ({"table": {"rated": True, "options": {"holdings": "open"}}}, "table.options"),
         ({"table": {"rated": True}, "visibility": "private"}, "visibility"),
     ],

@@ -113,6 +113,8 @@ async def seating(ada, bob):
     assert (await bob.join_game(table.id, **key)).you == 1
     assert (await bob.chat(table.id, "héllo\n<b>", **key)).event.text == "héllo\n<b>"
     assert len((await ada.add_bot(table.id, "random", **key)).seats) == 3
+    order = [bob.id, "house:random", ada.id]
+    assert (await ada.arrange_seats(table.id, order, **key)).you == 2
     assert len((await ada.remove_player(table.id, bob.id, **key)).seats) == 2
     assert (await ada.start_game(table.id, **key)).status == "playing"
     assert (await ada.resign_game(table.id, **key)).status == "finished"

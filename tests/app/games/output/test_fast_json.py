@@ -15,8 +15,9 @@ from boardroom.wire.games import Clock
 from boardroom.wire.messages import GameMessage
 from boardroom.wire.players import Player
 from engine.codec import view_json
-from tests.support.records import RECORDS
+from tests.support.records import PRINTED_EDITIONS, RECORDS
 
+GAMES = [*RECORDS[::3], *PRINTED_EDITIONS[::2]]
 NAMES = ["100%", "%b", "%(you)b %d", '"you":null', "%%", "\\"]
 
 
@@ -50,12 +51,12 @@ def entries_of(change, seat):
     ]
 
 
-@pytest.mark.parametrize("number", range(0, len(RECORDS), 3))
+@pytest.mark.parametrize("number", range(len(GAMES)))
 def test_the_quick_json_is_that_of_the_dataclasses(number, monkeypatch):
-    if number % 9 == 0:  # The cache overflows.
+    if number % 3 == 0:  # The cache overflows.
         monkeypatch.setattr(view_json, "_MOST_HANDS", 3)
     settings = {"visibility": "private", "clock": Clock(60)} if number % 2 else {}
-    changes = list(changes_of(engine.load_record(RECORDS[number]), **settings))
+    changes = list(changes_of(engine.load_record(GAMES[number]), **settings))
     assert changes[-1].game.status == "finished"
     now_and_in_hindsight = [Update(change.game, [change.stamped()]) for change in changes]
     now_and_in_hindsight += [Update(each.game, latest=changes[-1].game) for each in changes[::10]]
