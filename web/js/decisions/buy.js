@@ -80,7 +80,9 @@ export function buy(scene, decision) {
     const first = basket.length
       ? `You buy ${count(basket.length, "share")}, and then every`
       : "Every";
-    const scoring = `${first} chain pays its bonuses and buys back its shares. Most cash wins.`;
+    const winner =
+      scene.game.options.teams === "none" ? "Most cash" : "The team with the most cash";
+    const scoring = `${first} chain pays its bonuses and buys back its shares. ${winner} wins.`;
     if (ending && (await confirmed("End the game?", scoring, "End the game", decision.signal))) {
       await decision.send(ending);
     }

@@ -32,10 +32,11 @@ export function chooseDefunct(scene, decision) {
  * @param {Scene} scene
  * @param {import("../table/scene.js").Chain} chain
  */
-function stakes(scene, { id, size, price, majority_bonus, minority_bonus }) {
+function stakes(scene, { id, size, price, majority_bonus, middle_bonus, minority_bonus }) {
+  const bonuses = [majority_bonus, middle_bonus, minority_bonus].filter((bonus) => bonus !== null);
   return [
     `${count(size, "tile")}, ${money(price ?? 0)} a share`,
-    `Bonuses ${money(majority_bonus ?? 0)}, ${money(minority_bonus ?? 0)}`,
+    `Bonuses ${bonuses.map(money).join(", ")}`,
     `You hold ${scene.held(id)}`,
   ];
 }

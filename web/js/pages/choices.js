@@ -30,6 +30,12 @@ const OPTIONS = {
     { player_chooses: "The merging player chooses", largest_first: "Largest first" },
   ],
   holdings: ["Others’ cash and shares", { hidden: "Hidden", open: "Shown" }],
+  bonuses: ["Bonuses", { two: "Two: majority and minority", three: "Three, with a middle bonus" }],
+  bank_holds: [
+    "With two players",
+    { never: "Only they compete for bonuses", with_two_players: "The bank competes for bonuses" },
+  ],
+  teams: ["Teams", { none: "No teams", two: "Two teams", three: "Three teams" }],
 };
 
 /**
@@ -61,6 +67,7 @@ export function dealFacts({ own_deck, first_seat, options }) {
 export function tableFacts(game) {
   const facts = [
     catalogue.ruleset(game.ruleset).name,
+    game.options.teams !== "none" && optionWords("teams", game.options.teams).value,
     clockWords(game.clock),
     game.bank_seconds && `${duration(game.bank_seconds)} in bank`,
     game.tournament && "Tournament",

@@ -26,6 +26,7 @@ export function helpPage() {
     section("Tips", h("ul", TIPS.map(point))),
     section("Prices and bonuses", priceTable(rules)),
     section("The rulesets", differences()),
+    section("Rules that a host can add", h("ul", ADDED_RULES.map(point))),
     section("At the table", h("ul", AT_THE_TABLE.map(point))),
   );
 }
@@ -123,6 +124,22 @@ const TIPS = [
     "or when it wins you a majority there. Keep shares only while there is room to found the chain again.",
   ],
   ["End it while you are ahead.", "If you are behind, play on."],
+];
+
+/** @type {[string, string][]} */
+const ADDED_RULES = [
+  [
+    "Three bonuses.",
+    "The second holder gets a middle bonus, and the third the minority bonus. A sole holder takes the majority and the minority bonus. The game’s guide has the amounts.",
+  ],
+  [
+    "The bank competes.",
+    "With two players, the bank draws a tile before a chain pays. The tile’s number is how many shares the bank counts as holding, and nobody gets what it wins.",
+  ],
+  [
+    "Teams.",
+    "Partners sit apart, and keep their own cash, shares and tiles. The team with the most cash in all wins.",
+  ],
 ];
 
 /** @type {[string, string][]} */

@@ -1,9 +1,11 @@
 import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
 import { goToGame } from "../router.js";
+import { fitsTeams } from "../table/teams.js";
 import { chainLabel } from "../ui/chains.js";
 import { checkbox, field, form, select } from "../ui/controls.js";
 import { h, render } from "../ui/dom.js";
+import { report } from "../ui/notices.js";
 import { duration } from "../ui/words.js";
 import { optionWords, ratedBox, rulesetSelect, seatsSelect } from "./choices.js";
 import { introduced } from "./introduction.js";
@@ -68,7 +70,12 @@ export async function newGamePage({ query, signal }) {
       for (const option of options.querySelectorAll("select")) option.value = "";
     }
     options.disabled = secret.disabled = rated.checked;
-    seats.show(Number(size.value), { hostPlays: !onlyHost.checked, bots: !rated.checked });
+    const teams = String(new FormData(element).get("options.teams") ?? "");
+    for (const option of size.options) option.disabled = !fitsTeams(teams, Number(option.value));
+    if (size.selectedOptions[0]?.disabled) {
+      size.selectedIndex = [...size.options].findIndex(({ disabled }) => !disabled);
+    }
+    seats.show(Number(size.value), { hostPlays: !onlyHost.checked, bots: !rated.checked, teams });
     // Other people's bots take invitations only to games with a clock.
     const needsClock = rated.checked || seats.invited.some(({ kind }) => kind === "bot");
     clock.options[0]?.toggleAttribute("disabled", needsClock);
@@ -120,9 +127,10 @@ export function durationSelect(name, none, choices) {
   return select({ name }, [["", none], ...times]);
 }
 
-/** @param {Api.Ruleset} ruleset */
-export function optionFields(ruleset) {
-  return Object.entries(ruleset.options).map(([option, standard]) => {
+/** @param {Api.Ruleset} ruleset @param {string} [except] An option that is not on offer. */
+export function optionFields(ruleset, except) {
+  const offered = Object.entries(ruleset.options).filter(([option]) => option !== except);
+  return offered.map(([option, standard]) => {
     /** @type {[string, string][]} */
     const choices = (ruleset.option_choices[option] ?? []).map((value) => [
       value === standard ? "" : value,
@@ -159,5 +167,19 @@ async function create(value, seats) {
     shuffle_seats: Boolean(value("shuffle_seats")),
     host_plays: !value("only_host"),
   };
-  if (await introduced(game)) goToGame(await call("post", "/v1/games", { body: game }));
+  if (!(await introduced(game))) return;
+  const made = await call("post", "/v1/games", { body: game });
+  if (made.options.teams !== "none" && made.status === "waiting") await seatTeams(made, seats);
+  goToGame(made);
+}
+
+/**
+ * The server seats bots first and guests next, but the form has shown who is in which team.
+ * If this fails, the table is still there, and its host can arrange it by hand.
+ * @param {Api.Game} game
+ * @param {SeatFields} seats
+ */
+async function seatTeams(game, seats) {
+  const [path, body] = [{ game_id: game.id }, { players: seats.idsAt(game) }];
+  await call("put", "/v1/games/{game_id}/seats", { path, body }).catch(report);
 }

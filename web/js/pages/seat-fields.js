@@ -2,6 +2,7 @@
 
 import { catalogue } from "../api/catalogue.js";
 import { session } from "../api/session.js";
+import { teamNameAt } from "../table/teams.js";
 import { field, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { titled } from "../ui/words.js";
@@ -41,10 +42,22 @@ export class SeatFields {
     this.#seats[seat]?.invite(player);
   }
 
-  /** @param {number} count @param {{hostPlays: boolean, bots: boolean}} allowed */
-  show(count, { hostPlays, bots }) {
-    this.#seats.forEach(({ element }, seat) => {
+  /** @param {Api.Game} game The one that these choices made. A seat for anyone is null. */
+  idsAt(game) {
+    const bots = game.seats.filter(({ house_bot }) => house_bot);
+    return this.#seats.slice(0, game.seat_count).map(({ element, bot, player }) => {
+      if (element.hidden) return game.host;
+      return (bot ? bots.shift()?.player.id : player?.id) ?? null;
+    });
+  }
+
+  /** @param {number} count @param {{hostPlays: boolean, bots: boolean, teams: string}} table */
+  show(count, { hostPlays, bots, teams }) {
+    this.#seats.forEach(({ element, team }, seat) => {
       element.hidden = seat >= count || (seat === 0 && hostPlays);
+      const name = teamNameAt(teams, seat);
+      const isMine = hostPlays && name === teamNameAt(teams, 0);
+      team.textContent = name && (isMine ? ", your team" : `, ${name}`);
     });
     for (const seat of this.#shown) {
       const lastForAPerson =
@@ -76,7 +89,8 @@ class SeatField {
     ]);
     const offer = () => this.#offerInvitee();
     this.#invitee = h("input", { type: "hidden", name: `invitee${seat}`, onchange: offer });
-    this.element = h("div", this.#invitee, field(`Seat ${seat + 1}`, this.#choice));
+    this.team = h("span");
+    this.element = h("div", this.#invitee, field([`Seat ${seat + 1}`, this.team], this.#choice));
   }
 
   get bot() {

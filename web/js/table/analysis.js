@@ -10,6 +10,7 @@ import { report } from "../ui/notices.js";
 import { percent } from "../ui/words.js";
 import { chancesChart, swatch } from "./chart.js";
 import { moveName, moveWords } from "./narration.js";
+import { teamCount, teamName } from "./teams.js";
 
 const POLL_MS = 1500;
 
@@ -111,6 +112,11 @@ export function analysisView(scene, { analysis, end }, show) {
     );
   const { report, mistakes } = analysis;
   const seated = scene.game.you !== null;
+  // Partners share their team's chance, so the first seat of each team stands for it.
+  const teams = teamCount(scene.game.options.teams);
+  const sides = scene.game.seats
+    .slice(0, teams || undefined)
+    .map(({ seat }) => (teams ? teamName(seat) : scene.name(seat)));
   const ask = [
     h(
       "button",
@@ -125,10 +131,10 @@ export function analysisView(scene, { analysis, end }, show) {
     report
       ? [
           h("p.hint", { role: "status" }, progress(report, mistakes.length, end)),
-          chancesChart(report.moves, { at, end }),
+          chancesChart(report.moves, sides.length, { at, end }),
           h(
             "div.row.legend",
-            scene.game.seats.map(({ seat }) => h("span.sitter", swatch(seat), scene.name(seat))),
+            sides.map((name, side) => h("span.sitter", swatch(side), name)),
           ),
           h("div.mistakes", mistakes.map(entry)),
         ]

@@ -23,9 +23,12 @@ export function worthChart(turns, span) {
   return chart("Net worth by turn", points, span, (worth) => `$${SHORT_DOLLARS.format(worth)}`);
 }
 
-/** @param {Api.Schemas["MoveAnalysis"][]} moves @param {Span} span */
-export function chancesChart(moves, span) {
-  const points = moves.map((move) => ({ move: move.move_number + 1, values: move.chances }));
+/** @param {Api.Schemas["MoveAnalysis"][]} moves @param {number} lines @param {Span} span */
+export function chancesChart(moves, lines, span) {
+  const points = moves.map((move) => ({
+    move: move.move_number + 1,
+    values: move.chances.slice(0, lines),
+  }));
   return chart("Chance of winning by move", points, span, percent);
 }
 

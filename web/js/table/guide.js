@@ -9,8 +9,10 @@ import { money, titled } from "../ui/words.js";
  * One row for each price, with the sizes at which each tier has it.
  * @param {Api.Ruleset} rules
  * @param {import("./scene.js").Chain[]} [chains] A game's, to mark where they stand.
+ * @param {Api.Options} [options] That game's.
  */
-export function priceTable(rules, chains = []) {
+export function priceTable(rules, chains = [], options = rules.options) {
+  const hasMiddle = options.bonuses === "three";
   const tiers = [...new Set(rules.chains.map(({ tier }) => tier))];
   const steps = [...new Map(rules.prices.map((row) => [row.price, row])).values()];
 
@@ -29,20 +31,26 @@ export function priceTable(rules, chains = []) {
 
   const rows = steps
     .sort((a, b) => a.price - b.price)
-    .map(({ price, majority_bonus, minority_bonus }) =>
+    .map(({ price, majority_bonus, middle_bonus, minority_bonus }) =>
       h(
         "tr",
         { class: [chains.some((chain) => chain.price === price) && "current"] },
         tiers.map((tier) => sizes(tier, price)),
         h("th", { scope: "row" }, money(price)),
         h("td", money(majority_bonus)),
+        hasMiddle && h("td", money(middle_bonus ?? 0)),
         h("td", money(minority_bonus)),
       ),
     );
-  const figures = ["Price", "Majority", "Minority"].map((text) => h("th", { scope: "col" }, text));
+  const headings = ["Price", "Majority", hasMiddle && "Middle", "Minority"].filter(Boolean);
+  const figures = headings.map((text) => h("th", { scope: "col" }, text));
   const table = h(
     "table.guide",
-    h("caption", "A chain’s size in tiles sets its share price and its two bonuses."),
+    { class: [hasMiddle && "with-middle"] },
+    h(
+      "caption",
+      `A chain’s size in tiles sets its share price and its ${options.bonuses} bonuses.`,
+    ),
     h("thead", h("tr", tiers.map(tierHeading), figures)),
     h("tbody", rows),
   );

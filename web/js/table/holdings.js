@@ -6,6 +6,7 @@ import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { money } from "../ui/words.js";
 import { departure, presenceDot, sitterName } from "./sitters.js";
+import { teamName } from "./teams.js";
 
 /**
  * @param {import("./scene.js").Scene} scene
@@ -67,6 +68,7 @@ function row(scene, seat, online) {
         presenceDot(sitter, online),
         sitter.player.kind === "bot" && icon("bot", "bot"),
         seat === game.you && h("small", "you"),
+        sitter.team !== null && h("small", h("b", teamName(sitter.team))),
       ),
       note && h("small.note", note),
       hand && h("small.tiles", hand.join(" ")),

@@ -12,7 +12,7 @@ export function market(scene) {
 
 /** @param {import("./scene.js").Chain} chain */
 function quote(chain) {
-  const { price, size, available } = chain;
+  const { price, size, available, middle_bonus } = chain;
   return h(
     "li",
     { vars: paint(chain), class: [!size && "off"] },
@@ -25,5 +25,6 @@ function quote(chain) {
     h("b.price", { "data-key": price }, price === null ? "–" : money(price)),
     h("span.stock", `${available} left`),
     h("span.size", size ? count(size, "tile") : h("span.roomy", "Not founded")),
+    middle_bonus !== null && h("span.bonus.roomy", `Middle bonus ${money(middle_bonus)}`),
   );
 }

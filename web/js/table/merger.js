@@ -35,7 +35,7 @@ function terms(scene, survivor, defunct) {
  * @param {Api.MergerView} merger
  * @param {Api.Event[]} events
  */
-function holders(scene, { defunct, holdings, bonuses, to_dispose }, events) {
+function holders(scene, { defunct, holdings, bonuses, to_dispose, bank_tile }, events) {
   const { turn_order, turn, to_act } = scene.state;
   const first = turn_order.indexOf(turn ?? 0);
   const disposals = events.filter((event) => event.type === "shares_disposed");
@@ -59,5 +59,11 @@ function holders(scene, { defunct, holdings, bonuses, to_dispose }, events) {
         h("span.deed", deed(seat)),
       ),
     );
-  return h("ul", { "aria-label": "Holders" }, rows);
+  return h("ul", { "aria-label": "Holders" }, bank_tile && bankRow(bank_tile), rows);
+}
+
+/** @param {string} tile Its name starts with its column, which is what the bank holds. */
+function bankRow(tile) {
+  const shares = h("span", count(Number.parseInt(tile), "share"));
+  return h("li", h("span.name", "The bank"), shares, h("b"), h("span.deed", `drew ${tile}`));
 }

@@ -39,8 +39,12 @@ const TELLINGS = {
       : [scene.name(seat), " chose ", scene.label(chain), " as the survivor."],
   defunct_chosen: ({ seat, chain, automatic }, scene) =>
     !automatic && [scene.name(seat), " chose to settle ", scene.label(chain), " next."],
+  bank_drew: ({ chain, tile, shares }, scene) => [
+    ["The bank drew ", h("b", tile), `, so it counts as holding ${shares} `],
+    [scene.label(chain), "."],
+  ],
   bonuses_paid: ({ chain, holdings, transfers }, scene) => [
-    [scene.label(chain), transfers.length ? " paid bonuses: " : " had no holder to pay"],
+    [scene.label(chain), transfers.length ? " paid bonuses: " : " had no player to pay"],
     listed(transfers.map((t) => [paid(t, scene), ` for ${count(holdings[t.seat] ?? 0, "share")}`])),
     ".",
   ],

@@ -5,6 +5,7 @@ import { isOwnDoing } from "../decisions/clock.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
 import { seatName } from "./scene.js";
+import { teamName } from "./teams.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
 
@@ -20,7 +21,8 @@ export async function resign(live) {
 
 /** @param {LiveGame} live @returns {Child} */
 function consequence({ game, events }) {
-  const [next, ...more] = game.seats.filter(({ seat, resigned }) => seat !== game.you && !resigned);
+  const left = game.seats.filter(({ seat, resigned }) => seat !== game.you && !resigned);
+  const [next, ...more] = left;
   const hasMoved = events.some((e) => "seat" in e && e.seat === game.you && isOwnDoing(e));
   if (game.tournament && !hasMoved) {
     return "You have not moved yet, so you get no points, and are withdrawn from the tournament until you enter it again.";
@@ -28,11 +30,18 @@ function consequence({ game, events }) {
   if (game.rated && !hasMoved) {
     return "You have not moved yet, so the game is called off, and counts as your no-show.";
   }
+  if (next && next.team !== null && more.every(({ team }) => team === next.team)) {
+    return `The game ends now, and ${teamName(next.team)} wins.`;
+  }
   if (next && !more.length) {
     return ["The game ends now, and ", h("bdi.name", seatName(game, next.seat)), " wins."];
   }
   if (next?.house_bot && more.every(({ house_bot }) => house_bot)) {
     return "Only bots would be left, so the game is called off, with no result.";
+  }
+  const mine = game.seats[game.you ?? -1]?.team ?? null;
+  if (mine !== null && left.some(({ team }) => team === mine)) {
+    return "A bot takes over your seat for good. Your team plays on, and you share its rank.";
   }
   return "A bot takes over your seat for good, and you rank below everyone who plays on.";
 }

@@ -59,8 +59,8 @@ export class Scene {
  * @param {number} seat
  */
 export function seatName(game, seat) {
-  const names = everySeat(game).map(({ player, house_bot }) =>
-    house_bot ? titled(player.name) : player.name,
+  const names = places(game).map(
+    (sitter) => sitter && (sitter.house_bot ? titled(sitter.player.name) : sitter.player.name),
   );
   const name = names[seat] ?? `Seat ${seat + 1}`;
   const namesakes = names.flatMap((other, index) => (other === name ? [index] : []));
@@ -70,6 +70,14 @@ export function seatName(game, seat) {
 /** @param {Api.Game | Api.GameSummary} game The taken, held and declined seats, in order. */
 export function everySeat({ seats, held_seats, declined_seats }) {
   return [...seats, ...held_seats, ...declined_seats].sort((a, b) => a.seat - b.seat);
+}
+
+/** @param {Api.Game | Api.GameSummary} game By seat, with nothing for one that is free. */
+export function places(game) {
+  const sitters = everySeat(game);
+  return Array.from({ length: game.seat_count }, (_, at) =>
+    sitters.find(({ seat }) => seat === at),
+  );
 }
 
 /** @param {Api.Game | Api.GameSummary} game How many seats anyone may take. */

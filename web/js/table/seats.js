@@ -10,8 +10,9 @@ import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { titled } from "../ui/words.js";
-import { everySeat, freeSeats, seatName } from "./scene.js";
+import { places, seatName } from "./scene.js";
 import { presenceDot, sitterName } from "./sitters.js";
+import { teamNameAt } from "./teams.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
 
@@ -24,17 +25,40 @@ export function seatList(live, online) {
   const declined = game.declined_seats;
   // The host's next choice goes to one seat, so only one seat offers it.
   const offers = amHost(game) && refills(live);
-  return h(
-    "ol.seats",
-    everySeat(game).map((sitter) =>
-      declined.includes(sitter)
-        ? declinedSeat(live, sitter, sitter === declined[0] && offers)
-        : takenSeat(live, sitter, online),
-    ),
-    Array.from({ length: freeSeats(game) }, (_, index) =>
-      h("li.free", h("span", "Free seat"), index === 0 && !declined.length && offers),
-    ),
-  );
+  const sitters = places(game);
+  const next = declined[0]?.seat ?? sitters.indexOf(undefined);
+  const rows = sitters.map((sitter, seat) => {
+    const offered = seat === next && offers;
+    if (!sitter) return h("li.free", teamTag(game, seat), h("span", "Free seat"), offered);
+    return declined.includes(sitter)
+      ? declinedSeat(live, sitter, offered)
+      : takenSeat(live, sitter, online);
+  });
+  return h("ol.seats", rows);
+}
+
+/** @param {Api.Game} game @param {number} seat */
+function teamTag({ options }, seat) {
+  const name = teamNameAt(options.teams, seat);
+  return name && h("b.tag", name);
+}
+
+/**
+ * The host chooses the teams by having a player change places with the seat above or below.
+ * @param {LiveGame} live
+ * @param {number} seat
+ */
+function moveButtons({ game, where }, seat) {
+  /** @param {"up" | "down"} way @param {number} other */
+  function button(way, other) {
+    const ids = places(game).map((sitter) => sitter?.player.id ?? null);
+    if (!(other in ids)) return null;
+    const players = ids.with(seat, ids[other] ?? null).with(other, ids[seat] ?? null);
+    const swap = () => call("put", "/v1/games/{game_id}/seats", { ...where, body: { players } });
+    const label = `Move ${seatName(game, seat)} ${way}`;
+    return h("button.icon-only", { "aria-label": label, onclick: action(swap) }, icon(way));
+  }
+  return game.options.teams !== "none" && [button("up", seat - 1), button("down", seat + 1)];
 }
 
 /** @param {LiveGame} live @param {Api.Seat} sitter @param {Map<number, boolean>} online */
@@ -55,11 +79,17 @@ function takenSeat(live, sitter, online) {
   return h(
     "li",
     { "data-key": player.id },
+    teamTag(game, seat),
     icon(player.kind === "bot" ? "bot" : "person"),
     sitterName(game, sitter),
     !held && presenceDot(sitter, online),
     tags.map((tag) => tag && h("span.tag", tag)),
-    amHost(game) && seat !== game.you && h("button.icon-only", removal, icon("close")),
+    amHost(game) &&
+      h(
+        "div.powers",
+        moveButtons(live, seat),
+        seat !== game.you && h("button.icon-only", removal, icon("close")),
+      ),
   );
 }
 
@@ -73,6 +103,7 @@ function declinedSeat(live, sitter, offers) {
   const reason = sitter.decline_reason && h("small", " ", DECLINE_REASONS[sitter.decline_reason]);
   return h(
     "li.free",
+    teamTag(game, sitter.seat),
     h("span", sitterName(game, sitter), " ", tag, reason),
     amHost(game) && open,
     offers,

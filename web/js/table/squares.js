@@ -34,7 +34,7 @@ export function squaresOf(scene, { decision, recent, mistake }) {
   }
   for (const tile of state.loose_tiles) mark(tile, { loose: true, words: "loose" });
   for (const tile of state.discarded_tiles)
-    mark(tile, { discarded: true, words: "dead, discarded" });
+    mark(tile, { discarded: true, words: "out of the game" });
   for (const held of handOf(scene, decision)) mark(held.tile, { ...held, held: true });
   mark(merger?.tile, { merging: true, words: "the merging tile" });
   mark(state.last_tile, { last: true, words: "placed last" });

@@ -8,6 +8,7 @@ import { abortCause, endCause } from "./endings.js";
 import { rematchButton, rematchOffer } from "./rematch.js";
 import { Scene } from "./scene.js";
 import { departure, sitterName } from "./sitters.js";
+import { teamName } from "./teams.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
 
@@ -48,6 +49,11 @@ export function outcome(live, around, chart) {
 function verdict(scene, { standings }) {
   const winners = standings.filter(({ rank }) => rank === 1).map(({ seat }) => seat);
   const names = listed(winners.map((seat) => scene.subject(seat)));
+  const [team, ...tied] = new Set(winners.flatMap((seat) => scene.game.seats[seat]?.team ?? []));
+  if (team !== undefined) {
+    const teams = listed([team, ...tied].map(teamName));
+    return [icon("crown"), teams, tied.length ? " share the win" : [" wins: ", names]];
+  }
   const verb =
     winners.length > 1 ? " share the win" : winners[0] === scene.game.you ? " win" : " wins";
   return [icon("crown"), names, verb];
@@ -61,6 +67,7 @@ function standings({ game }, result, ratings) {
     return (
       sitter && [
         h("div.sitter", swatch(seat), sitterName(game, sitter)),
+        sitter.team !== null && teamTotal(sitter.team, result),
         sitter.resigned && h("small.note", departure(sitter)),
         rating && ratingChange(rating),
       ]
@@ -91,6 +98,12 @@ function standings({ game }, result, ratings) {
     ),
     h("tbody", rows),
   );
+}
+
+/** @param {number} team @param {Api.Result} result */
+function teamTotal(team, { standings }) {
+  const total = standings.reduce((sum, each) => sum + (each.team === team ? each.cash : 0), 0);
+  return h("small.note", `${teamName(team)}: ${money(total)} in all`);
 }
 
 /** @param {Api.Schemas["SeatRating"]} rating */

@@ -47,9 +47,13 @@ export function toolbar(live, scene) {
 /** @param {LiveGame} live @param {Scene | null} scene */
 async function showGuide(live, scene) {
   const rules = catalogue.ruleset(live.game.ruleset);
-  const [guide, open] = [h("div", priceTable(rules, scene?.chains)), new AbortController()];
+  const { options } = live.game;
+  const [guide, open] = [
+    h("div", priceTable(rules, scene?.chains, options)),
+    new AbortController(),
+  ];
   live.changes.listen(
-    () => render(guide, priceTable(rules, Scene.of(live.game)?.chains)),
+    () => render(guide, priceTable(rules, Scene.of(live.game)?.chains, options)),
     open.signal,
   );
   await dialog("Prices and bonuses", () => guide);

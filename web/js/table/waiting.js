@@ -16,6 +16,7 @@ import { inviteLink, watchLink } from "./invite.js";
 import { freeSeats } from "./scene.js";
 import { amHost, seatList } from "./seats.js";
 import { linkedName } from "./sitters.js";
+import { teamsOf } from "./teams.js";
 import { tableRules } from "./toolbar.js";
 
 /** @typedef {import("./live.js").LiveGame} LiveGame */
@@ -36,6 +37,9 @@ export function waitingRoom(live, around) {
       `Waiting for ${count(game.seat_count - game.seats.length, "more player")}`,
     ),
     h("p.hint", hosting(game), "The game starts when the last seat is taken."),
+    amHost(game) &&
+      game.options.teams !== "none" &&
+      h("p.hint", "Until then, move players up or down to choose the teams."),
     seatList(live, around.online),
     h("div.comings", { role: "status" }, news(live, around)),
     h("div.row", outsider ? outsidersButtons(live) : insidersButtons(live)),
@@ -138,8 +142,9 @@ function insidersButtons(live) {
       await call("post", "/v1/games/{game_id}/cancel", where);
     }
   }
+  const even = new Set(teamsOf(game).map(({ length }) => length)).size < 2;
   const enough =
-    game.seats.length >= game.min_seats && game.seats.some(({ house_bot }) => !house_bot);
+    even && game.seats.length >= game.min_seats && game.seats.some(({ house_bot }) => !house_bot);
   const asked = game.fill_asked.includes(game.you ?? -1);
   return [
     amHost(game) &&

@@ -42,7 +42,7 @@ export function newTournamentPage() {
   const options = h("fieldset.fields.wide");
 
   function showOptions() {
-    const fields = optionFields(catalogue.ruleset(ruleset.value));
+    const fields = optionFields(catalogue.ruleset(ruleset.value), "teams");
     options.replaceChildren(h("legend", "House rules"), ...fields);
   }
 

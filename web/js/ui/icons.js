@@ -8,6 +8,7 @@ const PATHS = {
   clock: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM12 7v5l3 2",
   close: "M6 6l12 12M18 6L6 18",
   crown: "M4 18L3 7l5.5 4L12 5l3.5 6L21 7l-1 11z",
+  down: "M5 9l7 7 7-7",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   forward: "M9 5l7 7-7 7",
   merge: "M3 6l6 6-6 6M21 6l-6 6 6 6",
@@ -19,6 +20,7 @@ const PATHS = {
   safe: "M12 2l8 3v7c0 5-4 8-8 10-4-2-8-5-8-10V5z",
   settings: "M3 7h10M19 7h2M3 17h2M11 17h10M16 4a3 3 0 1 0 .01 0M8 14a3 3 0 1 0 .01 0",
   undo: "M8 5L3 10l5 5M3 10h12a5 5 0 0 1 0 10h-3",
+  up: "M5 15l7-7 7 7",
 };
 
 /**
