@@ -21,26 +21,28 @@ class Draft:
     __slots__ = (*State._fields, "events")
 
     def __init__(self, state: State) -> None:
-        self.rules = state.rules
-        self.deck = state.deck
-        self.turn_order = state.turn_order
-        self.move_number = state.move_number
-        self.turn = state.turn
-        self.to_act = state.to_act
-        self.phase = state.phase
-        self.drawn = state.drawn
-        self.hands = state.hands
-        self.board = state.board
-        self.loose = state.loose
-        self.discarded = state.discarded
-        self.last_tile = state.last_tile
-        self.cash = state.cash
-        self.shares = state.shares
-        self.bank = state.bank
-        self.merger = state.merger
-        self.idle_turns = state.idle_turns
-        self.resigned = state.resigned
-        self.result = state.result
+        (
+            self.rules,
+            self.deck,
+            self.turn_order,
+            self.move_number,
+            self.turn,
+            self.to_act,
+            self.phase,
+            self.drawn,
+            self.hands,
+            self.board,
+            self.loose,
+            self.discarded,
+            self.last_tile,
+            self.cash,
+            self.shares,
+            self.bank,
+            self.merger,
+            self.idle_turns,
+            self.resigned,
+            self.result,
+        ) = state
         self.events: list[Event] = []
 
     def finish(self) -> tuple[State, list[Event]]:
