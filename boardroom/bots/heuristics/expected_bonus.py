@@ -89,7 +89,7 @@ def _own_claim(held: tuple[int, ...], seat: int, race: Race, doubt: float) -> fl
     """The bonus that one seat can expect.
 
     Until a chain's shares are gone, two seats race each other for it as if there were two bonuses
-    and no bank. A bot that valued that race any lower bought too few shares, and lost more games.
+    and no bank. The weights are tuned for that race, and valuing it otherwise loses more games.
     """
     holdings = (held[seat], *held[:seat], *held[seat + 1 :])
     spread = doubt * sqrt(max(SHARES_PER_CHAIN - sum(held), 0) / SHARES_PER_CHAIN)
