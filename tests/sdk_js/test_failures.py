@@ -9,6 +9,7 @@ import pytest
 
 from tests.boardroom.client.proxies import Cut, Proxy, first, page
 from tests.support.callers import PASSWORD, PATIENCE, ok
+from tests.support.operators import new_key
 from tests.support.tables import Table
 
 PRELUDE = """
@@ -99,6 +100,27 @@ async def test_following_misses_nothing_through_cuts_and_stops_with_its_token(no
         "threw unauthenticated null",
     ]
     assert len(proxy.asked("/v1/ws")) == 3
+
+
+async def test_a_ban_stops_the_client_which_says_why_and_until_when(node, proxy, visitor):
+    key, ada = await new_key(visitor), await visitor.sign_up()
+    script = """
+    client.on("ended", ({ code, reason, until }) => say(code, reason, until !== null));
+    try {
+      for await (const _ of client.followInvitations()) say("connected");
+    } catch (error) {
+      say(failure(error));
+    }
+    client.token = token;
+    say(await client.followLobby().next().catch(failure));
+    """
+    follower = await node(PRELUDE + script, proxy.url, ada.token)
+    await follower.says("connected")
+    ok(await key.post(f"/v1/admin/players/{ada.id}/ban", {"reason": "spam", "seconds": 3600}))
+
+    # It exits by itself, so no timer is left to reconnect.
+    assert await said_by(follower) == [["connected"], *2 * [["banned", "spam", True], ["banned"]]]
+    assert len(proxy.asked("/v1/ws")) == 2
 
 
 async def test_a_slow_loop_gets_the_newest_game_and_a_busy_watch_is_repeated(node, proxy, visitor):

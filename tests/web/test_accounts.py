@@ -40,6 +40,7 @@ async def test_a_token_that_is_ended_elsewhere_logs_the_page_out(visitor, browse
     ok(await table.mover.call("DELETE", "/v1/tokens/current"))
     await expect(tab.page.get_by_role("link", name="Log in", exact=True)).to_be_visible()
     await expect(tab.prompt).to_contain_text("Watching")
+    await tab.shows("this session was ended in another tab or program")
 
 
 @pytest.mark.own_server
@@ -90,6 +91,7 @@ async def test_a_browser_that_was_closed_says_that_a_new_password_logged_it_out(
 
     await tab.go("games")
     await tab.shows("You were logged out. Log in to see your games.")
+    await tab.shows("because your password was changed")
     assert await tab.faults() == []
     await tab.go(f"games/{game['id']}")
     await tab.page.reload()
@@ -229,12 +231,17 @@ async def test_sessions_data_and_deletion_each_use_a_full_token_and_end_it(visit
     # The page narrows a full token that it finds in storage.
     tab = await (await browse(ada, **PHONE)).go("account")
     await expect(tab.region("Sessions").get_by_role("listitem")).to_have_count(2)
+    tokens = ok(await ada.get("/v1/tokens"))["items"]
+    await expect(tab.region("Sessions").locator(".about b")).to_have_text(
+        [token["device"] or "Unknown device" for token in tokens]
+    )
+    await expect(tab.region("Sessions")).to_contain_text("last used just now")
     assert await scopes(ada) == ["play", "play"]
     assert await tab.faults() == []
 
     await tab.button("End", tab.region("Sessions")).click()
     await give_password(tab, "End session")
-    await phone.shows("You were logged out")
+    await phone.shows("You were logged out, because this session was ended from another device.")
     phone.tolerate("status of 401")
     await expect(tab.region("Sessions").get_by_role("listitem")).to_have_count(1)
     kept = ada.with_token(await stored_token(tab))

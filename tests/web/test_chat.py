@@ -38,7 +38,7 @@ async def test_a_name_and_a_chat_line_made_of_html_stay_text(visitor, browse):
     await is_text(tab.region("Result"))
 
 
-async def test_chat_is_counted_until_read_and_can_be_muted(visitor, browse):
+async def test_chat_is_counted_until_read_and_can_be_muted_or_blocked(visitor, browse):
     table = await Table.open(visitor, players=3)
     me, loud, kind = table.players
     tab = await (await browse(me)).open(table.game)
@@ -47,14 +47,16 @@ async def test_chat_is_counted_until_read_and_can_be_muted(visitor, browse):
     lines = tab.messages.locator("p")
 
     await tab.button("Chat 2 unread").click()
-    await tab.button("Mute seat 1").click()
+    await tab.button("Block seat 1").click()
     await expect(lines).to_have_text(["seat 2 good luck"])
+    assert [each["id"] for each in ok(await me.get("/v1/me/blocks"))["items"]] == [loud.id]
+    ok(await loud.do("chat", table.game, {"text": "are you there?"}))
     await tab.page.reload()
     await tab.say("thanks")
     await expect(lines).to_have_text(["seat 2 good luck", "seat 0 thanks"])
     await tab.button("Mute all").click()
     await expect(lines).to_have_text(["seat 0 thanks"])
-    await expect(tab.messages).to_contain_text("2 messages muted.")
+    await expect(tab.messages).to_contain_text("1 message muted.")
 
     elsewhere = await Table.seat([me, kind])
     ok(await kind.do("chat", elsewhere.game, {"text": "hello again"}))
@@ -64,8 +66,31 @@ async def test_chat_is_counted_until_read_and_can_be_muted(visitor, browse):
     await expect(tab.region("Holdings")).to_contain_text("seat 1")
     await tab.button("Chat").click()
     await tab.button("Mute all").click()
-    await tab.button("Mute seat 1").click()
-    await expect(lines).to_have_count(3)
+    await tab.button("Unblock seat 1").click()
+    await expect(lines).to_have_count(4)
+
+    # As on another device.
+    ok(await me.call("PUT", f"/v1/me/blocks/{loud.id}"))
+    ok(await loud.do("chat", table.game, {"text": "hello?"}))
+    await expect(lines).to_have_text(["seat 2 good luck", "seat 0 thanks"])
+
+
+async def test_an_organiser_takes_part_in_the_chat_and_the_players_are_told(visitor, browse):
+    host, ada, bo = [await visitor.sign_up(name) for name in ("<i>Host", "Ada", "Bo")]
+    game = await host.create(host_plays=False)
+    ok(await ada.do("join", game))
+    organiser, player = [await (await browse(each)).open(game) for each in (host, ada)]
+    await player.shows("The organiser, <i>Host, reads this chat.")
+
+    await organiser.say("welcome")
+    await expect(player.messages.locator("p")).to_have_text(["<i>Host Organiser welcome"])
+    ok(await bo.do("join", game))
+    await player.reaches(0)
+    await player.say("thanks")
+    await expect(organiser.messages.locator("p")).to_have_text(
+        ["<i>Host Organiser welcome", "Ada thanks"]
+    )
+    assert await player.faults() == []
 
 
 async def test_a_line_that_is_too_long_is_kept_with_the_reason(visitor, browse):
@@ -112,7 +137,7 @@ async def test_a_player_is_reported_from_the_chat_and_blocked_from_the_menu(visi
     await tab.button("Menu").click()
     assert await tab.faults() == []
     await tab.button("Report or block Bo", tab.dialog).click()
-    await tab.button("Block").click()
+    await tab.button("Block", tab.dialog).click()
     await tab.shows("You have blocked Bo")
 
     (report,) = ok(await me.get("/v1/me/export"))["reports"]

@@ -1,15 +1,18 @@
 """Reports, blocks and the moderators' page, across two replicas."""
 
 import asyncio
+import re
 import uuid
-from functools import partial
+from datetime import datetime
+from time import time
 
 from playwright.async_api import expect
 
 from tests.support.callers import PASSWORD, eventually, ok, refusal
 from tests.support.servers import boardroom
 from tests.support.tables import Table
-from tests.web.forms import link, playing_as, scopes
+from tests.support.tournaments import Event
+from tests.web.forms import give_password, link, playing_as, scopes
 from tests.web.tabs import PHONE, SMALL_PHONE, in_browser
 
 pytestmark = in_browser
@@ -79,6 +82,7 @@ async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
     await tab.button("Call off the game").click()
     await tab.button("Call it off").click()
     await tab.shows("The game is called off.")
+    tab.excuse("status of 404")
     await ada.wait_for(table.game, lambda game: game["status"] == "aborted")
 
     await tab.button("Ban", report).click()
@@ -100,7 +104,7 @@ async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
 
     await tab.button("Ban", tab.region("Players")).click()
     await tab.button("Ban", tab.dialog).click()
-    await tab.shows("Reformed is banned.")
+    await tab.shows("Reformed is banned until")
     database_url = pest.server.database_url
     await asyncio.to_thread(boardroom, "players", "delete", pest.id, database_url=database_url)
     await tab.field("Name, username or id").fill(pest.id)
@@ -114,27 +118,71 @@ async def test_a_report_reaches_a_moderator_who_acts_on_it(visitors, browse):
     await tab.shows("No one matches.")
 
 
-async def test_a_banned_guest_is_told_why_and_is_themselves_again_afterwards(visitor, browse):
-    pest = await visitor.sign_up("Pest")
-    operator = partial(boardroom, "players", database_url=visitor.server.database_url)
-    tab = await (await browse(pest)).go("lobby")
-    await tab.shows("Quick match")
-    tab.tolerate("status of 403")
+async def test_a_cheat_is_muted_banned_refunded_and_erased_from_a_new_report(visitor, browse):
+    name = f"Cheat {uuid.uuid4().hex[:8]}"
+    ada, cheat = await visitor.new_account("Ada"), await visitor.new_account(name)
+    table = await Table.seat([cheat, ada], rated=True, clock={"move_seconds": 3600})
+    await table.until_all_have_moved()
+    ok(await ada.do("resign", table.game))
+    lost = 1000 - ok(await ada.get("/v1/me"))["rating"]
+    tab = await (await browse(await new_moderator(visitor), **PHONE)).go("moderation")
+    await unlock(tab)
 
-    await asyncio.to_thread(operator, "ban", pest.id, "--for", "1h", "--reason", "spam; twice")
-    await tab.shows("The reason: spam; twice")
-    await tab.page.reload()
-    await tab.shows("Reload this page when the ban has ended.")
-    await tab.shows("Quick match")
+    ok(await ada.post("/v1/reports", {"player": cheat.id, "reason": "A bot", "game": table.id}))
+    report = tab.region("Open reports").get_by_role("listitem").filter(has_text=name)
+    offers = report.get_by_role("button")
+    await expect(offers).to_have_text(["Read chat", "Rename", "Mute", "Ban", "Close report"])
+    await tab.button("Read chat", report).click()
+    await expect(tab.dialog).to_contain_text("This game is over.")
+    await expect(tab.button("Call off the game")).to_have_count(0)
+    await tab.button("Close", tab.dialog).click()
 
-    await asyncio.to_thread(operator, "unban", pest.id)
-    await eventually(lambda: is_let_in(pest))
-    await tab.page.reload()
-    await expect(link(tab, "Pest")).to_be_visible()
+    for act, state, length in (("Mute", "Muted", "1 hour"), ("Ban", "Banned", "7 days")):
+        await tab.button(act, report).click()
+        await tab.field("For how long").select_option(length)
+        await tab.field("Reason", tab.dialog).fill(f"<i>{length}")
+        await tab.button(act, tab.dialog).click()
+        await expect(report).to_contain_text(re.compile(f"{state} until .*: <i>{length}"))
+    problem = (await cheat.get("/v1/me")).json()
+    ends_in = datetime.fromisoformat(problem["until"].replace("Z", "+00:00")).timestamp() - time()
+    assert (problem["reason"], round(ends_in / 3600)) == ("<i>7 days", 7 * 24)
+    assert await tab.faults() == []
+
+    await tab.button("Unmute", report).click()
+    await expect(report).not_to_contain_text("Muted")
+    await tab.button("Give losses back", report).click()
+    await tab.button("Give back").click()
+    await tab.shows(f"Opponents got {lost} points back.")
+    await tab.button("Erase", report).click()
+    await tab.button("Erase", tab.dialog).click()
+    await expect(report).to_contain_text(re.compile("now Banned player.*<i>7 days"))
+    await expect(tab.button("Erase", report)).to_have_count(0)
+    await tab.button("Unban", report).click()
+    await tab.shows("is no longer banned.")
+
+    ok(await cheat.call("DELETE", "/v1/me"))
+    await tab.button("Close report", report).click()
+    await tab.button("Show closed reports").click()
+    closed = tab.region("Closed reports").get_by_role("listitem").filter(has_text=name)
+    await expect(closed.get_by_role("button")).to_have_text(["Read chat"])
+
+    await tab.go(f"players/{ada.id}")
+    correction = tab.region("Rating history").get_by_role("listitem").first
+    await expect(correction).to_contain_text(re.compile(f"correction for cheating.*\\+{lost}"))
+    await expect(correction.get_by_role("link")).to_have_count(0)
 
 
-async def is_let_in(player):
-    return (await player.get("/v1/me")).is_success
+async def test_a_moderator_stops_a_tournament_and_erases_its_text(visitor, browse):
+    event = await Event.open(await visitor.new_account(), name="A rude name")
+    moderator = await new_moderator(visitor)
+    tab = await (await browse(moderator)).go(f"tournaments/{event.id}")
+
+    await tab.button("Erase and stop…").click()
+    await give_password(tab, "Erase and stop")
+    await tab.shows("A moderator stopped it.")
+    await expect(tab.page.get_by_role("main")).not_to_contain_text("A rude name")
+    assert (await event.read())["status"] == "cancelled"
+    assert await scopes(moderator) == ["play"]
 
 
 async def test_a_moderators_full_token_ends_on_leaving_or_closing_the_page(visitors, browse):

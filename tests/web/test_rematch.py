@@ -45,7 +45,7 @@ async def test_the_players_talk_across_both_tables_and_one_accepts(offered):
 
 
 async def test_a_decline_is_told_and_a_cancelled_rematch_can_be_offered_anew(offered):
-    _, ada, bo = offered
+    table, ada, bo = offered
 
     await bo.button("Decline").click()
     await ada.shows("Bo declined the rematch.")
@@ -57,5 +57,41 @@ async def test_a_decline_is_told_and_a_cancelled_rematch_can_be_offered_anew(off
     await ada.button("Cancel game").click()
     await ada.button("Cancel the game").click()
     await bo.shows("The rematch was called off.")
+    await ada.open(table.game)
+    await ada.shows("The others have declined. They can still ask you.")
+    await expect(ada.button("Rematch")).to_have_count(0)
     await bo.button("Rematch").click()
     await expect(bo.region("Seats")).to_contain_text(re.compile("Ada.*Invited"))
+    await expect(ada.button("Accept")).to_be_visible()
+
+
+async def test_a_rematch_that_would_be_refused_is_not_offered(visitor, browse):
+    table = await Table.open(visitor, players=3)
+    ada, bo, cy = table.players
+    for player in (bo, cy):
+        ok(await player.do("resign", table.game))
+
+    async def withdraw_an_offer(asker, *decliners):
+        rematch = ok(await asker.do("rematch", table.game))
+        for player in decliners:
+            ok(await player.do("leave", rematch))
+        ok(await asker.do("cancel", rematch))
+
+    await withdraw_an_offer(ada, bo)
+    await withdraw_an_offer(ada)
+    tab = await (await browse(ada)).open(table.game)
+    await tab.shows("You have withdrawn two offers. The others can still ask.")
+    await expect(tab.button("Rematch")).to_have_count(0)
+
+    # The last offer does not show that Bo declined the first, so only the server knows.
+    table = await Table.seat([ada, bo, cy])
+    for player in (bo, cy):
+        ok(await player.do("resign", table.game))
+    await withdraw_an_offer(cy, bo)
+    await withdraw_an_offer(ada, cy)
+    await tab.open(table.game)
+    await tab.shows("The rematch was called off.")
+    await tab.button("Rematch").click()
+    await tab.shows("The others have declined. They can still ask you.")
+    tab.excuse("status of 409")
+    await expect(tab.button("Rematch")).to_have_count(0)

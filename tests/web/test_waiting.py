@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.callers import ok
+from tests.support.callers import eventually, ok
 from tests.support.tables import Table
 from tests.web.tabs import PHONE, in_browser
 
@@ -136,8 +136,56 @@ async def test_bots_fill_a_matchmade_table_which_has_no_host(visitor, browse):
     await tab.shows("First left.")
     await expect(tab.region("Seats")).not_to_contain_text(re.compile("host", re.IGNORECASE))
 
+    elsewhere = await (await browse(bo)).go("help")
+    await elsewhere.shows("Searching for a match")
     await tab.button("Fill up with bots").click()
+    for each in (tab, elsewhere):
+        await each.shows("Bots take the free seats in")
+        timer = each.page.get_by_role("timer")
+        await expect(timer).to_have_text(re.compile(r"^0:[0-3]\d$"))
+        await expect(timer).not_to_have_text(await timer.inner_text())
     await expect(seat_of(tab, "Ada")).to_contain_text("Asked for bots")
     await tab.shows("once everyone here has asked")
     ok(await bo.do("fill", game))
     await expect(tab.region("Holdings").get_by_text("Steady")).to_have_count(2)
+
+
+async def test_a_host_who_was_away_at_the_start_takes_their_seat_again(visitor, browse):
+    ada, bo, cy = [await visitor.sign_up(name) for name in ("Ada", "Bo", "Cy")]
+    game = await ada.create(3, visibility="private", clock={"move_seconds": 600})
+    ok(await bo.do("join", game, invite=game["invite"]))
+    for player in (ada, bo):
+        await (await player.socket()).drop()
+    waiting = await browse(cy)
+    await waiting.go(f"games/{game['id']}?invite={game['invite']}")
+
+    async def both_have_gone():
+        seen = ok(await cy.get(f"/v1/games/{game['id']}/presence", invite=game["invite"]))
+        return not any(seat["online"] for seat in seen["seats"])
+
+    await eventually(both_have_gone, 40)
+    await waiting.button("Take a seat").click()
+    await waiting.shows("Ada was away when the game was to start, so their seat was held")
+    await expect(seat_of(waiting, "Ada")).to_contain_text("Seat held")
+
+    guest = await (await browse(bo)).go("help")
+    await guest.button("1 invitation").click()
+    await expect(guest.dialog).to_contain_text("so your seat is held for you")
+    await guest.button("Accept").click()
+    host = await (await browse(ada)).open(game)
+    await host.button("Take a seat").click()
+    await waiting.reaches(0)
+
+
+async def test_no_rated_seat_is_offered_during_a_wait_after_no_shows(visitor, browse):
+    ada, dodger = await visitor.new_account(), await visitor.new_account()
+    rated = {"rated": True, "clock": {"move_seconds": 3600}}
+    for _ in range(2):
+        ok(await dodger.do("resign", (await Table.seat([ada, dodger], **rated)).game))
+    tab = await (await browse(dodger)).open(await ada.create(**rated))
+
+    await tab.button("Take a seat").click()
+    await tab.shows("You failed to show for 2 rated games. Wait 5 minutes, or play unrated.")
+    tab.excuse("status of 429")
+    await expect(tab.region("Seats")).to_contain_text("you can take no rated seat until")
+    await expect(tab.button("Take a seat")).to_have_count(0)

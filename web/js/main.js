@@ -2,6 +2,7 @@
 
 import { catalogue } from "./api/catalogue.js";
 import { outbox } from "./api/outbox.js";
+import { sanctions } from "./api/sanctions.js";
 import { isOverruled, needsConsent, server } from "./api/server.js";
 import { session } from "./api/session.js";
 import { Refusal } from "./client/index.js";
@@ -64,6 +65,7 @@ outbox.resume();
 if (isOverruled) notify(`This page plays only at ${server.host}, so ?server= is ignored.`);
 
 session.expiries.listen(refresh);
+sanctions.banEnds.listen(refresh);
 
 await startRouter({
   "/": ["", homePage],

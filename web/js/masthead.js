@@ -9,8 +9,19 @@ import { invitationsButton } from "./pages/invitations.js";
 import { navigations } from "./router.js";
 import { byId, h, render } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
+import { banNotice } from "./ui/sanctions.js";
 import { showSettings } from "./ui/settings.js";
 import { count } from "./ui/words.js";
+
+/** By the `reason` that the server gives for a token's end. @type {Record<string, string>} */
+const EXPIRIES = {
+  logged_out: "You were logged out, because this session was ended in another tab or program.",
+  ended_elsewhere: "You were logged out, because this session was ended from another device.",
+  password_changed: "You were logged out, because your password was changed.",
+  operator: "You were logged out by whoever runs this site.",
+  replaced: "You were logged out, because your account has too many newer sessions.",
+  deleted: "Your account was deleted.",
+};
 
 export function startMasthead() {
   for (const topic of [session.changes, attention.changes, invitations.changes, navigations])
@@ -51,21 +62,18 @@ function draw() {
     ),
     h("button.icon-only", settings, icon("settings")),
   );
-  render(byId("logged-out"), session.ban ? banned(session.ban) : session.expired && loggedOut());
+  const { ban, expiryReason } = session;
+  render(byId("logged-out"), ban ? banNotice(ban) : expiryReason && loggedOut(expiryReason));
 }
 
-/** @param {import("./client/index.js").Refusal} ban */
-function banned({ message, until }) {
-  return h("p", h("bdi", message), until && " Reload this page when the ban has ended.");
-}
-
-function loggedOut() {
+/** @param {string} reason */
+function loggedOut(reason) {
   const dismiss = { "aria-label": "Dismiss", onclick: () => session.acknowledgeExpiry() };
   return [
     h(
       "p",
-      "You were logged out, as happens when the password is changed. ",
-      h("a", { href: "#/account" }, "Log in again"),
+      EXPIRIES[reason] ?? "You were logged out.",
+      session.expired && [" ", h("a", { href: "#/account" }, "Log in again")],
     ),
     h("button.icon-only", dismiss, icon("close")),
   ];

@@ -10,8 +10,6 @@ export const preferences = {
   pace: new Stored("localStorage", "pace", 650),
   /** Whether a turn's moves are only tried, until the player confirms them. */
   confirmTurn: new Stored("localStorage", "confirm-turn", false),
-  /** The ids of players whose chat is hidden. */
-  muted: new Stored("localStorage", "muted", /** @type {string[]} */ ([])),
   /** The ids of the latest games in which everyone's chat is hidden. */
   mutedGames: new Stored("localStorage", "muted-games", /** @type {string[]} */ ([])),
 };

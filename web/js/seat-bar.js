@@ -5,11 +5,16 @@ import { seats } from "./api/seats.js";
 import { attention } from "./attention.js";
 import { preferences } from "./preferences.js";
 import { gameLink, isAtGame, navigations } from "./router.js";
+import { fillCountdown } from "./table/fill-countdown.js";
 import { chime } from "./ui/chime.js";
 import { action } from "./ui/controls.js";
 import { byId, h, render } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
 import { notify } from "./ui/notices.js";
+
+const TICK_MS = 250;
+
+let nextTick = 0;
 
 export function startSeatBar() {
   seats.changes.listen(draw);
@@ -23,11 +28,14 @@ function draw() {
   if (seen) return seats.forget(seen.id);
   const searches = seats.searches.filter(({ id }) => !isAtGame(id));
   render(byId("seat-bar"), seats.started.map(summons), searches.map(search));
+  clearTimeout(nextTick);
+  if (searches.some(({ fill_at }) => fill_at)) nextTick = setTimeout(draw, TICK_MS);
   attention.noteStarted(seats.started.length > 0);
 }
 
 /** @param {Api.Game} game */
-function search({ id, seats: taken, seat_count }) {
+function search(game) {
+  const { id, seats: taken, seat_count } = game;
   return h(
     "div.search",
     { "data-key": id },
@@ -36,6 +44,7 @@ function search({ id, seats: taken, seat_count }) {
       "Searching for a match: ",
       h("a", { href: gameLink(id) }, `${taken.length} of ${seat_count} seats taken`),
     ),
+    fillCountdown(game),
     h("button.chip", { onclick: action(() => seats.leave(id)) }, "Cancel"),
   );
 }

@@ -1,6 +1,7 @@
 // This page's client, and short ways to call it.
 
-import { Client } from "../client/index.js";
+import { Client, Refusal } from "../client/index.js";
+import { Topic } from "../client/topic.js";
 import { server, token } from "./server.js";
 
 /** Someone is waiting for most calls, so it is better to say that one failed than to go on. */
@@ -11,8 +12,15 @@ export const newClient = (token) => new Client(server, { token, retrySeconds: RE
 
 export const client = newClient(token.value);
 
+/** Each refusal of a `call`, since some say what will be refused next. @type {Topic<Refusal>} */
+export const refusals = new Topic();
+
 /** @type {Client["call"]} */
-export const call = (...request) => client.call(...request);
+export const call = (...request) =>
+  client.call(...request).catch((error) => {
+    if (error instanceof Refusal) refusals.tell(error);
+    throw error;
+  });
 
 /**
  * The options for a call that goes on trying until the user leaves.

@@ -21,15 +21,19 @@ class Session {
   /** The server ended the token: a log-out or a new password elsewhere, or a ban. */
   expiries = new Topic();
 
-  /** Set from an expiry until someone logs in, or has read of it. */
-  #expired = new Stored("localStorage", `expired:${server.href}`, false);
+  /** From an expiry until someone logs in, or has read of it: the server's `reason`, or else true. */
+  #expired = new Stored(
+    "localStorage",
+    `expired:${server.href}`,
+    /** @type {string | boolean} */ (false),
+  );
   #endingToken = false;
   /** Until this time, the token's end may be the doing of another tab, which will replace it. */
   #endExpected = new Stored("localStorage", `ending:${server.href}`, 0);
 
   constructor() {
     client.on("ended", (refusal) => {
-      if (refusal.code !== "banned") return this.#expire();
+      if (refusal.code !== "banned") return this.#expire(refusal);
       this.#sitOut(refusal);
       this.#begin();
       this.expiries.tell();
@@ -50,9 +54,21 @@ class Session {
     return this.me !== null || catalogue.site.anonymous_reads;
   }
 
-  /** Whether this browser had a player, whom the server has logged out. */
+  /** Why the server ended this browser's token: its `reason`, `unknown`, or null if it has not. */
+  get expiryReason() {
+    const { value } = this.#expired;
+    return value === true ? "unknown" : value || null;
+  }
+
+  /** Whether this browser had a player, whom the server has logged out, and who can come back. */
   get expired() {
-    return this.#expired.value;
+    return this.expiryReason !== null && this.expiryReason !== "deleted";
+  }
+
+  /** @param {Refusal} ban A newer word of it, since a moderator may change its reason or its end. */
+  noteBan(ban) {
+    this.ban = ban;
+    this.changes.tell();
   }
 
   acknowledgeExpiry() {
@@ -62,9 +78,10 @@ class Session {
 
   /** Carry on as whoever holds the stored token. */
   async resume() {
-    this.ban = null;
+    client.token = token.value;
     try {
       this.me = token.value ? await call("get", "/v1/me") : null;
+      this.ban = null;
       if (this.me?.account && this.me.scope === "full") {
         await call("patch", "/v1/tokens/current", { body: { scope: "play" } });
       }
@@ -148,6 +165,8 @@ class Session {
   }
 
   async logOut() {
+    // The server takes no request from a banned player, so their token is only let go.
+    if (this.ban) return this.#forget({ expired: false });
     await this.#retireGuest();
     const side = newClient(client.token);
     await this.#outliveToken(side, () => side.logOut());
@@ -189,7 +208,7 @@ class Session {
   /** @param {string | null} theirs */
   async #adopt(theirs) {
     this.#expired.value = false;
-    client.token = token.value = theirs;
+    token.value = theirs;
     await this.resume();
   }
 
@@ -199,24 +218,25 @@ class Session {
     this.me = client.token = null;
   }
 
-  #expire() {
+  /** @param {Refusal} refusal */
+  #expire(refusal) {
     const dead = token.value;
     if (!dead) return;
     // Another tab may have logged in anew, and then its token is the one to keep.
     if (dead !== token.reload()) return location.reload();
     if (Date.now() < this.#endExpected.reload()) {
-      setTimeout(() => token.value === dead && this.#expire(), 250);
+      setTimeout(() => token.value === dead && this.#expire(refusal), 250);
       return;
     }
     const wasHere = this.me !== null;
-    this.#forget({ expired: true });
+    this.#forget({ expired: refusal.reason ?? true });
     if (wasHere) this.expiries.tell();
   }
 
-  /** @param {{expired: boolean}} why */
+  /** @param {{expired: string | boolean}} why */
   #forget({ expired }) {
     this.#expired.value = expired;
-    this.me = client.token = token.value = null;
+    this.me = this.ban = client.token = token.value = null;
     this.#begin();
   }
 

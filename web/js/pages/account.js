@@ -7,6 +7,7 @@ import { action, field, form } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
+import { contactLink, muteNotice } from "../ui/sanctions.js";
 import { keepFresh } from "./fresh.js";
 import { codeField, maySignUp, nameInput, newcomer } from "./introduction.js";
 import { card } from "./parts.js";
@@ -39,7 +40,8 @@ export async function accountPage({ signal }) {
       "div.columns",
       !me?.account && (me ? [register(), logIn()] : [logIn(), maySignUp() && register()]),
       me?.username && changePassword(me.username),
-      me && [rename(), lists, logOut(me), ownsItself && [myData(), deletion(me)]],
+      me && [rename(me), lists, logOut(me), ownsItself && [myData(), deletion(me)]],
+      session.ban && bannedLogOut(),
     ),
   );
 }
@@ -68,14 +70,8 @@ function logIn() {
 
 function forgottenPassword() {
   const { contact } = catalogue.site;
-  const how = contact ? [": ", h("bdi.contact", contactLink(contact))] : ".";
+  const how = contact ? [": ", contactLink(contact)] : ".";
   return h("p.hint", "Forgotten your password? Ask whoever runs this site for a new one", how);
-}
-
-/** @param {string} contact The operator's own words, which may be just an address or a link. */
-function contactLink(contact) {
-  if (/^https?:\/\/\S+$/.test(contact)) return h("a", { href: contact }, contact);
-  return /^[^\s:@]+@\S+$/.test(contact) ? h("a", { href: `mailto:${contact}` }, contact) : contact;
 }
 
 /** A guest has no password, so there is no way back to their games. */
@@ -113,7 +109,9 @@ function changePassword(username) {
   });
 }
 
-function rename() {
+/** @param {Api.Me} me */
+function rename({ mute }) {
+  if (mute) return card("Name", muteNotice(mute));
   const fields = field("Your name", nameInput());
   return section("Name", "What other players see.", fields, "Change name", async (value) => {
     await session.rename(value("name"));
@@ -138,6 +136,20 @@ function logOut(me) {
         ? "Log out, and your games stay with your account."
         : "You are playing as a guest.",
     ),
+    h("div.row", h("button", { onclick: action(proceed) }, "Log out")),
+  );
+}
+
+function bannedLogOut() {
+  async function proceed() {
+    const loss = "If you are a guest, you could never come back to your games, even after the ban.";
+    if (!(await confirmed("Log out?", loss, "Log out"))) return;
+    await session.logOut();
+    await done("You are logged out.");
+  }
+  return card(
+    "This browser",
+    h("p.hint", "It remembers you, and lets you in again when the ban is over."),
     h("div.row", h("button", { onclick: action(proceed) }, "Log out")),
   );
 }

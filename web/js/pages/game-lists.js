@@ -1,6 +1,7 @@
 // Lists of games, for the lobby, a profile and the player's own.
 
 import { call, client, where } from "../api/client.js";
+import { ratedWait } from "../api/rated-wait.js";
 import { seats } from "../api/seats.js";
 import { session } from "../api/session.js";
 import { gameLink, goToGame } from "../router.js";
@@ -9,6 +10,7 @@ import { action } from "../ui/controls.js";
 import { introduced } from "./introduction.js";
 import { h, render } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
+import { dateAndTime } from "../ui/sanctions.js";
 import { listed, ordinal } from "../ui/words.js";
 import { tableFacts } from "./choices.js";
 import { paged } from "./paged.js";
@@ -22,9 +24,13 @@ export function openTables(signal) {
   const list = h("div", h("p.empty", "Looking…"));
   const create = h("a", { href: "#/new" }, "Open one");
   const none = () => ["No table is waiting for players. ", create.cloneNode(true), "."];
+  /** @type {Api.GameSummary[] | undefined} */
+  let latest;
+  const draw = () => latest && render(list, gameList(latest, none()));
   async function follow() {
-    for await (const games of client.followLobby({ signal })) render(list, gameList(games, none()));
+    for await (latest of client.followLobby({ signal })) draw();
   }
+  ratedWait.changes.listen(draw, signal);
   follow().catch(report);
   return list;
 }
@@ -102,11 +108,16 @@ function standing(game, whose) {
 }
 
 /** @param {Api.Game | Api.GameSummary} game Why the viewer could not take a free seat at it. */
-export function whyBarred({ removed, open_to }) {
+export function whyBarred({ removed, open_to, rated }) {
   if (removed.includes(session.me?.id ?? "")) return "The host has removed you from this table.";
+  if (rated && ratedWait.until) return ratedWaitWords(ratedWait.until);
   const others = session.me?.kind === "bot" ? "humans" : "bots";
   return open_to === others && `This table is for ${others === "bots" ? "bots" : "people"} only.`;
 }
+
+/** @param {number} until */
+export const ratedWaitWords = (until) =>
+  `You failed to show for rated games, so you can take no rated seat until ${dateAndTime(until)}.`;
 
 /** @param {Api.GameSummary} game */
 function way(game) {

@@ -5,6 +5,7 @@ import { session } from "../api/session.js";
 import { field, form } from "../ui/controls.js";
 import { dialog } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
+import { banNotice } from "../ui/sanctions.js";
 
 /** @param {Attributes} [more] */
 export function nameInput(more) {
@@ -12,7 +13,8 @@ export function nameInput(more) {
   return h("input", { name: "name", value, required: true, autocomplete: "nickname", ...more });
 }
 
-export const maySignUp = () => catalogue.site.sign_up !== "closed";
+/** Not during a ban, since a new token would take the place of the one that is kept for its end. */
+export const maySignUp = () => catalogue.site.sign_up !== "closed" && !session.ban;
 
 /** For a newcomer, where the site asks for a code. */
 export function codeField() {
@@ -29,6 +31,11 @@ export const newcomer = (value) => ({ name: value("name"), code: value("code") |
  * @param {{rated?: boolean}} [game]
  */
 export async function introduced({ rated = false } = {}) {
+  const { ban } = session;
+  if (ban) {
+    await dialog("You cannot play now", () => banNotice(ban));
+    return false;
+  }
   if (!session.me && !maySignUp()) {
     return sendToAccount("Log in to play", "This site takes no new players.", "Log in");
   }

@@ -15,9 +15,32 @@ import { count } from "../ui/words.js";
 import { gameRow, join } from "./game-lists.js";
 
 const MOST_REMEMBERED = 100;
+const RECENT_EVENTS = 100;
 
 /** A reload or a new socket brings every invitation again, and only a new one is news. */
 const announced = new Stored("sessionStorage", "announced", /** @type {string[]} */ ([]));
+
+/** The games that hold the player's own seat again, since they had gone. @type {Set<string>} */
+const heldByClock = new Set();
+
+/** @param {Api.Game} game A Game does not say who made an invitation, but its events do. */
+async function learnWhoInvited({ id, clock, seq }) {
+  if (!clock) return;
+  const query = { after: Math.max(seq - RECENT_EVENTS, 0) };
+  const { events } = await call("get", "/v1/games/{game_id}/events", {
+    path: { game_id: id },
+    query,
+  });
+  const last = events.findLast(
+    (event) => event.type === "player_invited" && event.player === session.me?.id,
+  );
+  if (last?.by === "clock") heldByClock.add(id);
+  else heldByClock.delete(id);
+}
+
+/** @param {Api.Game[]} games One whose events cannot be read is told as an ordinary invitation. */
+const learnOf = (games) =>
+  Promise.allSettled(games.filter((game) => !isRematch(game)).map(learnWhoInvited));
 
 /** @param {(id: string) => boolean} stands Any other is news again, should it come back. */
 function keepAnnounced(stands) {
@@ -40,13 +63,14 @@ export function announceInvitations() {
       forgetThoseThatEnded().catch(() => {}); // The next socket tries again.
     }
   });
-  invitations.changes.listen(() => {
+  invitations.changes.listen(async () => {
     const fresh = invitations.games.filter(({ id }) => !announced.value.includes(id));
     announced.value = [...announced.value, ...fresh.map(({ id }) => id)].slice(-MOST_REMEMBERED);
     // A game's own page tells of its rematch.
     const atTable = location.hash.startsWith("#/games/");
     const news = fresh.find((game) => !(atTable && isRematch(game)));
     if (!news) return;
+    await learnOf([news]);
     notify(offer(news));
     if (preferences.sound.value) chime();
   });
@@ -60,6 +84,8 @@ export function invitationsButton() {
 }
 
 async function showInvitations() {
+  await learnOf(invitations.games);
+  if (!invitations.games.length) return;
   const open = new AbortController();
   await dialog("Invitations", (close) => {
     const list = h("ul.rows");
@@ -101,7 +127,10 @@ function row(game) {
 
 /** @param {Api.Game} game */
 function offer(game) {
-  const host = game.organiser ?? game.seats.find(({ player }) => player.id === game.host)?.player;
+  const heldAgain = session.me && (game.host === session.me.id || heldByClock.has(game.id));
+  if (heldAgain) return "You were away when a game was to start, so your seat is held for you.";
+  const sitters = [...game.seats, ...game.held_seats];
+  const host = game.organiser ?? sitters.find(({ player }) => player.id === game.host)?.player;
   const what = isRematch(game) ? " offers you a rematch." : " invites you to a game.";
   return [h("bdi", host?.name ?? "Someone"), what];
 }

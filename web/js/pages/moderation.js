@@ -8,14 +8,17 @@ import { refresh } from "../router.js";
 import { every } from "../timers.js";
 import { action, checkbox, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { titled } from "../ui/words.js";
-import { chatLines, Moderator } from "./moderator.js";
+import { keepFresh } from "./fresh.js";
+import { logRow, playerRow, reportRow } from "./moderation-rows.js";
+import { Moderator } from "./moderator.js";
 import { paged } from "./paged.js";
-import { card, rows, when } from "./parts.js";
+import { card, rows } from "./parts.js";
 import { presentPassword } from "./password.js";
 import { message } from "./trouble.js";
 
 const OPEN_MINUTES = 30;
+/** Another moderator's mute or renaming shows in a report within this time. */
+const DETAILS_KEPT_MS = 120_000;
 
 /** @type {import("../router.js").Page} */
 export async function moderationPage({ signal }) {
@@ -35,7 +38,10 @@ export async function moderationPage({ signal }) {
     owner.on("ended", refresh, { signal });
     every(OPEN_MINUTES * 60_000, refresh, signal);
     const lock = h("button", { onclick: action(refresh) }, "Lock");
-    page.replaceChildren(h("div.page-head", h("h1", "Moderation"), lock), ...(await desk(owner)));
+    page.replaceChildren(
+      h("div.page-head", h("h1", "Moderation"), lock),
+      ...(await desk(owner, signal)),
+    );
   }
 
   const hint = `It locks again when you leave this page, or after ${OPEN_MINUTES} minutes.`;
@@ -44,16 +50,41 @@ export async function moderationPage({ signal }) {
   return page;
 }
 
-/** @param {Client} owner */
-async function desk(owner) {
+/** @param {Client} owner @param {AbortSignal} signal */
+async function desk(owner, signal) {
   /** @type {{search?: string, banned?: boolean} | undefined} */
   let wanted;
+  let showsClosed = false;
+  const accused = new Accused(owner);
   /** @type {Moderator} */
-  const moderator = new Moderator(owner, () => Promise.all(lists.map(({ reload }) => reload())));
+  const moderator = new Moderator(owner, (player) => {
+    if (player) accused.forget(player);
+    return Promise.all(lists.map(({ reload }) => reload()));
+  });
+
+  /** @param {"open" | "closed"} status @param {string} [cursor] */
+  async function readReports(status, cursor) {
+    const page = await owner.call("get", "/v1/admin/reports", { query: { status, cursor } });
+    const items = page.items.map(async (each) => ({ ...each, accused: await accused.of(each) }));
+    return { ...page, items: await Promise.all(items) };
+  }
+
+  const showClosed = action(() => {
+    showsClosed = true;
+    return closed.reload();
+  });
   const lists = await Promise.all([
     paged(
-      (cursor) => owner.call("get", "/v1/admin/reports", { query: { status: "open", cursor } }),
+      (cursor) => readReports("open", cursor),
       (items) => rows(items, "No report is open.", (report) => reportRow(report, moderator)),
+    ),
+    paged(
+      async (cursor) =>
+        showsClosed ? readReports("closed", cursor) : { items: [], next_cursor: null },
+      (items) =>
+        showsClosed
+          ? rows(items, "No report is closed.", (report) => reportRow(report, moderator))
+          : h("button", { onclick: showClosed }, "Show closed reports"),
     ),
     paged(
       async (cursor) => {
@@ -67,7 +98,8 @@ async function desk(owner) {
       (items) => rows(items, "Nothing has been done yet.", logRow),
     ),
   ]);
-  const [reports, players, log] = lists;
+  const [open, closed, players, log] = lists;
+  keepFresh([open, closed, log], signal);
   const search = form(
     (value) => {
       wanted = { search: value("search").trim(), banned: Boolean(value("banned")) };
@@ -81,7 +113,8 @@ async function desk(owner) {
     entry("Link or id", { name: "game", required: true }, "Read chat"),
   );
   return [
-    card("Open reports", reports.element),
+    card("Open reports", open.element),
+    card("Closed reports", closed.element),
     card("Players", search, players.element),
     card("A game", game),
     card("Log", log.element),
@@ -102,72 +135,36 @@ function linkedGame(typed) {
   return id;
 }
 
-/** @param {string} label @param {() => unknown} work */
-const button = (label, work) => h("button.chip", { onclick: action(work) }, label);
+/** The details of reported players. They are kept, since the reports are read every few seconds. */
+class Accused {
+  /** @type {Map<string, {standing: string, at: number, details: Promise<Api.Schemas["PlayerDetails"] | undefined>}>} */
+  #known = new Map();
+  #owner;
 
-/**
- * @param {Api.Schemas["ReportDetails"]} report
- * @param {Moderator} moderator
- * @returns {[Child, Child]}
- */
-function reportRow(report, moderator) {
-  const { game } = report;
-  const player = { id: report.player, name: report.name };
-  return [
-    [
-      h("b", h("bdi", report.name)),
-      h("bdi", report.reason),
-      report.lines.length > 0 && chatLines(report.lines),
-      h("small", "Reported by ", h("bdi", report.reporter_name), " · ", when(report.created_at)),
-    ],
-    [
-      game && button("Read chat", () => moderator.lookAt(game)),
-      button("Rename", () => moderator.rename(player)),
-      button("Ban", () => moderator.ban(player)),
-      button("Close report", () => moderator.close(report)),
-    ],
-  ];
-}
+  /** @param {Client} owner */
+  constructor(owner) {
+    this.#owner = owner;
+  }
 
-/**
- * @param {Api.Schemas["PlayerDetails"]} player
- * @param {Moderator} moderator
- * @returns {[Child, Child]}
- */
-function playerRow(player, moderator) {
-  // A deleted player is listed only while a ban on their username or identity outlives them.
-  const [banned, deleted] = [player.standing !== "active", player.standing === "deleted"];
-  const nameless = deleted ? "Their username or identity stays barred" : "No username";
-  const account = player.username ? h("bdi", player.username) : nameless;
-  return [
-    [
-      h("b", h("bdi", player.name)),
-      h("small", account, ` · ${player.id} · joined `, when(player.created_at)),
-    ],
-    [
-      banned && h("span.tag", deleted ? "Banned and deleted" : "Banned"),
-      player.moderator
-        ? h("span.tag", "Moderator")
-        : [
-            !deleted && button("Rename", () => moderator.rename(player)),
-            banned
-              ? button("Unban", () => moderator.unban(player))
-              : button("Ban", () => moderator.ban(player)),
-          ],
-    ],
-  ];
-}
+  /** @param {Api.Schemas["ReportDetails"]} report Gives nothing for a deleted player. */
+  of({ player, standing = "active" }) {
+    if (standing === "deleted") return undefined;
+    const known = this.#known.get(player);
+    if (known?.standing === standing && Date.now() - known.at < DETAILS_KEPT_MS)
+      return known.details;
+    const details = this.#owner
+      .call("get", "/v1/admin/players/{player_id}", { path: { player_id: player } })
+      .catch((error) => {
+        this.forget(player);
+        if (error instanceof Refusal && error.code === "player_not_found") return undefined;
+        throw error;
+      });
+    this.#known.set(player, { standing, at: Date.now(), details });
+    return details;
+  }
 
-/**
- * @param {Api.Schemas["LogEntry"]} entry
- * @returns {[Child]}
- */
-function logRow({ act, target, target_name, role, actor, actor_name, at }) {
-  const who = [titled(role), " ", h("bdi", actor_name ?? actor)];
-  return [
-    [
-      h("span", h("b", titled(act)), " ", h("bdi", target_name ?? target)),
-      h("small", who, " · ", when(at)),
-    ],
-  ];
+  /** @param {string} player */
+  forget(player) {
+    this.#known.delete(player);
+  }
 }

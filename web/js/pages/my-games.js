@@ -40,6 +40,7 @@ export async function myGamesPage({ signal }) {
 function nobodysGames() {
   /** @param {string} label */
   const logIn = (label) => h("a", { href: "#/account" }, label);
+  if (session.ban) return "Your games cannot be listed during a ban.";
   if (session.expired) return ["You were logged out. ", logIn("Log in"), " to see your games."];
   const play = h("a", { href: "#/" }, "Play one");
   return ["You have no games yet. ", play, ", or ", logIn("log in"), "."];

@@ -1,11 +1,12 @@
 // The parts of the account's page that show where it is used, whom it blocks, and what is stored.
 
+import { blocks } from "../api/blocks.js";
 import { call } from "../api/client.js";
 import { action } from "../ui/controls.js";
 import { h, render, saveAs } from "../ui/dom.js";
 import { card, playerLink, rows, when } from "./parts.js";
 import { asOwner } from "./password.js";
-import { unblock } from "./report.js";
+import { BLOCK_EFFECTS, unblock } from "./report.js";
 
 export async function sessions() {
   const list = h("div.stack");
@@ -29,7 +30,13 @@ export async function sessions() {
       list,
       rows(items, "", (token) => [
         [
-          h("span", "Logged in ", when(token.created_at)),
+          h("b", h("bdi", token.device ?? "Unknown device")),
+          h(
+            "small",
+            "Logged in ",
+            when(token.created_at),
+            token.used_at && [" · last used ", when(token.used_at)],
+          ),
           h("small", token.scope === "full" ? "Can play, and change the account" : "Can play"),
         ],
         token.current
@@ -47,7 +54,7 @@ export async function sessions() {
 export async function blocked() {
   const list = h("div");
   async function show() {
-    const { items } = await call("get", "/v1/me/blocks");
+    const items = await blocks.load();
     render(
       list,
       rows(items, "You have blocked no one.", (player) => [
@@ -57,11 +64,7 @@ export async function blocked() {
     );
   }
   await show();
-  return card(
-    "Blocked",
-    h("p.hint", "They cannot invite you, or join tables that you host."),
-    list,
-  );
+  return card("Blocked", h("p.hint", BLOCK_EFFECTS), list);
 }
 
 export function myData() {

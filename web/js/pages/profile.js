@@ -65,11 +65,14 @@ function ratingHistory(id) {
  * @param {Api.Schemas["RatingChange"]} change
  * @returns {[Child, Child]}
  */
-function ratingRow({ game, at, before, after }) {
+function ratingRow({ game, at, before, after, correction }) {
   const gain = after - before;
   const figure = `${gain < 0 ? "−" : "+"}${Math.abs(gain)}`;
   return [
-    [h("b", `${before} → ${after}`), h("small", when(at))],
+    [
+      h("b", `${before} → ${after}`),
+      h("small", correction && "A moderator’s correction for cheating · ", when(at)),
+    ],
     [
       h("b", { class: [gain < 0 ? "fell" : "rose"] }, figure),
       game && h("a.button", { href: gameLink(game) }, "Replay"),

@@ -1,5 +1,6 @@
 // Reporting and blocking a player, from their profile or from a table.
 
+import { blocks } from "../api/blocks.js";
 import { call } from "../api/client.js";
 import { field, form } from "../ui/controls.js";
 import { dialog } from "../ui/dialogs.js";
@@ -9,6 +10,9 @@ import { introduced } from "./introduction.js";
 
 const LONGEST_REASON = 500;
 
+export const BLOCK_EFFECTS = `You see no chat from someone whom you block, and are never matched with
+  them. They cannot invite you, or join tables that you host.`;
+
 /** @typedef {{id: string, name: string}} Named */
 
 /**
@@ -17,8 +21,8 @@ const LONGEST_REASON = 500;
  */
 export async function reportOrBlock(player, game) {
   if (!(await introduced())) return;
-  const { items } = await call("get", "/v1/me/blocks");
-  const isBlocked = items.some(({ id }) => id === player.id);
+  await blocks.load();
+  const isBlocked = blocks.has(player.id);
   await dialog("Report or block", (close) => {
     /** @param {(name: string) => string} value */
     async function send(value) {
@@ -29,7 +33,7 @@ export async function reportOrBlock(player, game) {
     }
     const toggle = form(
       () => (isBlocked ? unblock(player) : block(player)).then(() => close()),
-      h("p.hint", "Someone whom you block cannot invite you, or join tables that you host."),
+      h("p.hint", BLOCK_EFFECTS),
       h("div.row", h("button", isBlocked ? "Unblock" : "Block")),
     );
     const reason = { name: "reason", required: true, maxlength: LONGEST_REASON, autofocus: true };
@@ -48,13 +52,13 @@ export async function reportOrBlock(player, game) {
 }
 
 /** @param {Named} player */
-async function block({ id, name }) {
-  await call("put", "/v1/me/blocks/{player_id}", { path: { player_id: id } });
+export async function block({ id, name }) {
+  await blocks.add(id);
   notify("You have blocked ", h("bdi", name), ".");
 }
 
 /** @param {Named} player */
 export async function unblock({ id, name }) {
-  await call("delete", "/v1/me/blocks/{player_id}", { path: { player_id: id } });
+  await blocks.remove(id);
   notify("You no longer block ", h("bdi", name), ".");
 }

@@ -39,6 +39,7 @@ export function troublePage(error, retry, signal) {
 /** To a visitor, their own private game looks like one that does not exist. */
 function loggedOutPage() {
   const logIn = h("a.button.primary", { href: "#/account" }, "Log in");
+  if (session.ban) return message("No such game", "During a ban, private games cannot be opened.");
   if (session.expired) return message("You were logged out", "Log in to open this game.", logIn);
   const advice = "If it is private, log in as one of its players, or ask one for the invite link.";
   return message("No such game", advice, logIn);

@@ -1,12 +1,18 @@
 // A game as it goes on. House bots answer at once, so their moves are shown one by one, at a pace
 // that a person can follow.
 
+import { blocks } from "../api/blocks.js";
 import { call, client, patiently } from "../api/client.js";
 import { preferences } from "../preferences.js";
 import { Topic } from "../client/topic.js";
 
 /** The most of a player's clock that watching the bots may use up. */
 const SHARE_OF_CLOCK = 0.1;
+
+/** @typedef {Api.Of<Api.Event, "chat" | "organiser_chat">} Line */
+
+/** @param {Api.Event} event @returns {event is Line} */
+export const isLine = (event) => event.type === "chat" || event.type === "organiser_chat";
 
 export class LiveGame {
   /** Every event up to `game`, once the past has arrived. @type {Api.Event[]} */
@@ -36,6 +42,10 @@ export class LiveGame {
     this.openedAt = game.seq;
     this.#signal = signal;
     this.#follow().catch((error) => this.#fail(error));
+    blocks.changes.listen(() => {
+      this.changes.tell();
+      this.#rereadChat().catch((error) => this.#fail(error));
+    }, signal);
     signal.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
@@ -86,15 +96,18 @@ export class LiveGame {
     if (company(game) !== company(before)) this.#rereadChat().catch((error) => this.#fail(error));
   }
 
-  /** A line is erased with its author, and one who takes a seat may read what came before. */
+  /**
+   * A line is erased with its author, and hidden while they are blocked. One who takes a seat may
+   * read what came before.
+   */
   async #rereadChat() {
-    const lines = new Map(this.events.filter((e) => e.type === "chat").map((e) => [e.seq, e]));
+    const lines = new Map(this.events.filter(isLine).map((e) => [e.seq, e]));
     for (const [seq] of lines) {
       const input = { ...this.where, query: { ...this.where.query, after: seq - 1 } };
       const page = await call("get", "/v1/games/{game_id}/events", input, patiently(this.#signal));
       for (const event of page.events) {
         const line = lines.get(event.seq);
-        if (line && event.type === "chat") line.text = event.text;
+        if (line && isLine(event)) line.text = event.text;
         lines.delete(event.seq);
       }
       this.changes.tell();

@@ -2,6 +2,7 @@
 
 import { client } from "../api/client.js";
 import { outbox } from "../api/outbox.js";
+import { ratedWait } from "../api/rated-wait.js";
 import { bankFace, clockFace, secondsUntil } from "../decisions/clock.js";
 import { Decision } from "../decisions/decision.js";
 import { hasRoomForNews, prompt } from "../decisions/prompt.js";
@@ -132,6 +133,7 @@ export function screen(live, signal) {
   }
 
   function tick() {
+    if (live.game.status === "waiting" && live.game.fill_at) drawUnstarted();
     const [clock, { deadline }] = [parts.panel.querySelector(".clock"), live.game];
     if (!clock || !deadline) return;
     render(clock, clockFace(live.game));
@@ -145,6 +147,7 @@ export function screen(live, signal) {
 
   live.changes.listen(update);
   outbox.changes.listen(draw, signal);
+  ratedWait.changes.listen(draw, signal);
   client.on("online", draw, { signal });
   every(CLOCK_TICK_MS, tick, signal);
   for (const type of ["pointerover", "focusin"]) element.addEventListener(type, pointOut);

@@ -66,10 +66,13 @@ function takenSeat(live, sitter, online) {
   const { game } = live;
   const { seat, player } = sitter;
   const held = game.held_seats.includes(sitter);
+  const invitation = live.events.findLast(
+    (event) => event.type === "player_invited" && event.player === player.id,
+  );
   const tags = [
     player.id === session.me?.id && "You",
     player.id === game.host && !game.matchmade && "Host",
-    held && "Invited",
+    held && (invitation?.by === "clock" ? "Seat held" : "Invited"),
     game.fill_asked.includes(seat) && "Asked for bots",
   ];
   const removal = {
@@ -88,7 +91,7 @@ function takenSeat(live, sitter, online) {
       h(
         "div.powers",
         moveButtons(live, seat),
-        seat !== game.you && h("button.icon-only", removal, icon("close")),
+        player.id !== session.me?.id && h("button.icon-only", removal, icon("close")),
       ),
   );
 }

@@ -36,6 +36,7 @@ export class Surroundings {
     for (const table of [this.#live, this.earlier, this.rematch]) {
       const place = table && everySeat(table.game).find(({ player }) => player.id === id);
       if (place) return seatName(table.game, place.seat);
+      if (table?.game.organiser?.id === id) return table.game.organiser.name;
     }
     this.#once(`name of ${id}`, async () => {
       const input = { path: { player_id: id } };

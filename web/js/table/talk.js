@@ -18,7 +18,7 @@ const ENOUGH_IN_SIGHT = 0.7;
  */
 export function talk(live, around, signal) {
   const [tabs, call] = [h("div.tabs"), h("div.unread")];
-  const panels = { Log: gameLog(live), Chat: chat(live, around) };
+  const panels = { Log: gameLog(live), Chat: chat(live, around, signal) };
   const card = h(
     "section.card.talk",
     { "aria-label": "Log and chat" },

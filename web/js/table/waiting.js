@@ -12,6 +12,7 @@ import { action } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
 import { count } from "../ui/words.js";
+import { fillCountdown } from "./fill-countdown.js";
 import { inviteLink, watchLink } from "./invite.js";
 import { freeSeats } from "./scene.js";
 import { amHost, seatList } from "./seats.js";
@@ -41,6 +42,7 @@ export function waitingRoom(live, around) {
       game.options.teams !== "none" &&
       h("p.hint", "Until then, move players up or down to choose the teams."),
     seatList(live, around.online),
+    fillCountdown(game),
     h("div.comings", { role: "status" }, news(live, around)),
     h("div.row", outsider ? outsidersButtons(live) : insidersButtons(live)),
     inviteLink(game),
@@ -87,12 +89,16 @@ function news({ game, events }, around) {
       lines.push([event.host, "is now the host."]);
     if (event.type === "fill_asked")
       lines.push([event.player, "would rather play bots than wait."]);
-    if (event.type === "player_invited") lines.push([event.player, "was invited."]);
+    if (event.type === "player_invited") {
+      const held = "was away when the game was to start, so their seat was held for them.";
+      lines.push([event.player, event.by === "clock" ? held : "was invited."]);
+    }
     if (event.type === "player_left" || event.type === "invitation_declined") {
       // The operator's removals are of players who are deleted or banned, and have no name.
       if (event.removed || event.by === "operator") continue;
       const offer = event.type === "player_left" ? "the rematch" : "the invitation";
-      const deed = sat.delete(event.player) ? "left." : `declined ${offer}.`;
+      const choice = sat.delete(event.player) ? "left." : `declined ${offer}.`;
+      const deed = event.by === "clock" ? "lost the seat." : choice;
       // A declined seat shows its own reason.
       const reason = event.type === "player_left" && event.reason && DECLINE_REASONS[event.reason];
       lines.push([event.player, reason ? `${deed} ${reason}` : deed]);
@@ -146,14 +152,18 @@ function insidersButtons(live) {
   const enough =
     even && game.seats.length >= game.min_seats && game.seats.some(({ house_bot }) => !house_bot);
   const asked = game.fill_asked.includes(game.you ?? -1);
+  const held = game.held_seats.some(({ player }) => player.id === session.me?.id);
   return [
+    // The server holds even the host's seat, if they are away when the game is to start.
+    held && outsidersButtons(live),
     amHost(game) &&
+      !held &&
       enough &&
       h("button.primary", { onclick: action(start) }, `Start with ${game.seats.length}`),
     game.matchmade &&
       !game.rated &&
       (asked
-        ? h("p.hint", "Bots take the free seats once everyone here has asked.")
+        ? h("p.hint", "The bots come sooner, once everyone here has asked.")
         : h("button.primary", { onclick: action(fill) }, "Fill up with bots")),
     game.you !== null && h("button", { onclick: action(() => leave(live)) }, "Leave"),
     amHost(game) && h("button.danger", { onclick: action(cancel) }, "Cancel game"),

@@ -1,5 +1,7 @@
 // The server's refusals, as sentences. It writes them for programmers, with the field in front.
 
+import { catalogue } from "../api/catalogue.js";
+import { banSentence, muteSentence } from "./sanctions.js";
 import { count } from "./words.js";
 
 /** What a sentence calls each field. @type {Record<string, string>} */
@@ -14,9 +16,14 @@ const SUBJECTS = {
 };
 
 /** @param {import("../client/index.js").Refusal} refusal */
-export function inWords({ code, field, message }) {
-  // These are sentences already, and quote a moderator.
-  if (code === "banned" || code === "muted") return message;
+export function inWords(refusal) {
+  const { code, field, message, reason } = refusal;
+  if (code === "banned" || code === "muted") {
+    const { contact } = catalogue.site;
+    const ask = contact ? ` Contact: ${contact.replace(/\.$/, "")}.` : "";
+    const fact = code === "banned" ? banSentence(refusal) + ask : muteSentence(refusal);
+    return reason ? `${fact} The reason: ${reason}` : fact;
+  }
   if (code === "username_taken") return "Another account has that username. Choose another.";
   const text = field ? message.replace(/^[\w.[\]]+: /, "") : message;
   const subject = /^(is|must|needs|could|cannot) /.test(text)
