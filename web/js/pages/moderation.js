@@ -8,6 +8,7 @@ import { refresh } from "../router.js";
 import { every } from "../timers.js";
 import { action, checkbox, field, form } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
+import { Accused } from "./accused.js";
 import { keepFresh } from "./fresh.js";
 import { logRow, playerRow, reportRow } from "./moderation-rows.js";
 import { Moderator } from "./moderator.js";
@@ -17,8 +18,6 @@ import { presentPassword } from "./password.js";
 import { message } from "./trouble.js";
 
 const OPEN_MINUTES = 30;
-/** Another moderator's mute or renaming shows in a report within this time. */
-const DETAILS_KEPT_MS = 120_000;
 
 /** @type {import("../router.js").Page} */
 export async function moderationPage({ signal }) {
@@ -133,38 +132,4 @@ function linkedGame(typed) {
   const detail = "that is not a link to a game, which has #/games/ in it";
   if (!id) throw new Refusal({ code: "invalid_request", field: "game", detail });
   return id;
-}
-
-/** The details of reported players. They are kept, since the reports are read every few seconds. */
-class Accused {
-  /** @type {Map<string, {standing: string, at: number, details: Promise<Api.Schemas["PlayerDetails"] | undefined>}>} */
-  #known = new Map();
-  #owner;
-
-  /** @param {Client} owner */
-  constructor(owner) {
-    this.#owner = owner;
-  }
-
-  /** @param {Api.Schemas["ReportDetails"]} report Gives nothing for a deleted player. */
-  of({ player, standing = "active" }) {
-    if (standing === "deleted") return undefined;
-    const known = this.#known.get(player);
-    if (known?.standing === standing && Date.now() - known.at < DETAILS_KEPT_MS)
-      return known.details;
-    const details = this.#owner
-      .call("get", "/v1/admin/players/{player_id}", { path: { player_id: player } })
-      .catch((error) => {
-        this.forget(player);
-        if (error instanceof Refusal && error.code === "player_not_found") return undefined;
-        throw error;
-      });
-    this.#known.set(player, { standing, at: Date.now(), details });
-    return details;
-  }
-
-  /** @param {string} player */
-  forget(player) {
-    this.#known.delete(player);
-  }
 }
