@@ -7,6 +7,7 @@ import { gameLink } from "../router.js";
 import { action, step } from "../ui/controls.js";
 import { h, saveAs } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
+import { scrollable } from "../ui/tables.js";
 import { ordinal, percent } from "../ui/words.js";
 import { roundName } from "./words.js";
 
@@ -96,7 +97,7 @@ export function standingsCard(live, hasControls) {
   return card(
     heading,
     hasBegun
-      ? h("table.ranking", h("thead", head), h("tbody", body))
+      ? scrollable("Ranking", h("table.ranking", h("thead", head), h("tbody", body)))
       : h(
           "ul.entrants",
           items.map((each) => h("li", entrant(each))),
