@@ -1,9 +1,13 @@
-"""The pipeline that every change goes through: load, decide, commit, publish."""
+"""The pipeline that every change goes through: load, decide, commit, publish.
+
+It works in rounds. Each decides all the requests that are ready, and commits the plain changes
+among them together. Any other wait is left to a task, so that it holds up no round.
+"""
 
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
@@ -14,10 +18,11 @@ from app.games.game import Change, Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
-from app.games.store.plan_commit import commit_for
-from app.games.store.rows import NO_EXTRAS, Extras, Quotas
-from app.games.store.writer import Writer
+from app.games.store.plan_commit import commit_for, is_plain
+from app.games.store.rows import NO_EXTRAS, Commit, Extras, Quotas
+from app.games.store.writer import MAX_BATCH, Stored, Writer
 from app.runtime import clock, metrics
+from app.runtime.batcher import Batcher
 from app.runtime.tasks import Tasks, resolve
 from boardroom.wire.problems import Refusal
 
@@ -33,15 +38,33 @@ WhoHasGone: TypeAlias = Callable[[Mapping[str, clock.Millis]], Awaitable[Collect
 DEADLINE_SECONDS = 4
 _SLOW_CLOCK_SECONDS = 60 * 60
 """With a clock of this or more, or with none, a player need not be there when a game starts."""
+_PAUSES_FOR_A_LOCK = (0.002, 0.005, 0.01, 0.02, 0.05, *[0.1] * 24)
+"""Seconds between tries at a game that is locked. It is usually free again at once."""
 
 
 class _Request(NamedTuple):
+    game_id: str
     decide: Decide
     instead: Instead | None
     extras: Extras
     has_caller: bool
     answer: asyncio.Future[Update]
     timer: asyncio.TimerHandle
+    pauses: Iterator[float]
+
+
+class _Attempt(NamedTuple):
+    request: _Request
+    loaded: Loaded
+    is_cached: bool
+    at: clock.Millis
+    """When it was ready for a round, so that the wait for one costs its player no time."""
+
+
+class _Plan(NamedTuple):
+    attempt: _Attempt
+    change: Change
+    commit: Commit
 
 
 class Pipeline:
@@ -60,7 +83,8 @@ class Pipeline:
         self._notices, self._idle_limits, self._quotas = notices, idle_limits, quotas
         self._who_has_gone = who_has_gone
         self._queues: dict[str, deque[_Request]] = {}
-        """For each game that is being changed, the requests that wait their turn."""
+        """For each game that is being changed, its requests. The first is under way."""
+        self._rounds = Batcher(self._round, MAX_BATCH, tasks)
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
 
     def change(
@@ -74,16 +98,17 @@ class Pipeline:
     ) -> asyncio.Future[Update]:
         """Make a change, which is done once it is committed. With no change, there are no events.
 
-        The work runs in its own task. A caller who gives up ends only their own wait, so a change
-        that is committed is always published too.
+        A caller who gives up ends only their own wait, so a change that is committed is always
+        published too.
         """
         loop = asyncio.get_running_loop()
         answer: asyncio.Future[Update] = loop.create_future()
-        if (queue := self._queues.get(game_id)) is None:
-            queue = self._queues[game_id] = deque()
-            self._tasks.spawn(self._work_through(game_id))
         timer = loop.call_later(DEADLINE_SECONDS, _time_out, answer)
-        queue.append(_Request(decide, instead, extras, has_caller, answer, timer))
+        pauses = iter(_PAUSES_FOR_A_LOCK)
+        queue = self._queues.setdefault(game_id, deque())
+        queue.append(_Request(game_id, decide, instead, extras, has_caller, answer, timer, pauses))
+        if len(queue) == 1:
+            self._begin_attempt(game_id)
         return answer
 
     async def settle(self, game_id: str, decide: Decide) -> Game:
@@ -121,46 +146,113 @@ class Pipeline:
         await self._writer.make_durable()
         return update
 
-    async def _work_through(self, game_id: str) -> None:
+    def _begin_attempt(self, game_id: str) -> None:
+        """Begin on the first of a game's requests that has no answer yet."""
         queue = self._queues[game_id]
-        try:
-            while queue:
-                answer = (request := queue.popleft()).answer
-                try:
-                    while not answer.done():
-                        if update := await self._attempt(game_id, request):
-                            resolve(answer, update)
-                except Exception as error:
-                    resolve(answer, error)
-                request.timer.cancel()
-        finally:
+        while queue and queue[0].answer.done():
+            queue.popleft().timer.cancel()
+        if not queue:
             del self._queues[game_id]
+        elif loaded := self._loader.cached(game_id):
+            self._rounds.add(_Attempt(queue[0], loaded, True, clock.now()))
+        else:
+            self._tasks.spawn(self._load(queue[0]))
 
-    async def _attempt(self, game_id: str, request: _Request) -> Update | None:
+    def _end_attempt(self, request: _Request, outcome: Update | Exception | None) -> None:
         """None means that the game has turned out to be different, and must be decided on again."""
-        decide, instead, extras, has_caller, *_ = request
-        cached = self._loader.cached(game_id)
-        game, read_at = cached or await self._loader.load(game_id)
+        if outcome is not None:
+            resolve(request.answer, outcome)
+        self._begin_attempt(request.game_id)
+
+    def _end_in_a_task(self, request: _Request, work: Awaitable[Update | None]) -> None:
+        async def wait() -> None:
+            outcome: Update | Exception | None
+            try:
+                outcome = await work
+            except Exception as error:
+                outcome = error
+            self._end_attempt(request, outcome)
+
+        self._tasks.spawn(wait())
+
+    async def _load(self, request: _Request) -> None:
         try:
-            change = decide(game, clock.now())
+            loaded = await self._loader.load(request.game_id)
+        except Exception as error:
+            self._end_attempt(request, error)
+        else:
+            self._rounds.add(_Attempt(request, loaded, False, clock.now()))
+
+    async def _round(self, attempts: list[_Attempt]) -> None:
+        plans = [plan for attempt in attempts if (plan := self._decide(attempt))]
+        results = await self._writer.commit_together([plan.commit for plan in plans])
+        if any(isinstance(each, Unavailable) for each in results):
+            for attempt in self._rounds.take_waiting():
+                self._end_attempt(attempt.request, Unavailable())
+        for plan, stored in zip(plans, results, strict=True):
+            try:
+                self._after_commit(plan, stored)
+            except Exception as error:
+                self._end_attempt(plan.attempt.request, error)
+
+    def _decide(self, attempt: _Attempt) -> _Plan | None:
+        """Gives a plan if the change can be committed with others."""
+        request, game = attempt.request, attempt.loaded.game
+        if request.answer.done():  # Its caller has given up.
+            self._end_attempt(request, None)
+            return None
+        try:
+            change = request.decide(game, attempt.at)
+            if change and is_plain(game, change):
+                commit = commit_for(game, change, self._idle_limits, self._quotas)
+                return _Plan(attempt, change, commit)
         except Refusal as refusal:
-            if not cached:
-                if instead and (update := await instead(game, refusal)):
-                    return await self.already_done(update)
-                raise
-            change = None
-        if change and game.state is None and (absent := await self._absent_at_start(game, change)):
+            self._end_in_a_task(request, self._without_change(attempt, refusal))
+        except Exception as error:
+            self._end_attempt(request, error)
+        else:
+            rest = self._commit_alone(attempt, change) if change else self._without_change(attempt)
+            self._end_in_a_task(request, rest)
+        return None
+
+    def _after_commit(self, plan: _Plan, stored: Stored) -> None:
+        request, (game, read_at) = plan.attempt.request, plan.attempt.loaded
+        if stored is True:
+            self._end_attempt(request, self._publish(game, plan.change, read_at))
+        elif stored is None:
+            self._end_in_a_task(request, self._wait_for_lock(request))
+        else:
+            self._loader.drop(game.id)  # After an error, it may have been stored all the same.
+            self._end_attempt(request, stored or None)
+
+    async def _wait_for_lock(self, request: _Request) -> None:
+        if (pause := next(request.pauses, None)) is None:
+            self._loader.drop(request.game_id)
+            self._writer.give_up_on_lock()
+        await asyncio.sleep(pause)
+
+    async def _without_change(
+        self, attempt: _Attempt, refusal: Refusal | None = None
+    ) -> Update | None:
+        request, game = attempt.request, attempt.loaded.game
+        if attempt.is_cached:
+            # The cached game may be out of date. A commit would have found that out, but a refusal
+            # or "no change" must be decided again, on the game as the database has it.
+            self._loader.drop(game.id)
+            return None
+        if refusal is None:
+            return await self.already_done(Update(game)) if request.has_caller else Update(game)
+        if request.instead and (update := await request.instead(game, refusal)):
+            return await self.already_done(update)
+        raise refusal
+
+    async def _commit_alone(self, attempt: _Attempt, change: Change) -> Update | None:
+        game, read_at = attempt.loaded
+        if game.state is None and (absent := await self._absent_at_start(game, change)):
             unseated = seating.without_the_absent(game, clock.now(), absent)
             await self._commit(game, unseated, read_at, NO_EXTRAS)
             return None
-        if change:
-            return await self._commit(game, change, read_at, extras)
-        if not cached:
-            return await self.already_done(Update(game)) if has_caller else Update(game)
-        # The cached game may be out of date. A commit would have found that out, but a refusal
-        # or "no change" must be decided again, on the game as the database has it.
-        self._loader.drop(game_id)
-        return None
+        return await self._commit(game, change, read_at, attempt.request.extras)
 
     async def _absent_at_start(self, game: Game, change: Change) -> Collection[str]:
         """If this change starts a game with a fast clock, those of its players who have gone."""

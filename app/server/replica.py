@@ -218,7 +218,7 @@ class Replica:
             self._changes,
         )
         hub = self._hub = Hub(loader, self._background)
-        writer = Writer(database, self._changes)
+        writer = Writer(database)
         pipeline = self._pipeline = Pipeline(
             loader,
             writer,

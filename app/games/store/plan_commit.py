@@ -40,7 +40,7 @@ def commit_for(
     game, seat = change.game, change.game.to_act
     to_act = None if seat is None or game.bot_to_act else game.seats[seat].player
     passes = before is None or before.to_act != seat or starts_a_turn(change.events)
-    plain = before is not None and _is_plain(before, change)
+    plain = before is not None and is_plain(before, change)
     return Commit(
         before.seq if before else 0,
         to_act,
@@ -51,7 +51,7 @@ def commit_for(
     )
 
 
-def _is_plain(before: Game, change: Change) -> bool:
+def is_plain(before: Game, change: Change) -> bool:
     """Whether it touches only the game's own row and its log, and so can join a batch."""
     game = change.game
     return (

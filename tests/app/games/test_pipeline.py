@@ -47,7 +47,7 @@ class Parts:
             100,
             tasks,
         )
-        self.writer, hub = Writer(database, tasks), Hub(self.loader, tasks)
+        self.writer, hub = Writer(database), Hub(self.loader, tasks)
         self.pipeline = Pipeline(
             self.loader, self.writer, hub, Notices(), tasks, IdleLimits(0, 0, 0, 0), Quotas(), None
         )

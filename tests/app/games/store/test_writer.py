@@ -1,4 +1,4 @@
-"""The batching writer, against a real database."""
+"""The writer, against a real database."""
 
 import asyncio
 import random
@@ -14,14 +14,13 @@ from app.db.url import parse_address
 from app.games.store.batch import commit_batch
 from app.games.store.rows import ChangeRow, Commit
 from app.games.store.writer import MAX_BATCH, Writer
-from app.runtime.tasks import Tasks
 
 
 @asynccontextmanager
 async def opened(url):
     await prepare(parse_address(url), migrate=True)
     database = Database(parse_address(url))
-    database.writer = Writer(database, Tasks())
+    database.writer = Writer(database)
     yield database
     await database.close()
 
@@ -45,8 +44,7 @@ async def test_a_stale_or_bad_change_fails_none_of_its_neighbours(database_url):
     async with opened(database_url) as database:
         await store_games(database, 4)
         batch = [commit(0, 0), commit(1, 5), commit(2, 0, decided_by=None), commit(3, 0)]
-        writer = database.writer
-        stored = await asyncio.gather(*map(writer.commit, batch), return_exceptions=True)
+        stored = await database.writer.commit_together(batch)
         assert isinstance(stored.pop(2), Exception)
         assert stored == [True, False, True]
         assert sorted(await database.rows(sa.select(changes.c.game_id))) == [
@@ -56,13 +54,11 @@ async def test_a_stale_or_bad_change_fails_none_of_its_neighbours(database_url):
         assert sorted(row.seq for row in await database.rows(games.select())) == [0, 0, 1, 1]
 
 
-async def test_a_rush_is_split_into_batches_whose_notices_fit(database_url):
+async def test_the_notice_of_the_largest_batch_fits(database_url):
     async with opened(database_url) as database:
-        await store_games(database, 3 * MAX_BATCH)
-        writer = database.writer
-        assert all(
-            await asyncio.gather(*(writer.commit(commit(n, 0)) for n in range(3 * MAX_BATCH)))
-        )
+        await store_games(database, MAX_BATCH)
+        stored = await database.writer.commit_together([commit(n, 0) for n in range(MAX_BATCH)])
+        assert stored == [True] * MAX_BATCH
 
 
 async def test_the_check_fails_while_no_move_can_be_stored_though_some_are_trying(cluster):
@@ -71,14 +67,14 @@ async def test_the_check_fails_while_no_move_can_be_stored_though_some_are_tryin
         await store_games(database, 1)
         admit = f"ALTER DATABASE {url.rpartition('/')[2]} ALLOW_CONNECTIONS"
         cluster.sql(cluster.url("postgres"), f"{admit} false")
-        writer = database.writer
-        tried = await asyncio.gather(
-            writer.commit(commit(0, 0)), writer.check(), return_exceptions=True
+        writer, batch = database.writer, [commit(0, 0)]
+        (stored,), checked = await asyncio.gather(
+            writer.commit_together(batch), writer.check(), return_exceptions=True
         )
-        assert list(map(type, tried)) == [Unavailable, Unavailable]
+        assert (type(stored), type(checked)) == (Unavailable, Unavailable)
 
         cluster.sql(cluster.url("postgres"), f"{admit} true")
-        assert await asyncio.gather(writer.commit(commit(0, 0)), writer.check()) == [True, None]
+        assert await asyncio.gather(writer.commit_together(batch), writer.check()) == [[True], None]
 
 
 @pytest.mark.parametrize("stored", [60, 100_000])
