@@ -80,11 +80,11 @@ async def test_large_answers_use_up_only_their_readers_rate(serve, visit):
     ada = await visitor.sign_up()
     for _ in range(100):
         await ada.create(6, bots=["steady"] * 4)
-    pages = 0
-    while (reply := await visitor.get("/v1/games", limit=100)).is_success and pages < 500:
-        pages += 1
+    sizes = []
+    while (reply := await visitor.get("/v1/games", limit=100)).is_success and len(sizes) < 500:
+        sizes.append(len(reply.content))
     assert (refusal(reply), "large answers" in reply.text) == ((429, "rate_limited"), True)
-    assert pages > 30
+    assert sum(sizes) > 4 * 2**20
     ok(await ada.get("/v1/games", limit=100))
 
 
