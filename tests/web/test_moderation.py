@@ -159,6 +159,7 @@ async def test_a_cheat_is_muted_banned_refunded_and_erased_from_a_new_report(vis
     await expect(tab.button("Erase", report)).to_have_count(0)
     await tab.button("Unban", report).click()
     await tab.shows("is no longer banned.")
+    await expect(offers).to_have_text(["Read chat", "Rename", "Mute", "Ban", "Close report"])
 
     ok(await cheat.call("DELETE", "/v1/me"))
     await tab.button("Close report", report).click()

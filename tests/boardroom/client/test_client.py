@@ -71,6 +71,14 @@ async def test_every_socket_message_is_sent_and_read(proxy, guest, client_of):
         assert (await first(sdk.InvitationEndedMessage, own)).game == table.id
         assert (await first(sdk.LobbyChangesMessage, spectator)).gone == (table.id,)
 
+        await host.update_me(username=f"host-{uuid.uuid4().hex[:8]}", password="a long password")
+        tables = sdk.NewTournamentTable(seats=2, clock=sdk.Clock(60))
+        tournament = await host.create_tournament("Cup", 1, tables)
+        for entrant in (ada, host):
+            await entrant.enter_tournament(tournament.id)
+        await host.start_tournament(tournament.id)
+        assert (await first(sdk.TournamentMessage, own)).tournament == tournament.id
+
     assert {message["type"] for message in proxy.sent} == message_types("receive")
     assert {message["type"] for message in proxy.received} == message_types("send")
 
