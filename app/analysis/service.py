@@ -13,7 +13,6 @@ from app.runtime.limits import Limits
 from boardroom.wire.problems import Refusal
 
 _MOST_WAITING, _MOST_IN_A_DAY = 3, 30
-_DAY = clock.millis(24 * 60 * 60)
 
 
 class Analyses:
@@ -29,7 +28,7 @@ class Analyses:
         check_has_no_secrets(game)
         now = clock.now()
         check = partial(check_allowance, self._limits, now)
-        return _as_json(await self._store.ask(game.id, caller.id, now, now - _DAY, check))
+        return _as_json(await self._store.ask(game.id, caller.id, now, now - clock.DAY, check))
 
     async def read(self, game_id: str, viewer: Caller | None, invite: str | None) -> bytes:
         game = await self._loader.load_visible(game_id, id_of(viewer), invite)
@@ -42,7 +41,7 @@ class Analyses:
 
 def check_allowance(limits: Limits, now: clock.Millis, in_the_last_day: Sequence[Asked]) -> None:
     if len(in_the_last_day) >= limits.quota(_MOST_IN_A_DAY):
-        wait = ceil((min(asked.at for asked in in_the_last_day) + _DAY - now) / 1000)
+        wait = ceil((min(asked.at for asked in in_the_last_day) + clock.DAY - now) / 1000)
         detail = f"a player may ask for {_MOST_IN_A_DAY} analyses a day; try again in {wait} s"
         raise Refusal("rate_limited", detail, retry_after=wait)
     if sum(asked.status != "done" for asked in in_the_last_day) >= limits.quota(_MOST_WAITING):

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 
 from app.games.commands.outages import Outage, time_lost
-from app.runtime.clock import Millis, millis
+from app.runtime.clock import DAY, Millis, millis
 from app.tournaments.tournament import Tournament
 from boardroom.wire.tournaments import DEFAULT_BREAK_SECONDS, CancelReason
 from engine.internal import MIN_PLAYERS
 
-_DAY = millis(24 * 60 * 60)
-OPEN_EXPIRES_AFTER = 30 * _DAY
+OPEN_EXPIRES_AFTER = 30 * DAY
 """With no change, and no time to start."""
-ORGANISER_IS_AWAITED_FOR = 7 * _DAY
+ORGANISER_IS_AWAITED_FOR = 7 * DAY
 TAKE_OVER_AFTER, _MORE_FOR_EACH_ENTRANT = millis(4), millis(0.005)
 """From a round's call until any replica may finish seating it."""
 _TO_RECONNECT = millis(60)

@@ -4,11 +4,11 @@ import re
 from datetime import UTC
 from email.utils import parsedate_to_datetime
 
-from app.runtime.clock import Millis, millis
+from app.runtime.clock import DAY, Millis, millis
 
-_SECOND, _HOUR, _DAY = millis(1), millis(60 * 60), millis(24 * 60 * 60)
+_SECOND, _HOUR = millis(1), millis(60 * 60)
 
-GIVE_UP_AFTER = 3 * _DAY
+GIVE_UP_AFTER = 3 * DAY
 _JITTER = 0.25
 
 
@@ -37,4 +37,4 @@ def asked_to_wait_until(retry_after: str, now: Millis) -> Millis | None:
         except (ValueError, OverflowError):
             return None
         seconds = date.replace(tzinfo=date.tzinfo or UTC).timestamp() - now / 1000
-    return now + round(min(1000 * seconds, _DAY)) if seconds > 0 else None
+    return now + round(min(1000 * seconds, DAY)) if seconds > 0 else None

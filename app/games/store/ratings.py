@@ -9,7 +9,7 @@ from app.db.database import Database, Row
 from app.db.schema.players import players, rating_changes, resignation_wins
 from app.games.store.rows import ChangeRow, ResultEffects
 from app.players.ratings import NEW_RATING, Rating, Ratings, rate_forfeit, rate_without
-from app.runtime.clock import Millis, millis
+from app.runtime.clock import DAY, Millis
 
 _player = sa.bindparam("player", type_=sa.Text)
 _SET_FIGURES = players.update().where(players.c.id == _player)
@@ -18,8 +18,6 @@ ADD_CHANGE = rating_changes.insert().values(
     player_id=_player, number=sa.func.coalesce(_LAST.scalar_subquery(), 0) + 1
 )
 """Adds to the history of a `player` whose row is locked."""
-
-_DAY = millis(24 * 60 * 60)
 
 
 async def write_result(
@@ -76,7 +74,7 @@ async def _repeated_resignations(
     lately = sa.select(*pair.clauses).where(pair.in_(sorted(wins)), columns.expires_at > now)
     repeats = {(winner, resigner) for winner, resigner in await connection.execute(lately)}
     if rows := [
-        {"player_id": p, "resigner": q, "expires_at": now + _DAY} for p, q in wins - repeats
+        {"player_id": p, "resigner": q, "expires_at": now + DAY} for p, q in wins - repeats
     ]:
         await connection.execute(database.upsert(resignation_wins), rows)
     return repeats

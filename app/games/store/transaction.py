@@ -45,7 +45,7 @@ async def commit_with_effects(
     """Says whether the change was stored. A refusal undoes all of it."""
     change, actor = commit.change, _actor(effects)
     locked = await _lock_players(connection, _concerned(effects))
-    active = {id for id, row in locked.items() if row.standing == "active"}
+    active = _active(locked)
     if actor and actor not in active:
         if actor in locked:
             check_not_banned(locked[actor], contact=None)
@@ -99,7 +99,7 @@ async def commit_started(
     new = {each.change.game_id: (each, each.effects) for each in commits if each.effects}
     seated = {player for _, effects in new.values() for player in effects.members}
     locked = await _lock_players(connection, seated)
-    active = {id for id, row in locked.items() if row.standing == "active"}
+    active = _active(locked)
     rows = [
         # A game is due at once if a player has been banned or deleted, which resigns their seat.
         {"id": game_id, "due_at": commit.due_at if effects.members.keys() <= active else 0}
@@ -144,6 +144,10 @@ def _concerned(effects: Effects) -> set[str]:
 async def _lock_players(connection: AsyncConnection, ids: set[str]) -> Mapping[str, Row]:
     rows = await connection.execute(_LOCK_PLAYERS, {"ids": list(ids)}) if ids else ()
     return {row.id: row for row in rows}
+
+
+def _active(locked: Mapping[str, Row]) -> set[str]:
+    return {id for id, row in locked.items() if row.standing == "active"}
 
 
 async def _write_game(
