@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.callers import ok, refusal
+from tests.support.callers import eventually, ok, refusal
 from tests.support.databases import holding, run_sql
 from tests.support.metrics import figure
 from tests.support.tables import Table
@@ -95,7 +95,8 @@ async def test_a_new_clock_does_not_wait_for_a_backlog(serve, visit, database_ur
     table = await Table.open(visitor, clock={"move_seconds": 1})
     await visitor.wait_for(table.game, lambda game: game["state"]["move_number"])
     assert await figure(visitor, "games_cached") < 5000
-    assert await figure(visitor, "clock_lateness_seconds_count") >= 1
+    # The lateness is counted only after the move has been published.
+    await eventually(lambda: figure(visitor, "clock_lateness_seconds_count"))
 
 
 # 5,000 copies of the one game, each long overdue for a look.
