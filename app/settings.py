@@ -51,6 +51,11 @@ class Settings(BaseModel):
     archive_after_seconds: float = Field(3600, ge=0, le=3650 * _DAY)
     matchmaking_move_seconds: int = Field(60, ge=1, le=14 * _DAY)
 
+    smtp_url: str | None = Field(None, repr=False)
+    mail_from: str | None = None
+    public_url: str | None = None
+    turn_mail_seconds: float = Field(600, ge=0, le=30 * _DAY)
+
     shark_seconds: float = Field(0.5, gt=0, le=30)
     shark_workers: int = Field(2, ge=1, le=256)
 

@@ -24,7 +24,7 @@ from engine.seat.view import view
 from engine.seat.view_types import ChainView, HandTile, MergerView, PlayerView, View
 from engine.state import State
 from engine.tiles import TILES, Tile
-from engine.turn.apply import apply, resign
+from engine.turn.apply import apply, reinstate, resign
 from engine.turn.legal import legal_moves
 from engine.turn.scoring import net_worth
 from engine.turn.setup import new_game, shuffled_deck
@@ -82,6 +82,7 @@ __all__ = [
     "new_game",
     "positions",
     "previews",
+    "reinstate",
     "replay",
     "resign",
     "shuffled_deck",

@@ -202,6 +202,14 @@ class SeatResigned:
 
 
 @dataclass(frozen=True, slots=True)
+class SeatReturned:
+    """A resignation is taken back. The seat is its player's again, and ranks like any other."""
+
+    type: Literal["seat_returned"] = field(default="seat_returned", kw_only=True)
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
 class SharesSold:
     """The final scoring sells every share of a chain on the board."""
 
@@ -236,6 +244,7 @@ Event: TypeAlias = (
     | TilesDiscarded
     | TilesDrawn
     | SeatResigned
+    | SeatReturned
     | SharesSold
     | GameEnded
 )

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 from tests.support import postgres
 from tests.support.callers import Caller
+from tests.support.mail import MailServer
 from tests.support.servers import Server, shared
 from tests.support.transport import http_client
 
@@ -145,6 +146,19 @@ def serve(request, tmp_path):
         answers = [line for server in servers for line in server.logged("request")]
         turned_away = [line for line in answers if line["status"] in (429, 503)]
         assert [line for line in turned_away if line["route"] != "/readyz"] == []
+
+
+@pytest.fixture
+async def idle_smtp():
+    """A mail server that has yet to be started."""
+    server = MailServer()
+    yield server
+    await server.stop()
+
+
+@pytest.fixture
+async def smtp(idle_smtp):
+    return await idle_smtp.start()
 
 
 @pytest.fixture(scope="session")

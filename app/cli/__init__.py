@@ -2,7 +2,7 @@
 
 import typer
 
-from app.cli import databases, games, keys, players, reports, storage, tournaments
+from app.cli import databases, games, keys, mail, players, reports, storage, tournaments
 from app.cli.serve import serve
 
 
@@ -23,4 +23,5 @@ def add_commands(cli: typer.Typer) -> None:
     cli.add_typer(players.commands, name="players")
     cli.add_typer(reports.commands, name="reports")
     cli.add_typer(keys.commands, name="keys")
+    cli.add_typer(mail.commands, name="mail")
     cli.command()(reports.log)

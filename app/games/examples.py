@@ -15,6 +15,7 @@ from app.players.tokens import Caller
 from app.runtime.clock import as_datetime
 from boardroom.wire import games as wire
 from boardroom.wire.game_requests import NewGame
+from boardroom.wire.orders import BuyOrder, DisposeOrder, OrderOutcome, OrderOutcomes, Orders
 from boardroom.wire.players import HouseBot, HouseBots
 from boardroom.wire.presence import Presence, SeatPresence
 from boardroom.wire.ratings import GameRatings, RatingChange, RatingHistory, SeatRating
@@ -23,6 +24,7 @@ from boardroom.wire.rulesets import Ruleset, Rulesets, describe
 NOW = 1_767_225_600_000
 GAME_ID = "06474846204000c0ffee1234"
 MOVE = {"move_number": 12, "move": {"type": "place", "tile": "3C"}}
+ORDERS = {"dispose": [{"chain": "toro", "do": "sell"}], "buy": {"shares": ["amore"]}}
 
 
 def ruleset() -> Ruleset:
@@ -51,6 +53,14 @@ def event_page() -> dict[str, Any]:
 
 def chat() -> Any:
     return _seen_by_ada(play.say(_founding().game, NOW, ADA.id, "Good luck!"))["events"][0]
+
+
+def orders() -> Orders:
+    return Orders((DisposeOrder("toro", "sell"),), BuyOrder(("amore",)))
+
+
+def order_outcomes() -> OrderOutcomes:
+    return OrderOutcomes((OrderOutcome(41, "used", "toro", engine.Dispose(sell=3)),))
 
 
 def presence() -> Presence:

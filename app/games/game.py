@@ -7,6 +7,7 @@ from hashlib import sha256
 from hmac import compare_digest
 from typing import Any, NamedTuple
 
+from app.games.orders import NO_ORDERS, OrderBook, answer
 from app.players.profiles import HOUSE, Person
 from app.runtime.clock import Millis, millis
 from boardroom.wire.events import AnyEvent, By
@@ -22,6 +23,8 @@ STAND_IN = "steady"
 """The house bot that plays for a seat that has resigned or run out of time."""
 
 TIMEOUTS_TO_RESIGN = 3
+
+SLOW_CLOCK_SECONDS = 60 * 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,13 @@ class Setup:
     organiser_chats: bool = False
     """Version 0.1.0 kept chat from an organiser, and so do the games that it began."""
     tournament: str | None = None
+    daily: bool = False
+    """It is matchmade, at that pace."""
+
+    @property
+    def is_slow(self) -> bool:
+        """With a clock of an hour or more, or with none, players come and go during the game."""
+        return not self.move_seconds or self.move_seconds >= SLOW_CLOCK_SECONDS
 
     @property
     def people(self) -> set[str]:
@@ -95,6 +105,9 @@ class Seat(NamedTuple):
     """Of its time bank."""
     removed: bool = False
     """It was resigned because its player was removed from the tournament."""
+    pause_seconds: int = 0
+    """The pause that it has asked for in this turn."""
+    resume_asked: bool = False
 
     @property
     def house_bot(self) -> bool:
@@ -112,7 +125,8 @@ class Countdown(NamedTuple):
     """The clock of the seat to act."""
 
     since: Millis
-    """When it was last set or extended. Only outages after that are still owed to the seat."""
+    """When it was last set or extended, or when a pause will end. Only outages after that are still
+    owed to the seat."""
     deadline: Millis
     owed: Millis = 0
     """For such outages, until a change extends the deadline. It is shown, and never stored."""
@@ -140,6 +154,10 @@ class Game(NamedTuple):
     """When house bots take the free seats of a matchmade table."""
     declined_rematch: tuple[str, ...] = ()
     """Who has turned down this rematch, or an earlier offer of it."""
+    paused_until: Millis | None = None
+    orders: OrderBook = NO_ORDERS
+    expires_at: Millis | None = None
+    """Of a waiting table. It follows from the site's settings, so it is shown and never stored."""
 
     @property
     def is_open(self) -> bool:
@@ -162,11 +180,44 @@ class Game(NamedTuple):
     @property
     def bot_to_act(self) -> str | None:
         """The name of the house bot that must move, if it is not a player's move."""
-        if (seat := self.to_act) is None:
+        if (seat := self.to_act) is None or self.paused_until:
             return None
         if self.seats[seat].house_bot:
             return self.seats[seat].player.removeprefix(HOUSE)
         return STAND_IN if seat in self.resigned else None
+
+    @property
+    def ordered_move(self) -> Move | None:
+        """The move that a standing order of the seat to act must make now."""
+        seat, orders = self.to_act, self.orders.by_seat
+        if seat is None or seat not in orders or self.state is None or self.paused_until:
+            return None
+        found = answer(self.state, orders[seat].standing)
+        return found.move if found else None
+
+    @property
+    def is_covered(self) -> bool:
+        """The seat to act gets no time, since an earlier expiry covers the rest of its turn."""
+        countdown, seat = self.countdown, self.to_act
+        if countdown is None or seat is None:
+            return False
+        return countdown.deadline == countdown.since and self.seats[seat].missed_turn
+
+    @property
+    def awaited(self) -> str | None:
+        """The player whom the game is waiting for. It waits for no one during a pause, or if the
+        server is about to make the move."""
+        if (seat := self.to_act) is None or self.paused_until:
+            return None
+        if self.bot_to_act or self.is_covered or self.ordered_move:
+            return None
+        return self.seats[seat].player
+
+    def still_awaits(self, player: str, since: int, last_moves: Mapping[int, int]) -> bool:
+        """Whether a wait that began at this move goes on. A turn that is half taken, say with a
+        tile placed and nothing bought, still waits. `last_moves` has each seat's latest number."""
+        others = (number for seat, number in last_moves.items() if seat != self.to_act)
+        return self.awaited == player and all(number < since for number in others)
 
     def place_of(self, player: str | None) -> int | None:
         """The seat that a player has taken, or that is held for them."""
@@ -208,6 +259,10 @@ class Game(NamedTuple):
 
     def timed_out(self, seat: int) -> bool:
         return self.seats[seat].timeouts >= TIMEOUTS_TO_RESIGN and seat in self.resigned
+
+    def may_return(self, seat: int) -> bool:
+        is_casual = not (self.setup.rated or self.setup.tournament)
+        return self.status == "playing" and is_casual and self.timed_out(seat)
 
     def bank_of(self, seat: int) -> Millis:
         return millis(self.setup.bank_seconds or 0) - self.seats[seat].spent
@@ -296,6 +351,7 @@ class Change(NamedTuple):
     game: Game
     """The game afterwards."""
     events: tuple[AnyEvent, ...]
+    """There are none if only standing orders have changed."""
     by: By
     move: Move | None = None
     mover: int | None = None

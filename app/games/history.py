@@ -5,9 +5,9 @@ from a position, such as its prices, legal moves and net worth, is worked out by
 """
 
 import asyncio
-from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
+from itertools import takewhile
 from typing import TypeAlias
 
 import engine
@@ -174,10 +174,12 @@ class History:
 
 
 def _moves_before_resigning(game: Game, seat: int, moves: Sequence[StoredChange]) -> int:
+    """Before its last resignation, if it has come back from an earlier one."""
+
     def has_resigned(row: StoredChange) -> bool:
         return seat in Snapshot(game.id, row).game(game.setup, game.people).resigned
 
-    return bisect_left(moves, True, key=has_resigned)
+    return len(moves) - sum(1 for _ in takewhile(has_resigned, reversed(moves)))
 
 
 def _starts_a_turn(row: StoredChange) -> bool:

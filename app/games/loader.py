@@ -11,11 +11,13 @@ from cachetools import LRUCache
 
 from app.db.database import Row
 from app.games.commands import create
+from app.games.commands.deadlines import IdleLimits, expires_at
 from app.games.commands.outages import KnownOutages
 from app.games.game import GAME_ID, Game, Stamped, no_such_game
+from app.games.orders import OrderBook
 from app.games.output.update import Update
 from app.games.store.changes import ChangeStore
-from app.games.store.format import Snapshot, load_events, load_setup
+from app.games.store.format import Snapshot, load_events, load_orders, load_setup
 from app.games.store.queries import GameStore
 from app.games.store.rows import StoredChange
 from app.players.cache_validity import CacheValidity
@@ -45,11 +47,12 @@ class GameLoader:
         profiles: Profiles,
         validity: CacheValidity,
         outages: KnownOutages,
+        idle_limits: IdleLimits,
         size: int,
         tasks: Tasks,
     ) -> None:
         self._store, self._past, self._profiles, self._validity = store, past, profiles, validity
-        self.outages = outages
+        self.outages, self._idle_limits = outages, idle_limits
         self._checks = BatchLoader(self._are_current, tasks)
         self._loads = BatchLoader(self._load_each, tasks)
         self._tasks = tasks
@@ -62,8 +65,15 @@ class GameLoader:
         loaded = self._games.get(game_id)
         if not (loaded and self._validity.holds(loaded.game.people, loaded.read_at)):
             return None
-        game = self.outages.allow_for(loaded.game)
+        game = self.with_times(loaded.game)
         return loaded if game is loaded.game else Loaded(game, loaded.read_at)
+
+    def with_times(self, game: Game) -> Game:
+        """The game with the times that are shown and not stored. They allow for outages."""
+        if game.status != "waiting":
+            return self.outages.allow_for(game)
+        expiry = expires_at(game, self._idle_limits, self.outages.on_record)
+        return game if expiry == game.expires_at else game._replace(expires_at=expiry)
 
     def put(self, loaded: Loaded) -> None:
         old = self._games.get(loaded.game.id)
@@ -120,12 +130,13 @@ class GameLoader:
         parsed, games = [], []
         for row in rows:
             with suppress(Damaged):
-                parsed.append((Snapshot(row.id, row), load_setup(row.id, row.setup), row.label))
+                parsed.append((Snapshot(row.id, row), load_setup(row.id, row.setup), row))
         ids = {id for snapshot, setup, _ in parsed for id in snapshot.players | setup.people}
         people = await self._profiles.people(ids)
-        for snapshot, setup, label in parsed:
+        for snapshot, setup, row in parsed:
             with suppress(Damaged):
-                games.append(self.outages.allow_for(snapshot.game(setup, people, label)))
+                orders = load_orders(row.id, row.orders, row.orders_version)
+                games.append(self.with_times(snapshot.game(setup, people, row.label, orders)))
         return games
 
     async def as_of(self, game: Game, row: Row | StoredChange) -> Game:
@@ -133,8 +144,8 @@ class GameLoader:
         snapshot, people = Snapshot(game.id, row), game.people
         if strangers := snapshot.players - people.keys():
             people = {**people, **await self._profiles.people(strangers)}
-        found = snapshot.game(game.setup, people, game.label)
-        return self.outages.allow_for(found) if row.seq >= game.seq else found
+        found = snapshot.game(game.setup, people, game.label, game.orders)
+        return self.with_times(found) if row.seq >= game.seq else found
 
     async def remains_of(self, game_id: str) -> Game:
         """What can be read of a damaged game, to be aborted: its last sound position in play, or
@@ -155,7 +166,7 @@ class GameLoader:
                 if (earlier := await self.as_of(game, change)).state:
                     game = earlier
                     break
-        return game._replace(seq=row.seq, status=row.status)
+        return game._replace(seq=row.seq, status=row.status, orders=OrderBook(row.orders_version))
 
     async def page(self, game: Game, after: int, upto: int = MAX_COUNT) -> Update | None:
         """The next events after `after`, with the game as they leave it. None if there are none."""

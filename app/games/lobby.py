@@ -61,7 +61,7 @@ class Lobby:
             if game := known.get(row.id):
                 with suppress(Damaged):
                     game = game if game.seq == row.seq else await loader.as_of(game, row)
-                    listed.append(self._summarised(loader.outages.allow_for(game)))
+                    listed.append(self._summarised(loader.with_times(game)))
         return listed
 
     def _summarised(self, game: Game) -> _Listed:

@@ -13,7 +13,7 @@ from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.games.pipeline import DEADLINE_SECONDS, Pipeline
 from app.games.store.matches import MatchStore
-from app.games.store.rows import Extras, Receipt
+from app.games.store.rows import DAILY_POOLS, Extras, Receipt
 from app.players.tokens import Caller
 from app.runtime import clock
 from app.runtime.limits import Limits
@@ -43,7 +43,8 @@ class Matchmaking:
     async def match(self, caller: Caller, request: MatchRequest, key: str | None = None) -> Update:
         self._limits.player_games.spend(caller.id)
         seating.check_may_play_rated(caller, rated=request.rated)
-        pool = f"{'rated/' * request.rated}{request.ruleset}/{request.seats}"
+        pace = DAILY_POOLS if request.pace == "daily" else ""
+        pool = f"{pace}{'rated/' * request.rated}{request.ruleset}/{request.seats}"
         receipt = receipt_for(caller.id, key, request) if key else None
         # Callers in one process take turns, or all of them would race for each next table.
         turn = self._turns.setdefault(pool, asyncio.Lock())

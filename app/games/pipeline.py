@@ -12,13 +12,13 @@ from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
 from app.db.notices import Notices
-from app.games.commands import seating
+from app.games.commands import ordering, pausing, seating
 from app.games.commands.deadlines import IdleLimits
 from app.games.game import Change, Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
-from app.games.store.plan_commit import commit_for, is_plain
+from app.games.store.plan_commit import commit_for, is_plain, orders_commit_for
 from app.games.store.rows import NO_EXTRAS, Commit, Extras, Quotas
 from app.games.store.writer import MAX_BATCH, Stored, Writer
 from app.runtime import clock, metrics
@@ -36,8 +36,6 @@ WhoHasGone: TypeAlias = Callable[[Mapping[str, clock.Millis]], Awaitable[Collect
 """Takes players with when each sat down, and gives those who have left the site since."""
 
 DEADLINE_SECONDS = 4
-_SLOW_CLOCK_SECONDS = 60 * 60
-"""With a clock of this or more, or with none, a player need not be there when a game starts."""
 _PAUSES_FOR_A_LOCK = (0.002, 0.005, 0.01, 0.02, 0.05, *[0.1] * 24)
 """Seconds between tries at a game that is locked. It is usually free again at once."""
 
@@ -86,6 +84,7 @@ class Pipeline:
         """For each game that is being changed, its requests. The first is under way."""
         self._rounds = Batcher(self._round, MAX_BATCH, tasks)
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
+        self.on_orders_turn: Callable[[Game], None] = lambda _: None
 
     def change(
         self,
@@ -203,6 +202,7 @@ class Pipeline:
             return None
         try:
             change = request.decide(game, attempt.at)
+            change = change and self._with_what_follows(change)
             if change and is_plain(game, change):
                 commit = commit_for(game, change, self._idle_limits, self._quotas)
                 return _Plan(attempt, change, commit)
@@ -214,6 +214,11 @@ class Pipeline:
             rest = self._commit_alone(attempt, change) if change else self._without_change(attempt)
             self._end_in_a_task(request, rest)
         return None
+
+    def _with_what_follows(self, change: Change) -> Change:
+        """Many kinds of change can complete an agreement to pause, or leave an order unfit."""
+        outages = self._loader.outages.on_record
+        return ordering.without_unfit_orders(pausing.once_agreed(change, outages))
 
     def _after_commit(self, plan: _Plan, stored: Stored) -> None:
         request, (game, read_at) = plan.attempt.request, plan.attempt.loaded
@@ -248,6 +253,8 @@ class Pipeline:
 
     async def _commit_alone(self, attempt: _Attempt, change: Change) -> Update | None:
         game, read_at = attempt.loaded
+        if not change.events:
+            return await self._commit_orders(game, change.game, read_at)
         if game.state is None and (absent := await self._absent_at_start(game, change)):
             unseated = seating.without_the_absent(game, clock.now(), absent)
             await self._commit(game, unseated, read_at, NO_EXTRAS)
@@ -256,8 +263,7 @@ class Pipeline:
 
     async def _absent_at_start(self, game: Game, change: Change) -> Collection[str]:
         """If this change starts a game with a fast clock, those of its players who have gone."""
-        seconds = game.setup.move_seconds
-        if change.game.state is None or not seconds or seconds >= _SLOW_CLOCK_SECONDS:
+        if change.game.state is None or game.setup.is_slow:
             return ()
         waiting = {
             seat.player: seat.sat_at for seat in game.seats if not (seat.held or seat.house_bot)
@@ -267,32 +273,46 @@ class Pipeline:
     async def _commit(
         self, before: Game | None, change: Change, read_at: float, extras: Extras
     ) -> Update | None:
-        game, stored = change.game, False
         commit = commit_for(before, change, self._idle_limits, self._quotas, extras)
+        assert commit.effects
+        if not await self._is_stored(change.game, self._writer.commit(commit)):
+            return None
+        update = self._publish(before, change, read_at)
+        self._notices.deliver(commit.effects.notices)
+        return update
+
+    async def _commit_orders(self, before: Game, game: Game, read_at: float) -> Update | None:
+        commit = orders_commit_for(before, game, self._idle_limits)
+        if not await self._is_stored(game, self._writer.commit_orders(commit)):
+            return None
+        self._loader.put(Loaded(game, read_at))
+        if game.ordered_move:
+            self.on_orders_turn(game)
+        return Update(game)
+
+    async def _is_stored(self, game: Game, committing: Awaitable[bool]) -> bool:
+        stored = False
         try:
-            stored = await self._writer.commit(commit)
+            stored = await committing
         finally:
             # A commit that lost its connection may have happened all the same. Whatever became of
             # it, the next load and the next recheck will find out.
             if not stored:
                 self._loader.drop(game.id)
-        if not stored:
-            return None
-        update = self._publish(before, change, read_at)
-        if commit.effects:
-            self._notices.deliver(commit.effects.notices)
-        return update
+        return stored
 
     def _publish(self, before: Game | None, change: Change, read_at: float) -> Update:
-        game = change.game
+        game = self._loader.with_times(change.game)
         self._loader.put(Loaded(game, read_at))
         update = Update(game, [change.stamped()])
         if change.is_chat:  # The hub reads it back, along with who has blocked its author.
             self._hub.hear(game.id, game.seq)
         else:
             self._hub.publish(update)
-        if game.bot_to_act and (before is None or before.state is not game.state):
+        if game.bot_to_act and not (before and before.bot_to_act and before.state is game.state):
             self.on_bots_turn(game)
+        elif game.ordered_move:
+            self.on_orders_turn(game)
         _count(before, change)
         return update
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Concatenate, ParamSpec
 
 import engine
-from app.games.commands import create, deadlines, hosting, play, seating, what_if
+from app.games.commands import create, deadlines, hosting, pausing, play, seating, what_if
 from app.games.commands.hosting import Invitee
 from app.games.commands.outages import KnownOutages
 from app.games.game import Change, Game, no_such_game
@@ -79,6 +79,16 @@ class GameService:
 
     async def resign(self, caller: Caller, game_id: str, invite: str | None) -> Update:
         return await self._change(game_id, play.players_resignation, caller.id, invite)
+
+    async def come_back(self, caller: Caller, game_id: str, invite: str | None) -> Update:
+        return await self._change(game_id, play.come_back, caller.id, invite)
+
+    async def pause(self, caller: Caller, game_id: str, seconds: int, invite: str | None) -> Update:
+        self._limits.player_pauses.spend(caller.id)
+        return await self._change(game_id, pausing.ask_to_pause, caller.id, seconds, invite)
+
+    async def resume(self, caller: Caller, game_id: str, invite: str | None) -> Update:
+        return await self._change(game_id, pausing.ask_to_resume, caller.id, invite)
 
     async def start(self, caller: Caller, game_id: str, invite: str | None) -> Update:
         return await self._change(game_id, hosting.start_early, caller.id, invite)

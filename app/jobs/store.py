@@ -23,6 +23,7 @@ class Job(NamedTuple):
     kind: str
     key: str
     due_at: Millis
+    data: str | None = None
 
 
 class Claim(NamedTuple):
@@ -33,7 +34,7 @@ class Claim(NamedTuple):
     tries: int
     """This one included."""
     data: str | None
-    """The JSON of the notification that it came from. None if there was none, or it is not text."""
+    """Its own, or the JSON of the notification that it came from. None if it is not text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,13 @@ class Notification(NamedTuple):
     """Tells it from the topic's other notifications."""
     at: Millis
     data: Mapping[str, object]
+    addressee: str | None = None
+    """The player who is wanted at a table. They may have a subscription of their own."""
+
+
+def addressed_to(player: str) -> str:
+    """The topic of every notification that has this addressee."""
+    return f"to:{player}"
 
 
 _PUBLISH = jobs.insert().from_select(
@@ -68,14 +76,15 @@ _PUBLISH = jobs.insert().from_select(
         subscriptions.c.delay + sa.bindparam("at", type_=sa.BigInteger),
         sa.literal_column("0"),
         sa.bindparam("json", type_=sa.Text),
-    ).where(subscriptions.c.topic == sa.bindparam("topic")),
+    ).where(subscriptions.c.topic.in_([sa.bindparam("topic"), sa.bindparam("to")])),
 )
 
 
 def as_row(notification: Notification) -> dict[str, Any]:
-    topic, key, at, data = notification
+    topic, key, at, data, addressee = notification
     text = to_json({"type": topic, "at": at, **data}).decode()
-    return {"topic": topic, "occurrence": f"{topic}:{key}", "at": at, "json": text}
+    to = addressed_to(addressee) if addressee else topic
+    return {"topic": topic, "to": to, "occurrence": f"{topic}:{key}", "at": at, "json": text}
 
 
 async def publish(connection: AsyncConnection, *notifications: Notification) -> None:
@@ -90,8 +99,10 @@ async def subscribe(connection: AsyncConnection, kind: str, delays: Mapping[str,
     await connection.execute(subscriptions.insert(), rows)
 
 
-async def unsubscribe(connection: AsyncConnection, kind: str) -> None:
-    await connection.execute(subscriptions.delete().where(subscriptions.c.kind == kind))
+async def unsubscribe(connection: AsyncConnection, kind: str, topic: str | None = None) -> None:
+    """From one topic, or from all."""
+    ended = subscriptions.delete().where(subscriptions.c.kind == kind)
+    await connection.execute(ended.where(subscriptions.c.topic == topic) if topic else ended)
 
 
 def _text(stored: str | bytes | None) -> str | None:
@@ -146,9 +157,12 @@ class JobStore:
 
         await self._database.transact(work, _LANE)
 
-    async def drop(self, kind: str) -> None:
+    async def drop(self, kind: str, due_before: Millis | None = None) -> None:
         """Delete the jobs of a kind, a few at a time, since there may be millions."""
-        delete = jobs.delete().where(self._first(kind, _DROPPED_AT_ONCE)).returning(jobs.c.key)
+        only = [] if due_before is None else [jobs.c.due_at < due_before]
+        delete = (
+            jobs.delete().where(self._first(kind, _DROPPED_AT_ONCE, *only)).returning(jobs.c.key)
+        )
         while len(await self._database.write(delete, _LANE)) == _DROPPED_AT_ONCE:
             pass
 

@@ -54,6 +54,11 @@ class Directory:
             raise token_ended()
         return details(row, with_subject=True)
 
+    async def addresses(self, player_id: str) -> tuple[str | None, str | None]:
+        """A player's e-mail address, and one that they have yet to confirm."""
+        row = await self._players.by_id(player_id)
+        return (row.email, row.pending_email) if row else (None, None)
+
     async def to_act_on(self, admin: Admin, id_or_username: str) -> PlayerDetails:
         player = await self.find(admin, id_or_username)
         if admin.moderator and player.moderator:

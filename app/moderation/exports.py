@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 
 from app.games.loader import GameLoader
+from app.games.output.secret_filter import orders_for
 from app.games.output.update import Update
 from app.games.rating_history import rating_change
 from app.games.store.queries import GameStore, Search
@@ -17,6 +18,7 @@ from app.players.tokens import Caller
 from app.runtime.limits import Limits
 from app.tournaments.reader import TournamentReader
 from boardroom.wire.moderation import PlayerDetails, Report
+from boardroom.wire.orders import GameOrders, Orders
 from engine import to_json
 
 _ROWS = 500
@@ -61,13 +63,16 @@ class Exports:
         self, player: PlayerDetails, viewer: str | None, moderator: str | None = None
     ) -> AsyncIterator[bytes]:
         blocks = await self._blocking.blocked_by(player.id)
+        addresses = (None, None) if moderator else await self._directory.addresses(player.id)
         yield b'{"player":%b,"blocks":%b' % (to_json(player), to_json(blocks))
+        yield b',"email":%b,"pending_email":%b' % tuple(map(to_json, addresses))
         lists = {
             b"reports": self._reports(player.id, not_about=moderator),
             b"ratings": self._ratings(player.id),
             b"chat": self._chat(player.id),
             b"games": self._games(player.id, viewer),
             b"tournaments": self._tournaments(player.id, viewer),
+            b"orders": self._orders(player.id, viewer),
         }
         for name, pages in lists.items():
             yield b',"%b":[' % name
@@ -108,3 +113,9 @@ class Exports:
     async def _tournaments(self, player_id: str, viewer: str | None) -> Pages:
         async for tournament in self._tournament_reader.all_of(player_id, viewer):
             yield [to_json(tournament)]
+
+    async def _orders(self, player_id: str, viewer: str | None) -> Pages:
+        seats = await self._game_store.open_seats([player_id])
+        for game in await self._loader.load_all([seat.game_id for seat in seats]):
+            if (orders := orders_for(game, game.seat_of(viewer)).standing) != Orders():
+                yield [to_json(GameOrders(game.id, orders))]

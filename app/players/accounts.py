@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from app.db.database import Row, Unavailable
 from app.db.notices import Notices
+from app.players.addresses import checked_address
 from app.players.names import DELETED_NAME, ERASED_NAME, check_not_reserved
 from app.players.passwords import Passwords
 from app.players.profiles import has_account, profile_fields
@@ -17,6 +18,7 @@ from app.players.sanctions import check_not_banned, check_not_muted, end_after, 
 from app.players.site_policy import SitePolicy
 from app.players.store.acts import Act
 from app.players.store.players import (
+    NO_ADDRESS,
     NOT_BANNED,
     NOT_MUTED,
     PLAYER_CHANGED,
@@ -30,6 +32,7 @@ from app.runtime.clock import as_datetime, now
 from app.runtime.limits import Limits
 from boardroom.wire.moderation import Ban, Mute
 from boardroom.wire.players import (
+    UNCHANGED,
     LogIn,
     Me,
     MeUpdate,
@@ -46,6 +49,7 @@ _DELETED = {
     **dict.fromkeys(("username", "username_key", "password_hash", "subject")),
     **NOT_BANNED,
     **NOT_MUTED,
+    **NO_ADDRESS,
     "name": DELETED_NAME,
     "standing": "deleted",
     "moderator": False,
@@ -82,9 +86,10 @@ class Accounts:
         return _me(await self._own_row(caller), caller)
 
     async def update(self, caller: Caller, request: MeUpdate, address: str) -> Me:
-        if request.username or request.password:
-            caller.check_full("change the username or the password")
-        elif not request.name:
+        has_email = request.email is not UNCHANGED
+        if request.username or request.password or has_email:
+            caller.check_full("change the username, the password or the address")
+        elif not request.name and request.turn_mails is None:
             return await self.me(caller)
         row = await self._own_row(caller)
         if request.name and request.name != row.name:
@@ -94,10 +99,15 @@ class Accounts:
         if not has_account(row) and (request.username is None) != (request.password is None):
             missing = "password" if request.username else "username"
             raise Refusal.invalid(missing, "is required too, to turn a guest into an account")
-        if row.password_hash and (request.password or request.username not in (None, row.username)):
+        values = self._address_values(row, request) if has_email else {}
+        is_guarded = request.password or request.username not in (None, row.username) or has_email
+        if row.password_hash and is_guarded:
             await self._check_current_password(row, request.current_password, address)
+        if values.get("pending_email"):
+            self._limits.player_addresses.spend(caller.id)
         self._limits.player_edits.spend(caller.id)
-        values: dict[str, Any] = {}
+        if request.turn_mails is not None:
+            values["turn_mails"] = request.turn_mails
         if request.name:
             values["name"] = request.name
         if request.username:
@@ -109,6 +119,18 @@ class Accounts:
         except UsernameTaken:
             detail = "username: another account has it; choose another"
             raise Refusal("username_taken", detail, field="username") from None
+
+    def _address_values(self, row: Row, request: MeUpdate) -> dict[str, Any]:
+        """Whether another account has the address makes no difference, so nothing can tell."""
+        if not (request.email and request.email.strip()):
+            return dict(NO_ADDRESS)
+        if not self._policy.site.mail:
+            raise Refusal("no_mail", "email: this site sends no mail", field="email")
+        if not (row.password_hash or request.password):
+            detail = "email: an address is for an account with a username and a password"
+            raise Refusal("account_required", detail, field="email")
+        email = checked_address(request.email)
+        return {"pending_email": None if email == row.email else email}
 
     async def log_in(self, request: LogIn, address: str, user_agent: str | None) -> Token:
         await self._store.lift_ended_bans()
@@ -124,7 +146,7 @@ class Accounts:
     async def _check_current_password(self, row: Row, password: str | None, address: str) -> None:
         found = await self._account(row.username_key, password or "", address)
         if found is None or found.id != row.id:
-            why = "is wrong" if password else "is needed to change the username or the password"
+            why = "is wrong" if password else "is needed for this change"
             raise Refusal("wrong_password", f"current_password: {why}", field="current_password")
 
     async def _account(self, username_key: str, password: str, address: str) -> Row | None:
@@ -268,6 +290,9 @@ def _me(row: Row | None, caller: Caller) -> Me:
         account=has_account(row),
         moderator=row.moderator,
         mute=mute_of(row),
+        email=row.email if caller.scope == "full" else None,
+        pending_email=row.pending_email if caller.scope == "full" else None,
+        turn_mails=row.turn_mails,
     )
 
 

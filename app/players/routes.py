@@ -30,7 +30,7 @@ _ME = Answer(wire.Me, examples.me)
 
 @routes.get("/site", "getSite", Answer(wire.Site, examples.site))
 async def read_the_ways_in(policy: Service[SitePolicy], _: Address) -> Response:
-    """Whether sign-up is open, whether reading needs a token, and the server's version."""
+    """Whether sign-up is open, reading needs a token and mail can be sent, and the version."""
     return answer(policy.site)
 
 
@@ -69,22 +69,31 @@ async def read_yourself(accounts: Service[Accounts], caller: Player) -> Response
     "/me",
     "updateMe",
     _ME,
-    problems=["username_taken", "scope_too_narrow", "wrong_password", "muted"],
+    problems=[
+        "username_taken",
+        "scope_too_narrow",
+        "wrong_password",
+        "muted",
+        "account_required",
+        "no_mail",
+    ],
     example=examples.LOG_IN,
 )
 async def change_yourself(
     request: Request, accounts: Service[Accounts], caller: Player, changes: Body[wire.MeUpdate]
 ) -> Response:
-    """Change the name, username or password. A guest who sets the last two keeps their games.
+    """Change the name, username, password or address. A guest who sets a username and a password
+    keeps their games.
 
-    After that, changing either needs `current_password`. A wrong one counts as a failed log-in.
+    After that, changing either, or the address, needs `current_password`. A wrong one counts as a
+    failed log-in.
     """
     return answer(await accounts.update(caller, changes, address_of(request)))
 
 
 @routes.delete("/me", "deleteMe", NO_CONTENT)
 async def delete_yourself(accounts: Service[Accounts], caller: Owner) -> Response:
-    """Resign every game, end every token, and erase your names and chat. Games stay whole."""
+    """Resign every game, end every token, and erase your names, address and chat."""
     await accounts.delete_own(caller)
     return Response(status_code=204)
 

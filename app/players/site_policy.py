@@ -23,6 +23,7 @@ class SitePolicy:
             settings.anonymous_reads,
             version=__version__,
             contact=settings.contact,
+            mail=settings.smtp_url is not None,
         )
         self._code = _as_typed_anywhere(settings.sign_up_code or "")
         self._wrong_codes = limits.rate("wrong sign-up codes from this address", 10, 1)
@@ -35,7 +36,7 @@ class SitePolicy:
         if not (code := (code or "").strip()):
             detail = "code: this site needs its sign-up code; ask its operator"
             raise Refusal("sign_up_closed", detail, field="code")
-        # ChangeStore the limit the right code is refused too, or a guesser could go on guessing.
+        # Past the limit the right code is refused too, or a guesser could go on guessing.
         self._wrong_codes.check(address)
         if len(code) > 4 * len(self._code) or not compare_digest(
             _as_typed_anywhere(code), self._code

@@ -11,6 +11,7 @@ from app.db.database import Database, Row, Unavailable
 from app.db.schema.games import games, invitations, seats
 from app.db.schema.players import players
 from app.db.schema.presence import presence, replicas
+from app.games.store.rows import DAILY_POOLS
 from app.presence.sightings import Sighting
 from app.runtime.clock import Millis
 
@@ -24,6 +25,7 @@ _MATCHMADE = (
     sa.select(seats.c.game_id, seats.c.player_id)
     .join(games)
     .where(games.c.pool.is_not(None), seats.c.status == "waiting")
+    .where(~games.c.pool.startswith(DAILY_POOLS))
 )
 _HELD_FOR_BOTS = (
     sa.select(invitations.c.game_id, invitations.c.player_id)
@@ -106,8 +108,8 @@ class PresenceStore:
         await self._database.transact(work, _LANE)
 
     async def seats_kept_while_present(self) -> set[tuple[str, str]]:
-        """A game and a player, for each seat at a waiting matchmade table, and for each that a
-        rematch holds for a bot."""
+        """A game and a player, for each seat at a live matchmade table that waits, and for each
+        that a rematch holds for a bot."""
         rows = await self._database.rows(_KEPT_WHILE_PRESENT, _LANE)
         return {(game_id, player) for game_id, player in rows}
 

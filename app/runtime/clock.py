@@ -10,7 +10,8 @@ from typing import TypeAlias
 
 Millis: TypeAlias = int
 
-DAY: Millis = 24 * 60 * 60 * 1000
+HOUR: Millis = 60 * 60 * 1000
+DAY: Millis = 24 * HOUR
 
 _offset = time.time() - time.monotonic()
 """Seconds to add to `time.monotonic()`. It is this machine's own until the first reading."""

@@ -71,6 +71,9 @@ class Rate:
         if self._enabled and (bucket := self._buckets.get(caller)):
             bucket.tokens += tokens
 
+    def forget(self, caller: str) -> None:
+        self._buckets.pop(caller, None)
+
     def _filled(self, caller: str) -> _Bucket:
         now = time.monotonic()
         if (bucket := self._buckets.get(caller)) is None:
@@ -115,7 +118,9 @@ class Limits:
         self.player_requests = rate("requests", 1000, 3000)
         self.player_games = rate("new games", 300, 600)
         self.player_chat = rate("lines of chat", 20, 30)
-        self.player_edits = rate("changes to your name or password", 10, 2)
+        self.player_pauses = rate("requests for a pause", 200, 6)
+        self.player_edits = rate("changes to your account", 10, 2)
+        self.player_addresses = rate("e-mail addresses to confirm", 5, 1 / 60)
         self.player_invitations = rate("invitations", 200, 30)
         self.pair_invitations = rate("invitations to this player", 20, 2)
         self.reading = rate("large answers", 4 * 2**20, 12 * 2**20)

@@ -62,6 +62,7 @@ webhook_lateness = Histogram(
     "Time from when a delivery fell due until its receiver accepted it.",
     buckets=(0.25, 1, 2, 5, 15, 60, 600, 3600),
 )
+mails = Counter("boardroom_mails", "Attempts to hand a mail to the mail server.", ["outcome"])
 
 # An alert on a counter's increase misses the first, unless the counter starts at zero.
 for _lane in ("moves", "writes", "reads", "sockets", "passwords", "pictures", "database"):
@@ -70,7 +71,9 @@ for _code in ("unavailable", "internal_error"):
     refusals.labels(_code)
 for _outcome in ("delivered", "failed", "given_up"):
     webhook_attempts.labels(_outcome)
-for _kind in ("analyse", "archive", "webhook"):
+for _outcome in ("sent", "failed", "given_up"):
+    mails.labels(_outcome)
+for _kind in ("account_mail", "analyse", "archive", "game_mail", "webhook"):
     job_faults.labels(_kind)
 for _what in ("game", "job", "report"):
     damaged.labels(_what)

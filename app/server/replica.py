@@ -35,8 +35,9 @@ from app.games.matchmaking import Matchmaking
 from app.games.output.update import GameTags
 from app.games.pipeline import Pipeline
 from app.games.rating_history import RatingChanges
-from app.games.routes import catalogue, lobby, play, ratings, table
+from app.games.routes import catalogue, lobby, play, ratings, slow, table
 from app.games.service import GameService
+from app.games.standing_orders import StandingOrders
 from app.games.store.changes import ChangeStore
 from app.games.store.matches import MatchStore
 from app.games.store.queries import GameStore
@@ -57,6 +58,15 @@ from app.games.tournament_games import TournamentGames
 from app.jobs import runner
 from app.jobs.runner import OneAtATime, Runner, Worker
 from app.jobs.store import JobStore
+from app.mail import routes as mail_routes
+from app.mail.account_mail import AccountMailer
+from app.mail.game_mail import GameMailer
+from app.mail.letters import Letters
+from app.mail.outbox import Outbox
+from app.mail.service import MailService
+from app.mail.settings import mail_settings
+from app.mail.smtp import Smtp
+from app.mail.store import MailStore
 from app.moderation.backends import Backends
 from app.moderation.directory import Directory
 from app.moderation.exports import Exports
@@ -85,13 +95,14 @@ from app.players.site_policy import SitePolicy
 from app.players.store import PLAYER_CHANGED, PlayerStore
 from app.players.store.blocks import BlockStore
 from app.players.store.keys import KEY_REVOKED, KeyStore
+from app.players.store.mail import ACCOUNT_MAIL, GAME_MAIL
 from app.players.tokens import Tokens
 from app.presence import absences, live, tracker
 from app.presence import routes as presence_routes
 from app.presence.service import PresenceService
 from app.presence.store import PresenceStore
 from app.runtime.admission import Admission
-from app.runtime.clock import millis, now
+from app.runtime.clock import DAY, millis, now
 from app.runtime.limits import Limits
 from app.runtime.tasks import Tasks
 from app.server import health
@@ -116,7 +127,18 @@ from boardroom.wire.problems import Refusal
 ROUTES = tuple(
     module.routes
     for module in (
-        *(player_routes, own, catalogue, lobby, play, table, ratings, picture_routes),
+        *(
+            player_routes,
+            mail_routes,
+            own,
+            catalogue,
+            lobby,
+            play,
+            table,
+            slow,
+            ratings,
+            picture_routes,
+        ),
         *(presence_routes, tournament_routes, admin_players, conduct, webhook_routes),
         *(analysis_routes, health),
     )
@@ -148,6 +170,7 @@ class Replica:
         self._add_games()
         self._add_tournaments()
         self._add_accounts()
+        self._add_mail()
         self._add_moderation()
         self._add_presence()
         self._add_sockets()
@@ -157,6 +180,7 @@ class Replica:
 
     async def start(self) -> None:
         self._pipeline.on_bots_turn = self._house.take_turn
+        self._pipeline.on_orders_turn = self._orders.play_now
         self.database.keep_to_the_primary()
         if self.database.is_postgres:
             self._background.spawn(listen(self.database, self._notices, self._forget_all_players))
@@ -214,6 +238,7 @@ class Replica:
             self._profiles,
             self._validity,
             outages,
+            idle_limits,
             settings.cached_games,
             self._changes,
         )
@@ -230,6 +255,7 @@ class Replica:
             lambda sat_at: self._tracker.who_has_gone(sat_at, outages.up_to(now())),
         )
         self._games = GameService(pipeline, loader, store, past, self._profiles, limits, outages)
+        self._orders = StandingOrders(pipeline, loader, outages, limits, self._changes)
         self._history = History(loader, hub, past, self.tokens, self._tracker.long_poll)
         self._lobby = Lobby(loader, store, lambda *asked: self._tournaments.may_see(*asked))
         self._house = HouseBots(pipeline, self._search_pool, limits.house_moves, self._background)
@@ -239,6 +265,7 @@ class Replica:
 
         self.services += (
             *(self._games, self._history, self._lobby, GameTags(), Pictures(self.admission)),
+            self._orders,
             Matchmaking(
                 pipeline, loader, MatchStore(database), limits, settings.matchmaking_move_seconds
             ),
@@ -263,12 +290,32 @@ class Replica:
         self._workers[COUNT_GAME] = Counting(director, self._background)
 
     def _add_accounts(self) -> None:
-        players, games, passwords = self._players, self._games, Passwords(self.admission)
+        players, games = self._players, self._games
+        passwords = self._passwords = Passwords(self.admission)
         self._accounts = Accounts(
             players, passwords, self._policy, self.limits, self._notices, games.unseat
         )
         self._blocking = Blocking(BlockStore(self.database), players, games.decline_all_from)
         self.services += self._accounts, self._blocking
+
+    def _add_mail(self) -> None:
+        store, players = MailStore(self.database), self._players
+        self.services.append(
+            MailService(store, players, self._passwords, self._policy, self.limits, self._notices)
+        )
+        if (mail := mail_settings(self.settings)) is None:
+            self._every(expiry.SWEEP_SECONDS, self._drop_unclaimed_mail)
+            return
+        letters, outbox = Letters(mail.public_url, self.settings.contact), Outbox(Smtp(mail))
+        self._workers[ACCOUNT_MAIL] = AccountMailer(store, letters, outbox)
+        self._workers[GAME_MAIL] = GameMailer(
+            store, self._loader, self._past, letters, outbox, mail.turn_delay
+        )
+
+    async def _drop_unclaimed_mail(self) -> None:
+        """If no replica has claimed a mail for a day, the site has stopped sending any."""
+        for kind in (ACCOUNT_MAIL, GAME_MAIL):
+            await JobStore(self.database).drop(kind, due_before=now() - DAY)
 
     def _add_moderation(self) -> None:
         loader, limits = self._loader, self.limits

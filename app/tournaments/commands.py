@@ -15,8 +15,9 @@ from app.tournaments import schedule
 from app.tournaments.pairing import Seating, table_sizes
 from app.tournaments.tournament import Setup, Tournament
 from boardroom.wire.game_requests import NewGame
+from boardroom.wire.players import UNCHANGED
 from boardroom.wire.problems import Refusal
-from boardroom.wire.tournaments import UNCHANGED, EntryStatus, NewTournament, TournamentUpdate
+from boardroom.wire.tournaments import EntryStatus, NewTournament, TournamentUpdate
 from engine.internal import MIN_PLAYERS, dump_options, quoted
 
 _FURTHEST_START_DAYS = 366

@@ -11,13 +11,14 @@ from weakref import WeakValueDictionary
 
 from app.games.loader import GameLoader
 from app.games.store.changes import ChangeStore
+from app.jobs.backoff import with_jitter
 from app.jobs.runner import Work
 from app.jobs.store import Claim, Retry
 from app.runtime import clock, metrics
 from app.runtime.clock import Millis
 from app.runtime.damage import Damaged, reading
 from app.webhooks.attempt_log import AttemptLog
-from app.webhooks.backoff import GIVE_UP_AFTER, asked_to_wait_until, next_attempt, with_jitter
+from app.webhooks.backoff import GIVE_UP_AFTER, asked_to_wait_until, next_attempt
 from app.webhooks.news import Occurrence
 from app.webhooks.sender import Reply, Sender
 from app.webhooks.store import DELIVER, Attempt, Receiver, WebhookStore

@@ -25,12 +25,8 @@ async def without_turns_taken(
 
 
 def as_it_waits(turn: Occurrence, game: Game, last_moves: Mapping[int, int]) -> Occurrence | None:
-    """A turn that is half taken, say a tile placed and nothing bought, waits at its next move."""
-    seat = game.to_act
-    if seat is None or game.bot_to_act or game.seats[seat].player != turn.addressee:
-        return None
-    since = turn.facts["move_number"]
-    if any(number >= since for other, number in last_moves.items() if other != seat):
+    """The turn with the number of the move that it now waits at."""
+    if not game.still_awaits(turn.facts["player"], turn.facts["move_number"], last_moves):
         return None
     assert game.state is not None
     return turn._replace(facts={**turn.facts, "move_number": game.state.move_number})

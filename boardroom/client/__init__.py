@@ -27,6 +27,7 @@ from boardroom.wire.messages import (
     PresenceMessage,
     TournamentMessage,
 )
+from boardroom.wire.orders import DisposeOrder
 from boardroom.wire.presence import Terms
 from boardroom.wire.tournaments import NewTournamentTable
 
@@ -36,6 +37,7 @@ __all__ = [
     "ClientError",
     "Clock",
     "Disconnected",
+    "DisposeOrder",
     "Entry",
     "Game",
     "GameMessage",

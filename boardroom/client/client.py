@@ -10,6 +10,7 @@ from boardroom.client.calls.play import PlayCalls
 from boardroom.client.calls.players import PlayerCalls
 from boardroom.client.calls.review import ReviewCalls
 from boardroom.client.calls.site import SiteCalls
+from boardroom.client.calls.slow import SlowGameCalls
 from boardroom.client.calls.table import TableCalls
 from boardroom.client.calls.tournaments import TournamentCalls
 from boardroom.client.calls.webhooks import WebhookCalls
@@ -26,6 +27,7 @@ class Client(
     LobbyCalls,
     TableCalls,
     PlayCalls,
+    SlowGameCalls,
     ReviewCalls,
     TournamentCalls,
     AdminCalls,

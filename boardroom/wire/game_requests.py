@@ -5,7 +5,16 @@ from typing import Annotated, TypeAlias
 
 from pydantic import Field, StrictBool
 
-from boardroom.wire.games import MAX_MOVE_SECONDS, Clock, Count, MoveInput, Opponents, Visibility
+from boardroom.wire.games import (
+    MAX_MOVE_SECONDS,
+    MAX_PAUSE_SECONDS,
+    Clock,
+    Count,
+    MoveInput,
+    Opponents,
+    Pace,
+    Visibility,
+)
 from boardroom.wire.table_events import DeclineReason
 from boardroom.wire.text import ChatText, Label
 from engine import Tile
@@ -81,6 +90,14 @@ class LeaveRequest:
 
 
 @dataclass(frozen=True, slots=True)
+class PauseRequest:
+    """A pause that the caller agrees to."""
+
+    seconds: Annotated[Whole, Field(ge=1, le=MAX_PAUSE_SECONDS)]
+    """The longest that it may last."""
+
+
+@dataclass(frozen=True, slots=True)
 class SeatOrder:
     """Who is to sit where."""
 
@@ -113,6 +130,9 @@ class MatchRequest:
     """For accounts only. The seats are shuffled."""
     opponents: Keyword[Opponents] = "any"
     """The kind of player that the caller will play against."""
+    pace: Keyword[Pace] = "live"
+    """`daily` gives a day for each move and a week in the bank, and keeps the caller's seat while
+    they are away."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,12 +20,14 @@ from engine.internal import (
 Status = Literal["waiting", "playing", "finished", "aborted"]
 Visibility = Literal["public", "private"]
 Opponents = Literal["any", "humans", "bots"]
+Pace = Literal["live", "daily"]
 
 # Named, so that the schemas refer to one `Move` rather than repeat the union.
 Move = TypeAliasType("Move", Annotated[engine.Move, Field(discriminator="type")])
 MoveInput = TypeAliasType("MoveInput", Tagged[engine.Move])
 
 MAX_MOVE_SECONDS = 14 * 24 * 60 * 60
+MAX_PAUSE_SECONDS = 30 * 24 * 60 * 60
 MAX_COUNT = 2**31 - 1
 
 Count: TypeAlias = Annotated[Whole, Field(ge=0, le=MAX_COUNT)]
@@ -121,6 +123,20 @@ class Table:
     """Whether the organiser reads and writes the chat. Show that to the players."""
     tournament: str | None = field(default=None, kw_only=True)
     """The id of the tournament that it is a game of. Its `host` is then the organiser."""
+    pace: Pace | None = field(default=None, kw_only=True)
+    """Of a matchmade table. A `daily` one keeps the seats of players who are away."""
+    expires_at: datetime | None = field(default=None, kw_only=True)
+    """While it waits, when it will be aborted unless something happens at it first."""
+    paused_until: datetime | None = field(default=None, kw_only=True)
+    """While it is paused, no one can move. `deadline` allows for the whole pause."""
+    pause_asked: tuple[int, ...] = field(default=(), kw_only=True)
+    """The seats that have asked for a pause in this turn."""
+    pause_seconds: int | None = field(default=None, kw_only=True)
+    """The shortest pause that they have asked for."""
+    resume_asked: tuple[int, ...] = field(default=(), kw_only=True)
+    """The seats that have asked to end the pause early."""
+    may_return: tuple[int, ...] = field(default=(), kw_only=True)
+    """The seats that the clock has resigned, and that their players can take back."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Field
 
 from boardroom.wire.games import Game, Status
+from boardroom.wire.orders import GameOrders
 from boardroom.wire.players import Kind, Player, Profile, Sanction
 from boardroom.wire.ratings import RatingChange
 from boardroom.wire.text import ChatText, Name, Subject, Trimmed
@@ -222,3 +223,8 @@ class Export:
     """As they see them. Anyone else gets them as a spectator would."""
     tournaments: tuple[Tournament, ...] = field(default=(), kw_only=True)
     """Those that they organise or have entered. Only they themselves get the invites."""
+    orders: tuple[GameOrders, ...] = field(default=(), kw_only=True)
+    """Their standing orders, which only they themselves get."""
+    email: str | None = field(default=None, kw_only=True)
+    """A moderator gets neither this nor `pending_email`."""
+    pending_email: str | None = field(default=None, kw_only=True)

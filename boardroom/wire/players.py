@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import StrictBool
 
 from boardroom.wire.text import Name, Password
 from engine.internal import Keyword
@@ -10,6 +12,9 @@ from engine.internal import Keyword
 Kind = Literal["human", "bot"]
 Scope = Literal["full", "play"]
 SignUp = Literal["open", "code", "closed"]
+
+UNCHANGED: Any = ...
+"""The value of a field that was left out, where null has a meaning of its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +29,8 @@ class Site:
     """Of the server. Its changelog says what each version brought."""
     contact: str | None = field(default=None, kw_only=True)
     """How to reach the site's operator, in their own words: an address, a link or a sentence."""
+    mail: bool = field(default=False, kw_only=True)
+    """Whether the site can send mail. If not, offer no address and no forgotten password."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +98,12 @@ class Me(Profile):
     """True with a username or an outside identity. Only an account can play rated games."""
     moderator: bool
     mute: Sanction | None = field(default=None, kw_only=True)
+    email: str | None = field(default=None, kw_only=True)
+    """The address that has been confirmed. A `play` token is shown neither this nor the next."""
+    pending_email: str | None = field(default=None, kw_only=True)
+    """An address that will take its place once it is confirmed."""
+    turn_mails: bool = field(default=True, kw_only=True)
+    """Whether turns, invitations and tournaments' rounds are mailed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +116,48 @@ class MeUpdate:
     password: Password | None = field(default=None, repr=False)
     """Changing it ends every token but the caller's."""
     current_password: str | None = field(default=None, repr=False)
-    """Needed to change the username or the password of an account that has a password."""
+    """Needed to change the username, password or address of an account that has a password."""
+    email: str | None = field(default_factory=lambda: UNCHANGED, repr=False)
+    """For an account with a password. It is sent a link, and is used once that is confirmed. Null
+    or blank removes the address."""
+    turn_mails: StrictBool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MailedCode:
+    """The code from a link in a mail."""
+
+    code: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class ResetRequest:
+    """The address of an account whose password is forgotten."""
+
+    email: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Accepted:
+    """A request that will be dealt with later."""
+
+    detail: str
+    """What will happen, for people. It is the same whatever was asked."""
+
+
+@dataclass(frozen=True, slots=True)
+class ResetConfirmation:
+    """A new password, with the code that was mailed for it."""
+
+    code: str = field(repr=False)
+    password: Password = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class RecoveredAccount:
+    """An account that has a new password, and no token. Log in for one."""
+
+    username: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +167,8 @@ class LogIn:
     username: Name
     password: str = field(repr=False)
     scope: Keyword[Scope] = "full"
-    """A `play` token cannot change the username or password, export or delete the account, end
-    other tokens, or moderate."""
+    """A `play` token cannot change the username, password or address, export or delete the account,
+    end other tokens, or moderate."""
 
 
 @dataclass(frozen=True, slots=True)

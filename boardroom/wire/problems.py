@@ -43,6 +43,12 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
     "stale_move": (409, "`move_number` is not the current one."),
     "game_full": (409, "The game has no free seat."),
     "game_not_playing": (409, "The game has not started, or is over."),
+    "game_paused": (409, "The game is paused, and takes no moves `until` then."),
+    "cannot_pause": (409, "A tournament's game cannot be paused."),
+    "cannot_return": (
+        409,
+        "The clock did not resign this seat, or the game is rated or a tournament's.",
+    ),
     "game_not_waiting": (409, "The game has already started, or was aborted."),
     "game_not_finished": (409, "The game has not been played to its end."),
     "not_enough_players": (409, "Too few are seated or have entered, or the teams are uneven."),
@@ -56,6 +62,7 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
     "round_not_over": (409, "The last round's games have not all ended."),
     "too_many_tournaments": (409, "The caller runs, or is in, as many tournaments as one may."),
     "too_many_adjustments": (409, "The tournament has as many adjustments as one may."),
+    "no_mail": (409, "The site cannot send mail, so it takes no address."),
     "not_banned": (409, "This can only be done to a player who is banned."),
     "not_matchmade": (409, "Only a matchmade table is filled up by asking."),
     "too_many_blocks": (409, "The caller has blocked as many players as one may."),
@@ -72,6 +79,7 @@ PROBLEMS: Mapping[str, tuple[int, str]] = {
     "too_large": (413, "The body is over 64 KiB."),
     "invalid_request": (422, "A value is missing, unknown or malformed; `field` names it."),
     "idempotency_key_reused": (422, "The key was first sent with a different body."),
+    "invalid_code": (422, "The code from a mail is unknown, has been used, or has expired."),
     "wrong_phase": (422, "The game awaits another type of move."),
     "tile_not_in_hand": (422, "The mover does not hold that tile."),
     "tile_unplayable": (422, "The tile is dead, or would found an eighth chain."),
@@ -116,7 +124,7 @@ class Problem:
     """For `banned` and `muted`, a moderator's own words. For a token that has ended, one of
     `logged_out`, `ended_elsewhere`, `password_changed`, `operator`, `replaced` and `deleted`."""
     until: datetime | None = None
-    """When a ban or a mute ends, if it does."""
+    """When a ban, a mute or a pause ends, if it does."""
 
 
 class Refusal(Exception):

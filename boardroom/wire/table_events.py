@@ -126,7 +126,10 @@ class GameAborted:
 
 @dataclass(frozen=True, slots=True)
 class ClockExpired:
-    """A seat ran out of time. The move made for it follows, unless the game is aborted."""
+    """A seat ran out of time. The move made for it follows, unless the game is aborted.
+
+    With a clock of an hour or more, its later decisions in this turn are made at once too.
+    """
 
     type: Literal["clock_expired"] = field(default="clock_expired", kw_only=True)
     seat: int
@@ -141,6 +144,46 @@ class ClockExtended:
     type: Literal["clock_extended"] = field(default="clock_extended", kw_only=True)
     seat: int
     deadline: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class PauseAsked:
+    """A player asks for a pause. The request lapses at the next `turn_started`."""
+
+    type: Literal["pause_asked"] = field(default="pause_asked", kw_only=True)
+    seat: int
+    seconds: int
+
+
+@dataclass(frozen=True, slots=True)
+class PauseWithdrawn:
+    """A player no longer asks for a pause."""
+
+    type: Literal["pause_withdrawn"] = field(default="pause_withdrawn", kw_only=True)
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class GamePaused:
+    """Every player has asked for a pause, so the game and its clock stop."""
+
+    type: Literal["game_paused"] = field(default="game_paused", kw_only=True)
+    until: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ResumeAsked:
+    """A player asks to end the pause early."""
+
+    type: Literal["resume_asked"] = field(default="resume_asked", kw_only=True)
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class GameResumed:
+    """The pause is over. The seat to act has the time that it had when the pause began."""
+
+    type: Literal["game_resumed"] = field(default="game_resumed", kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -191,6 +234,11 @@ TableEvent: TypeAlias = (
     | GameAborted
     | ClockExpired
     | ClockExtended
+    | PauseAsked
+    | PauseWithdrawn
+    | GamePaused
+    | ResumeAsked
+    | GameResumed
     | Chat
     | OrganiserChat
     | RematchOffered

@@ -3,13 +3,13 @@
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool
 
 from boardroom.wire.game_requests import PlayerId, SeatCount
 from boardroom.wire.games import MAX_MOVE_SECONDS, Clock, Opponents, Visibility
-from boardroom.wire.players import Player
+from boardroom.wire.players import UNCHANGED, Player
 from boardroom.wire.text import Description, Reason, Title
 from engine import Malformed, Options
 from engine.internal import DEFAULT_RULESET, Keyword, OptionOverrides, RulesetId, Whole
@@ -22,9 +22,6 @@ TournamentStatus = Literal["open", "playing", "finished", "cancelled"]
 Pairing = Literal["mixed", "swiss"]
 EntryStatus = Literal["entered", "withdrawn", "no_show", "removed"]
 CancelReason = Literal["organiser", "too_few_entrants", "organiser_gone", "expired", "operator"]
-
-UNCHANGED: Any = ...
-"""The value of a field that was left out, where null has a meaning of its own."""
 
 
 def _moment(text: object) -> datetime:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine.events import SeatResigned, StepSkipped, TilePlaced
+from engine.events import SeatResigned, SeatReturned, StepSkipped, TilePlaced
 from engine.moves import Move
 from engine.rules.figures import CHAIN_COUNT, STARTING_CASH
 from engine.rules.rulesets import Rules
@@ -43,6 +43,8 @@ class Tally:
                 idle_turns += 1
             elif isinstance(event, SeatResigned):
                 resigned.add(event.seat)
+            elif isinstance(event, SeatReturned):
+                resigned.discard(event.seat)
         return Tally(
             self.rules, tuple(cash), tuple(map(tuple, shares)), tuple(sorted(resigned)), idle_turns
         )

@@ -1,10 +1,10 @@
-"""The two ways in which a state changes: a move, and a resignation."""
+"""The ways in which a state changes: a move, a resignation, and taking that back."""
 
 from collections.abc import Callable, Collection
 from typing import Any
 
 from engine.errors import IllegalMove, Malformed, quoted
-from engine.events import Event, SeatResigned
+from engine.events import Event, SeatResigned, SeatReturned
 from engine.moves import Move
 from engine.rules.rulesets import Rules, check_seat
 from engine.rules.teams import side_count, sides_left
@@ -57,6 +57,18 @@ def resign(state: State, seat: int) -> tuple[State, list[Event]]:
     if ends_by_resignation(state.rules, state.players, game.resigned):
         end_game(game, "resignation")
     return game.finish()
+
+
+def reinstate(state: State, seat: int) -> tuple[State, list[Event]]:
+    """Take back a seat's resignation, in a game that has gone on. For any other seat, it changes
+    nothing."""
+    check_seat(seat, state.players)
+    if state.result:
+        raise IllegalMove("wrong_phase", "the game is over")
+    if seat not in state.resigned:
+        return state, []
+    resigned = tuple(other for other in state.resigned if other != seat)
+    return state._replace(resigned=resigned), [SeatReturned(seat)]
 
 
 def ends_by_resignation(rules: Rules, players: int, resigned: Collection[int]) -> bool:

@@ -7,6 +7,7 @@ from app.db.schema import (
     analyses,
     games,
     jobs,
+    mail,
     moderation,
     players,
     presence,
@@ -16,7 +17,7 @@ from app.db.schema import (
 )
 from app.db.schema.base import metadata
 
-REVISION = "0008"
+REVISION = "0010"
 """The last migration, which gives these tables."""
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "analyses",
     "games",
     "jobs",
+    "mail",
     "metadata",
     "moderation",
     "players",

@@ -10,7 +10,7 @@ games = sa.Table(
     metadata,
     sa.Column("id", Id, primary_key=True),
     sa.Column("seq", sa.Integer, nullable=False),  # the version: its last event
-    sa.Column("to_act", Id),  # the player who must move
+    sa.Column("to_act", Id),  # the player whom it waits for
     sa.Column("due_at", sa.BigInteger),  # when to look at it again; may be early, never late
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("ruleset", sa.Text, nullable=False),
@@ -20,6 +20,8 @@ games = sa.Table(
     sa.Column("request_key", Id),  # makes a repeated request find the same game
     sa.Column("setup", sa.Text, nullable=False),  # what never changes, the deck included
     sa.Column("tournament_id", Id),
+    sa.Column("orders", sa.Text),  # its players' standing orders, which no change holds
+    sa.Column("orders_version", sa.Integer, nullable=False, server_default="0"),
     sa.Index("games_by_age", "visibility", "id"),
     sa.Index("games_by_status", "visibility", "status", "id"),
     sa.Index("games_by_ruleset", "visibility", "ruleset", "id"),

@@ -16,7 +16,8 @@ jobs = sa.Table(
     sa.Index("jobs_by_kind", "kind", "due_at"),
 )
 
-# Each notification on a topic becomes a job of this kind, due so long afterwards.
+# Each notification on a topic becomes a job of this kind, due so long afterwards. The topic
+# `to:ID` takes every notification that is addressed to that player.
 subscriptions = sa.Table(
     "subscriptions",
     metadata,

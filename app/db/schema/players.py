@@ -29,6 +29,11 @@ players = sa.Table(
     sa.Column("muted", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("mute_reason", sa.Text),
     sa.Column("muted_until", sa.BigInteger),
+    sa.Column("email", sa.Text),  # once it is confirmed; several accounts may share one
+    sa.Column("email_key", Id),
+    sa.Column("pending_email", sa.Text),
+    sa.Column("turn_mails", sa.Boolean, nullable=False, server_default=sa.true()),
+    partial_index("players_by_email", "email_key", where="email_key IS NOT NULL"),
     partial_index("players_by_ban_end", "banned_until", where="banned_until IS NOT NULL"),
     partial_index("players_by_subject", "subject", where="subject IS NOT NULL", unique=True),
     partial_index(

@@ -94,7 +94,7 @@ class Timekeeper:
 
         def decide(game: Game, _: Millis) -> Change | None:
             change = deadlines.on_due(game, now, self._idle_limits, outages)
-            if change and change.move and game.countdown:
+            if change and change.move and change.by == "clock" and game.countdown:
                 missed.add(game.countdown.deadline)
             return change
 

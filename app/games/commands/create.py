@@ -12,7 +12,7 @@ from app.games.commands.hosting import Invitee
 from app.games.game import FREE, Change, Game, Seat, Setup, changed, without_free_end
 from app.players.profiles import Person
 from app.players.tokens import Caller
-from app.runtime.clock import Millis
+from app.runtime.clock import DAY, Millis
 from app.runtime.ids import new_game_id
 from boardroom.wire.game_requests import MatchRequest, NewGame
 from boardroom.wire.games import Clock, Visibility
@@ -23,6 +23,7 @@ from engine.internal import MAX_PLAYERS, MIN_PLAYERS, check_seats, check_teams, 
 _CHANCE = secrets.SystemRandom()
 _LOTS = math.lcm(*range(MIN_PLAYERS, MAX_PLAYERS + 1))  # fair for any number of players
 _SEAT_LOTS = math.factorial(MAX_PLAYERS)
+_DAY_SECONDS = DAY // 1000
 _OFFERS_BY_ONE_PLAYER = 2
 _REMEMBERED = 50
 """Players, and invites, from the earlier games of a run of private rematches."""
@@ -61,9 +62,13 @@ def new_game(
 
 
 def new_match(request: MatchRequest, move_seconds: int, caller: Caller, now: Millis) -> Change:
-    clock, rated = Clock(move_seconds), request.rated
+    """`move_seconds` is the site's clock for a live table."""
+    clock, rated, daily = Clock(move_seconds), request.rated, request.pace == "daily"
     table = NewGame(request.seats, request.ruleset, clock=clock, rated=rated, shuffle_seats=rated)
-    change = _created(replace(_setup_for(table, caller, now), matchmade=True), table.seats, caller)
+    if daily:
+        table = replace(table, clock=Clock(_DAY_SECONDS), bank_seconds=7 * _DAY_SECONDS)
+    setup = replace(_setup_for(table, caller, now), matchmade=True, daily=daily)
+    change = _created(setup, table.seats, caller)
     seat = Seat(caller.id, opponents=request.opponents)
     return change.then(seating.sit(change.game, now, Person(caller.player), seat=seat))
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import engine
-from app.games.commands import play, seating
+from app.games.commands import ordering, pausing, play, seating
 from app.games.commands.outages import Outage, time_lost
-from app.games.game import STAND_IN, TIMEOUTS_TO_RESIGN, Change, Countdown, Game, changed
-from app.runtime.clock import Millis, as_datetime
+from app.games.game import STAND_IN, TIMEOUTS_TO_RESIGN, Change, Countdown, Game, Seat, changed
+from app.runtime.clock import Millis, as_datetime, millis
 from boardroom.bots.house import HOUSE_BOTS, checked_move
 from boardroom.wire.table_events import ClockExpired, ClockExtended
 
@@ -20,7 +20,7 @@ class IdleLimits:
     abandoned: Millis
     """In play, without a clock."""
     bot: Millis
-    """On a house bot's move, before any replica may take it over."""
+    """On the move of a house bot or a standing order, before any replica may take it over."""
     searching_bot: Millis
     over: Millis = 0
     """After its end, before it is archived."""
@@ -36,13 +36,25 @@ def due_at(game: Game, idle_limits: IdleLimits, outages: Sequence[Outage] = ()) 
     """
     if not game.is_open:
         return None
+    if game.paused_until:
+        return game.paused_until
     if bot := game.bot_to_act:
         return game.changed_at + idle_limits.with_bot(bot)
+    if game.ordered_move:
+        return game.changed_at + idle_limits.bot
     if game.countdown:
         return game.countdown.deadline
     if game.fill_at:
         return game.fill_at
-    idle = idle_limits.waiting if game.status == "waiting" else idle_limits.abandoned
+    return expires_at(game, idle_limits, outages)
+
+
+def expires_at(game: Game, idle_limits: IdleLimits, outages: Sequence[Outage]) -> Millis:
+    """When a game in which no clock runs is given up. Those who would take days over a move may
+    take as long over an invitation, so a waiting table lasts for two moves at least."""
+    idle = idle_limits.abandoned
+    if game.status == "waiting":
+        idle = max(idle_limits.waiting, 2 * millis(game.setup.move_seconds or 0))
     return game.changed_at + idle + time_lost(game.changed_at, outages)
 
 
@@ -50,7 +62,15 @@ def on_due(
     game: Game, now: Millis, idle_limits: IdleLimits, outages: Sequence[Outage]
 ) -> Change | None:
     """What time has done to a game, if anything. A house bot's move is not decided here."""
-    if change := unseat_the_departed(game, now) or _give_time_back(game, now, outages):
+    if change := unseat_the_departed(game, now):
+        return change
+    if game.paused_until:
+        return pausing.resume(game, now, "clock") if now >= game.paused_until else None
+    if change := ordering.play_order(game, now, outages):
+        return change
+    if game.is_covered:
+        return _move_for(game, now)
+    if change := _give_time_back(game, now, outages):
         return change
     due = due_at(game, idle_limits, outages)
     if due is None or now < due or game.bot_to_act:
@@ -88,9 +108,8 @@ def _give_time_back(game: Game, now: Millis, outages: Sequence[Outage]) -> Chang
 
 
 def _time_out(game: Game, now: Millis) -> Change:
-    place, state = game.to_act, game.state
+    place = game.to_act
     assert place is not None
-    assert state is not None
     seat = game.seats[place]
     in_a_row = seat.timeouts + (not seat.missed_turn)
     expired = changed(game, now, [ClockExpired(place, in_a_row)], "clock")
@@ -101,13 +120,20 @@ def _time_out(game: Game, now: Millis) -> Change:
         resigned = play.resign(expired.game._replace(seats=seats), now, place, "clock")
         assert resigned
         return expired.then(resigned)
-    move = checked_move(HOUSE_BOTS[STAND_IN].choose, engine.knowledge(state, place))
     seat = seat._replace(
         timeouts=in_a_row, missed_turn=True, spent=seat.spent + game.bank_of(place)
     )
-    moved = play.make_move(expired.game, now, move, "clock", seat)
+    moved = _move_for(expired.game, now, seat)
     change = moved._replace(events=expired.events + moved.events)
     if in_a_row < TIMEOUTS_TO_RESIGN:
         return change
     resigned = play.resign(moved.game, now, place, "clock")
     return change.then(resigned) if resigned else change
+
+
+def _move_for(game: Game, now: Millis, seat: Seat | None = None) -> Change:
+    """The stand-in's move for a seat that is out of time. `seat` is as for `make_move`."""
+    assert game.state is not None
+    assert game.to_act is not None
+    move = checked_move(HOUSE_BOTS[STAND_IN].choose, engine.knowledge(game.state, game.to_act))
+    return play.make_move(game, now, move, "clock", seat)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from app.games.game import Game
-from app.runtime.clock import Millis
+from app.runtime.clock import DAY, Millis
 from boardroom.wire.games import Opponents
 from boardroom.wire.players import Kind
 from boardroom.wire.problems import Refusal
 
-NO_SHOWS_COUNT_FOR: Millis = 24 * 60 * 60 * 1000
+NO_SHOWS_COUNT_FOR: Millis = DAY
 _FIRST_WAIT: Millis = 5 * 60 * 1000
 
 _WANTED: Mapping[Opponents, tuple[Kind, ...]] = {

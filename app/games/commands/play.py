@@ -7,7 +7,7 @@ from typing import Any
 import engine
 from app.games.commands.outages import Outage, time_lost
 from app.games.game import Change, Countdown, Game, Seat, changed
-from app.runtime.clock import Millis, millis
+from app.runtime.clock import Millis, as_datetime, millis
 from boardroom.wire.events import AnyEvent, By
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import AbortReason, Chat, GameAborted, OrganiserChat, SeatsShuffled
@@ -60,7 +60,7 @@ def players_move(
     place = seat_to_move(game, player, number, invite)
     seat = game.seats[place]
     if seat.timeouts or seat.unmoved:
-        seat = Seat(player, spent=seat.spent)
+        seat = seat._replace(timeouts=0, missed_turn=False, unmoved=False)
     if game.setup.bank_seconds and game.countdown:
         since, deadline, _ = game.countdown
         left, bank = deadline + time_lost(since, outages) - now, game.bank_of(place)
@@ -79,11 +79,23 @@ def seat_to_move(game: Game, player: str, number: int, invite: str | None = None
     if number != state.move_number:
         detail = f"the game awaits move {state.move_number}, not {number}; read it again"
         raise Refusal("stale_move", detail)
-    if seat in state.resigned:
-        raise Refusal("not_your_turn", "you have resigned, and a house bot plays your seat")
+    check_in_play(game, seat)
+    if game.paused_until:
+        detail = "this game is paused; it goes on by itself, or once all have asked to `resume`"
+        raise Refusal("game_paused", detail, until=as_datetime(game.paused_until))
     if seat != state.to_act:
         raise Refusal("not_your_turn", f"seat {state.to_act} must move, and you are seat {seat}")
     return seat
+
+
+def check_in_play(game: Game, seat: int) -> None:
+    if game.status != "playing":
+        raise Refusal("game_not_playing", f"this game is {game.status}")
+    if seat in game.resigned:
+        advice = "; `return` takes it back" if game.may_return(seat) else ""
+        raise Refusal(
+            "not_your_turn", f"you have resigned, and a house bot plays your seat{advice}"
+        )
 
 
 def bots_move(game: Game, now: Millis, number: int, move: engine.Move) -> Change | None:
@@ -103,8 +115,8 @@ def make_move(
     state, events = engine.apply(game.state, move)
     if seat and seat != seats[mover]:
         seats = game.seats_with(mover, seat)
-    if game.setup.move_seconds and any(s.missed_turn for s in seats) and starts_a_turn(events):
-        seats = tuple(each._replace(missed_turn=False) for each in seats)
+    if any(s.missed_turn or s.pause_seconds for s in seats) and starts_a_turn(events):
+        seats = tuple(each._replace(missed_turn=False, pause_seconds=0) for each in seats)
     change = _awaiting(game, now, state, events, by, seats=seats)
     return Change(change.game, change.events, by, move, mover)
 
@@ -138,6 +150,8 @@ def resign(game: Game, now: Millis, seat: int, by: By) -> Change | None:
     if called_off := no_show(game, now, seat, by):
         return called_off
     state, events = engine.resign(game.state, seat)
+    unasked = game.seats[seat]._replace(pause_seconds=0, resume_asked=False)
+    game = game._replace(seats=game.seats_with(seat, unasked))
     if state.result or seat == state.to_act:
         change = _awaiting(game, now, state, events, by)
     else:  # Someone else is thinking, and their clock runs on.
@@ -146,6 +160,26 @@ def resign(game: Game, now: Millis, seat: int, by: By) -> Change | None:
     if not state.result and all(seat.house_bot for seat in left):
         return change.then(abort(change.game, now, "only_bots_left", by))
     return change
+
+
+def come_back(game: Game, now: Millis, player: str, invite: str | None = None) -> Change | None:
+    """Take back a seat that the clock resigned. For a seat that is in play, it changes nothing."""
+    seat = game.own_seat(player, invite)
+    if game.state is None or game.status != "playing":
+        raise Refusal("game_not_playing", f"this game is {game.status}")
+    if seat not in game.resigned:
+        return None
+    if not game.timed_out(seat):
+        raise Refusal("cannot_return", "only a seat that the clock resigned can be taken back")
+    if not game.may_return(seat):
+        raise Refusal(
+            "cannot_return", "a seat in a rated game, or a tournament's, is lost for good"
+        )
+    state, events = engine.reinstate(game.state, seat)
+    seats = game.seats_with(seat, Seat(player, spent=game.seats[seat].spent))
+    if seat == state.to_act:
+        return _awaiting(game, now, state, events, "player", seats=seats)
+    return changed(game, now, events, "player", state=state, seats=seats)
 
 
 def remove(game: Game, now: Millis, player: str) -> Change | None:
@@ -161,9 +195,8 @@ def remove(game: Game, now: Millis, player: str) -> Change | None:
 def abort(game: Game, now: Millis, reason: AbortReason, by: By, seat: int | None = None) -> Change:
     if not game.is_open:
         raise Refusal("game_not_playing", f"this game is already {game.status}")
-    return changed(
-        game, now, [GameAborted(reason, seat)], by, status="aborted", countdown=None, fill_at=None
-    )
+    stopped = dict.fromkeys(("countdown", "fill_at", "paused_until"))
+    return changed(game, now, [GameAborted(reason, seat)], by, status="aborted", **stopped)
 
 
 def say(game: Game, now: Millis, player: str, text: str, invite: str | None = None) -> Change:
@@ -175,11 +208,17 @@ def say(game: Game, now: Millis, player: str, text: str, invite: str | None = No
 def _awaiting(
     game: Game, now: Millis, state: engine.State, events: Sequence[AnyEvent], by: By, **fields: Any
 ) -> Change:
-    """A change to a new decision, with a fresh clock if a player must make it."""
+    """A change to a new decision, with a fresh clock if a player must make it. In a slow game,
+    one who has already run out of time in this turn gets none."""
     seconds, seat, countdown = game.setup.move_seconds, state.to_act, None
     seats = fields.get("seats", game.seats)
     if seconds and seat is not None and not (seats[seat].house_bot or seat in state.resigned):
         bank = millis(game.setup.bank_seconds or 0) - seats[seat].spent
-        countdown = Countdown(now, now + millis(seconds) + bank)
-    status = "finished" if state.result else "playing"
-    return changed(game, now, events, by, state=state, status=status, countdown=countdown, **fields)
+        allowed = 0 if seats[seat].missed_turn and game.setup.is_slow else millis(seconds) + bank
+        since = game.paused_until or now
+        countdown = Countdown(since, since + allowed)
+    if state.result:
+        fields |= {"status": "finished", "paused_until": None}
+    else:
+        fields["status"] = "playing"
+    return changed(game, now, events, by, state=state, countdown=countdown, **fields)

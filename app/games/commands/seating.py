@@ -6,7 +6,7 @@ from app.games.commands import matching, play
 from app.games.game import FREE, STAND_IN, Change, Game, Seat, changed, without_free_end
 from app.players.profiles import HOUSE, Person, house_bot
 from app.players.tokens import Caller
-from app.runtime.clock import Millis
+from app.runtime.clock import DAY, Millis
 from boardroom.wire.events import By
 from boardroom.wire.games import Opponents
 from boardroom.wire.problems import Refusal
@@ -23,7 +23,8 @@ from boardroom.wire.table_events import (
 from engine.internal import MIN_PLAYERS
 
 FILL_AFTER: Millis = 30_000
-"""From the first request for house bots until they come, unless everyone asks sooner."""
+"""From the first request for house bots until they come, unless everyone asks sooner. At a daily
+table it is a day, so that those who are away can see it coming too."""
 
 
 def join(
@@ -215,7 +216,8 @@ def ask_to_fill(game: Game, now: Millis, player: str, invite: str | None = None)
     if game.status != "waiting" or game.seats[place].fill_asked:
         return None
     seats = game.seats_with(place, game.seats[place]._replace(fill_asked=True))
-    asked, fill_at = FillAsked(place, player), game.fill_at or now + FILL_AFTER
+    asked = FillAsked(place, player)
+    fill_at = game.fill_at or now + (DAY if game.setup.daily else FILL_AFTER)
     return _filled_if_agreed(
         changed(game, now, [asked], "player", seats=seats, fill_at=fill_at), now
     )

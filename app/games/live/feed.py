@@ -148,7 +148,7 @@ class TurnFilter:
     def lets_through(self, game: Game) -> bool:
         seat, state, status = game.seat_of(self._player), game.state, game.status
         resigned = state is not None and seat in state.resigned
-        standing, turn = (status, seat is None, resigned), None
+        standing, turn = (status, seat is None, resigned, game.paused_until), None
         if state and status == "playing" and state.to_act == seat and not resigned:
             turn = (state.move_number, game.countdown)
         timeouts = 0 if seat is None else game.seats[seat].timeouts

@@ -18,7 +18,7 @@ from boardroom.wire.events import AnyEvent
 from engine import to_json
 
 _GAME = b'%b,"you":%b,"invite":%b,"watch_invite":%b,"state":%b,"legal_moves":[%b],"previews":null}'
-_CHANGED_BY_MOVES = ("seq", "changed_at", "state", "countdown")
+_CHANGED_BY_MOVES = ("seq", "changed_at", "state", "countdown", "orders")
 _table_of = attrgetter(*(f for f in Game._fields if f not in _CHANGED_BY_MOVES), "resigned")
 _tables = FIFOCache[str, tuple[Setup, object, bytes]](4096)
 _json_of = lru_cache(maxsize=4096, typed=True)(to_json)

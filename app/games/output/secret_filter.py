@@ -1,6 +1,7 @@
 """The filter of secrets: what each viewer may know of a game. It does nothing else.
 
-All that leaves the server about a game's hands, holdings, deck, invite and chat comes from here.
+All that leaves the server about a game's hands, holdings, deck, invite, orders and chat comes from
+here.
 `seat` is the viewer's, or None for a spectator. Whether someone may know of a private game at all
 is for `Game.visible_to` to say.
 """
@@ -9,6 +10,7 @@ from dataclasses import replace
 
 import engine
 from app.games.game import Game, Stamped, to_watch
+from app.games.orders import SeatOrders
 from boardroom.wire.events import AnyEvent
 from boardroom.wire.problems import Refusal
 from boardroom.wire.table_events import CHATS, TableEvent
@@ -27,7 +29,7 @@ def view_json_for(game: Game, latest: Game) -> ViewJson | None:
 
 def legal_moves_for(game: Game, seat: int | None) -> tuple[engine.Move, ...]:
     state = game.state
-    if state is None or game.status != "playing" or seat in state.resigned:
+    if state is None or game.status != "playing" or game.paused_until or seat in state.resigned:
         return ()
     return moves_for(state, seat)
 
@@ -43,6 +45,10 @@ def invite_for(game: Game, seat: int | None, *, organiser: bool = False) -> str 
 def watch_invite_for(game: Game, seat: int | None, *, organiser: bool = False) -> str | None:
     invite = invite_for(game, seat, organiser=organiser)
     return invite and to_watch(invite)
+
+
+def orders_for(game: Game, seat: int | None) -> SeatOrders:
+    return SeatOrders() if seat is None else game.orders.of(seat)
 
 
 def has_a_secret(event: AnyEvent) -> bool:

@@ -87,7 +87,14 @@ class GameTags:
     def tag_of(self, update: Update, player: str | None, hashed: Callable[[bytes], str]) -> str:
         """That of `update.game_json(player)`, where the update is the game as it stands now."""
         game = update.game
-        position = (game.seq, game.changed_at, game.people, game.label, game.countdown)
+        position = (
+            game.seq,
+            game.changed_at,
+            game.people,
+            game.label,
+            game.countdown,
+            game.expires_at,
+        )
         known, tags = self._tags.get(game.id, (None, {}))
         if known != position:
             self._tags[game.id] = position, (tags := {})

@@ -7,7 +7,7 @@ from app.games.commands.hosting import min_seats
 from app.games.commands.matching import open_to
 from app.games.game import FREE, Game
 from app.games.output import secret_filter
-from app.runtime.clock import as_datetime
+from app.runtime.clock import Millis, as_datetime
 from boardroom.wire import games as wire
 
 
@@ -92,10 +92,29 @@ def table_fields(game: Game) -> dict[str, Any]:
         "fill_asked": tuple(number for number, seat in enumerate(game.seats) if seat.fill_asked),
         "min_seats": min_seats(game),
         "removed": game.removed,
-        "fill_at": as_datetime(game.fill_at) if game.fill_at else None,
+        "fill_at": _moment(game.fill_at),
         "organiser_chats": setup.organiser_chats,
         "tournament": setup.tournament,
+        "pace": ("daily" if setup.daily else "live") if setup.matchmade else None,
+        "expires_at": _moment(game.expires_at) if game.status == "waiting" else None,
+        **_absence_fields(game),
     }
+
+
+def _absence_fields(game: Game) -> dict[str, Any]:
+    seats = dict(enumerate(game.seats)) if game.status == "playing" else {}
+    pauses = {number: seat.pause_seconds for number, seat in seats.items() if seat.pause_seconds}
+    return {
+        "paused_until": _moment(game.paused_until),
+        "pause_asked": tuple(pauses),
+        "pause_seconds": min(pauses.values(), default=None),
+        "resume_asked": tuple(number for number, seat in seats.items() if seat.resume_asked),
+        "may_return": tuple(filter(game.may_return, seats)),
+    }
+
+
+def _moment(time: Millis | None) -> datetime | None:
+    return as_datetime(time) if time else None
 
 
 def deadline_of(game: Game) -> datetime | None:

@@ -10,6 +10,7 @@ from boardroom.wire.games import Game
 
 GAME = Answer(Game, examples.game)
 
+SEATED = ("game_not_found", "not_a_player")
 INVITING = ("player_not_found", "account_required", "blocked", "too_many_invitations")
 
 Invite = Annotated[

@@ -9,7 +9,7 @@ import engine
 from app.games import examples
 from app.games.history import History
 from app.games.output.update import GameTags, Update
-from app.games.routes.parameters import GAME, Invite
+from app.games.routes.parameters import GAME, SEATED, Invite
 from app.games.service import GameService
 from app.http.body import Body
 from app.http.responses import answer, etag_of, large_answer, tagged
@@ -39,7 +39,7 @@ Wait = Annotated[
     float, Query(ge=0, le=MAX_WAIT_SECONDS, description="Seconds to wait if there is no news.")
 ]
 
-_MOVING = ("game_not_found", "not_a_player", "game_not_playing", "stale_move", "not_your_turn")
+_MOVING = (*SEATED, "game_not_playing", "game_paused", "stale_move", "not_your_turn")
 _FINISHED = ("game_not_found", "game_not_finished")
 
 

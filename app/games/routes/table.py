@@ -3,7 +3,7 @@
 from fastapi import Response
 
 from app.games import examples
-from app.games.routes.parameters import GAME, INVITING, Invite
+from app.games.routes.parameters import GAME, INVITING, SEATED, Invite
 from app.games.service import GameService
 from app.http.body import Body, OptionalBody
 from app.http.responses import answer
@@ -34,8 +34,7 @@ _JOINING = (
     "wrong_kind",
     "must_wait",
 )
-_SEATED = ("game_not_found", "not_a_player")
-_HOSTING = (*_SEATED, "not_the_host", "game_not_waiting")
+_HOSTING = (*SEATED, "not_the_host", "game_not_waiting")
 
 Games = Service[GameService]
 
@@ -53,7 +52,7 @@ async def join(
 
 
 @routes.post(
-    "/leave", "leaveGame", GAME, problems=[*_SEATED, "game_not_waiting"], example={"reason": "busy"}
+    "/leave", "leaveGame", GAME, problems=[*SEATED, "game_not_waiting"], example={"reason": "busy"}
 )
 async def leave(
     game_id: str,
@@ -66,7 +65,7 @@ async def leave(
     return answer((await games.leave(caller, game_id, invite, body.reason)).game_json(caller.id))
 
 
-@routes.post("/resign", "resignGame", GAME, problems=[*_SEATED, "game_not_playing"])
+@routes.post("/resign", "resignGame", GAME, problems=[*SEATED, "game_not_playing"])
 async def resign(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """Give up a game in play, for good. Resigning twice changes nothing."""
     return answer((await games.resign(caller, game_id, invite)).game_json(caller.id))
@@ -131,14 +130,15 @@ async def invite_a_player(
     "/fill",
     "fillWithBots",
     GAME,
-    problems=[*_SEATED, "not_matchmade", "rated_game", "game_not_waiting"],
+    problems=[*SEATED, "not_matchmade", "rated_game", "game_not_waiting"],
 )
 async def ask_for_house_bots(
     game_id: str, games: Games, caller: Player, invite: Invite = None
 ) -> Response:
     """At an unrated matchmade table, have house bots take the free seats.
 
-    They come 30 seconds after the first request, at the Game's `fill_at`, or once all have asked.
+    They come at the Game's `fill_at`, or once all have asked. That is 30 seconds after the first
+    request, or a day at a daily table.
     """
     return answer((await games.fill(caller, game_id, invite)).game_json(caller.id))
 
@@ -164,7 +164,7 @@ async def remove_a_player(
     "/chat",
     "chat",
     Answer(AnyChat, examples.chat, status=201),
-    problems=[*_SEATED, "muted"],
+    problems=[*SEATED, "muted"],
     example={"text": "Good luck!"},
 )
 async def chat(
@@ -179,7 +179,7 @@ async def chat(
     "/rematch",
     "rematch",
     GAME,
-    problems=[*_SEATED, *_JOINING, *INVITING, "game_not_finished", "rematch_declined"],
+    problems=[*SEATED, *_JOINING, *INVITING, "game_not_finished", "rematch_declined"],
 )
 async def rematch(game_id: str, games: Games, caller: Player, invite: Invite = None) -> Response:
     """Take your seat in this game's rematch. The first to ask creates it, and is its host.

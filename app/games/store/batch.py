@@ -12,7 +12,7 @@ from app.db.notices import CHANNEL
 from app.db.schema import REVISION
 from app.db.schema.games import changes, games
 from app.games.store.rows import GAME_CHANGED, TURN_STARTED, Commit
-from app.jobs.store import publish
+from app.jobs.store import addressed_to, publish
 
 # A row that another transaction holds is skipped, since waiting would hold up every game.
 # Once the database has been migrated, every row is skipped. The next heartbeat finds out why.
@@ -26,27 +26,29 @@ WITH locked AS MATERIALIZED (
     SET seq = batch.seq, to_act = batch.to_act, due_at = least(games.due_at, batch.due_at)
     FROM locked JOIN unnest(
         $1::int[], $2::text[], $3::bigint[], $4::text[], $5::int[], $6::bigint[],
-        $7::text[], $8::int[], $9::int[], $10::text[], $11::text[], $12::text[], $13::bool[]
+        $7::text[], $8::int[], $9::int[], $10::text[], $11::text[], $12::text[], $13::bool[],
+        $14::int[]
     ) AS batch (
         seen, to_act, due_at, game_id, seq, at,
-        decided_by, moves_played, seat, move, events, snapshot, turn_passes
+        decided_by, moves_played, seat, move, events, snapshot, turn_passes, orders_seen
     ) ON batch.game_id = locked.id
     WHERE games.id = locked.id AND games.id = ANY($4::text[]) AND games.seq = batch.seen
+        AND games.orders_version = batch.orders_seen
     RETURNING batch.*
 ), appended AS (
     INSERT INTO changes (game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot)
     SELECT game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot FROM advanced
-), subscribed AS MATERIALIZED (
-    SELECT * FROM subscriptions WHERE topic = '{TURN_STARTED}'
 ), published AS (  -- as `Commit.turn_started` and `publish` do
     INSERT INTO jobs (kind, key, due_at, tries, data)
-    SELECT kind, topic || ':' || game_id || ':' || moves_played, at + delay, 0, json_build_object(
-        'type', topic, 'at', at, 'game', game_id, 'player', to_act, 'move_number', moves_played
+    SELECT kind, '{TURN_STARTED}:' || game_id || ':' || seq, at + delay, 0, json_build_object(
+        'type', '{TURN_STARTED}', 'at', at, 'game', game_id, 'player', to_act,
+        'move_number', moves_played
     )::text
-    FROM subscribed, advanced WHERE turn_passes
+    FROM advanced JOIN subscriptions ON topic IN ('{TURN_STARTED}', '{addressed_to("")}' || to_act)
+    WHERE turn_passes
 )
 SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 THEN pg_notify(
-    '{CHANNEL}', $14::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')
+    '{CHANNEL}', $15::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')
 ) END
 FROM advanced
 """
@@ -55,6 +57,7 @@ _due = sa.bindparam("due", type_=sa.BigInteger)
 _ADVANCE = (
     games.update()
     .where(games.c.id == sa.bindparam("game"), games.c.seq == sa.bindparam("seen"))
+    .where(games.c.orders_version == sa.bindparam("orders_seen"))
     .values(due_at=sa.func.coalesce(sa.func.min(games.c.due_at, _due), games.c.due_at, _due))
 )
 
@@ -62,7 +65,7 @@ _ADVANCE = (
 _VALUES = attrgetter(
     *("seen", "to_act", "due_at", "change.game_id", "change.seq", "change.at"),
     *("change.decided_by", "change.moves_played", "change.seat", "change.move"),
-    *("change.events", "change.snapshot", "turn_passes"),
+    *("change.events", "change.snapshot", "turn_passes", "orders_seen"),
 )
 """A commit's values, in the order of the parameters of `_ON_POSTGRES`."""
 
@@ -74,7 +77,7 @@ async def commit_batch(database: Database, batch: Sequence[Commit]) -> dict[str,
     """
     if database.own is None:
         return await database.transact(partial(_on_sqlite, batch), "moves")
-    columns = list(zip(*map(_VALUES, batch), strict=True)) or [()] * 13
+    columns = list(zip(*map(_VALUES, batch), strict=True)) or [()] * 14
     work = partial(database.own.fetch, _ON_POSTGRES, *columns, database.origin)
     [(stored, locked, _)] = await database.attempt(work)
     return dict.fromkeys(locked, False) | dict.fromkeys(stored or (), True)
@@ -84,7 +87,7 @@ async def _on_sqlite(batch: Sequence[Commit], connection: AsyncConnection) -> di
     stored = []
     for commit in batch:
         values = {"game": commit.change.game_id, "seen": commit.seen, "due": commit.due_at}
-        new = {"seq": commit.change.seq, "to_act": commit.to_act}
+        new = {"seq": commit.change.seq, "to_act": commit.to_act, "orders_seen": commit.orders_seen}
         if (await connection.execute(_ADVANCE, values | new)).rowcount:
             stored.append(commit)
     if stored:

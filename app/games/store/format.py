@@ -20,7 +20,8 @@ from pydantic_core import from_json
 import engine
 from app.db.database import Row
 from app.games.game import FREE, Change, Countdown, Game, Seat, Setup, Stamped
-from app.games.store.rows import ChangeRow, StoredChange
+from app.games.orders import NO_ORDERS, OrderBook, SeatOrders
+from app.games.store.rows import ChangeRow, OrdersRow, StoredChange
 from app.players.profiles import Person
 from app.runtime.damage import reading
 from boardroom.wire.events import AnyEvent, By
@@ -33,11 +34,12 @@ _EVENTS = TypeAdapter(
     tuple[Annotated[AnyEvent, Field(discriminator="type")], ...],
     config=ConfigDict(defer_build=True),
 )
+_ORDERS = TypeAdapter(dict[int, SeatOrders], config=ConfigDict(defer_build=True))
 _TILE = re.compile("[0-9]+[A-Z]")
 _tile = cache(engine.Tile)
 _SETUP_FIELDS = tuple(field.name for field in fields(Setup) if field.name != "deck_hash")
 _SETUP_DEFAULTS = {f.name: f.default for f in fields(Setup) if f.default is not MISSING}
-_RARE_FIELDS = ("fill_at", "declined_rematch")
+_RARE_FIELDS = ("fill_at", "declined_rematch", "paused_until")
 """Of a `Game`. Each is stored by name, and only if it is set."""
 _PLAIN_SEAT = Seat("")[3:]
 
@@ -60,6 +62,18 @@ def load_setup(game_id: str, text: str) -> Setup:
         known["deck"] = tuple(map(_tile, _TILE.findall(values["deck"])))
         known.setdefault("deck_hash", engine.deck_hash(known["deck"], known["deck_salt"]))
         return Setup(**known)
+
+
+def orders_row(book: OrderBook) -> OrdersRow:
+    text = _ORDERS.dump_json(dict(book.by_seat)).decode() if book.by_seat else None
+    return OrdersRow(text, book.version)
+
+
+def load_orders(game_id: str, text: str | None, version: int) -> OrderBook:
+    if text is None:
+        return OrderBook(version) if version else NO_ORDERS
+    with reading("game", game_id):
+        return OrderBook(version, _ORDERS.validate_json(text))
 
 
 def change_row(change: Change) -> ChangeRow:
@@ -107,7 +121,13 @@ class Snapshot:
             self._seats = tuple(starmap(_load_seat, seats))
             self.players = {seat.player for seat in self._seats} - {FREE.player}
 
-    def game(self, setup: Setup, people: Mapping[str, Person], label: str | None = None) -> Game:
+    def game(
+        self,
+        setup: Setup,
+        people: Mapping[str, Person],
+        label: str | None = None,
+        orders: OrderBook = NO_ORDERS,
+    ) -> Game:
         with reading("game", self._game_id):
             status, seat_count, host, removed, countdown, rematch, *rare = self._table
             return Game(
@@ -125,6 +145,7 @@ class Snapshot:
                 countdown=countdown and Countdown(*countdown),
                 rematch=rematch,
                 label=label,
+                orders=orders,
                 **_with_tuples(*rare) if rare else {},
             )
 

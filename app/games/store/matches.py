@@ -11,10 +11,10 @@ from app.db.schema.players import players
 from app.games.store.arrivals import blocks_between
 from app.games.store.rows import Receipt
 from app.players.ratings import NEW_RATING
-from app.runtime.clock import Millis, now
+from app.runtime.clock import DAY, Millis, now
 from boardroom.wire.problems import Refusal
 
-_RECEIPTS_KEPT: Millis = 24 * 60 * 60 * 1000
+_RECEIPTS_KEPT: Millis = DAY
 
 
 class MatchStore:

@@ -4,15 +4,17 @@ from app.db.notices import Notice
 from app.games.commands.deadlines import IdleLimits, due_at
 from app.games.commands.play import starts_a_turn
 from app.games.game import Change, Game
-from app.games.store.format import change_row, setup_json
+from app.games.store.format import change_row, orders_row, setup_json
 from app.games.store.rows import (
     ARCHIVE,
     COUNT_GAME,
     GAME_CHANGED,
+    INVITATION_CREATED,
     INVITATIONS_CHANGED,
     LOBBY_CHANGED,
     NO_EXTRAS,
     SEAT_TAKEN,
+    SEATED_FOR_A_ROUND,
     Arrival,
     Commit,
     Effects,
@@ -20,12 +22,14 @@ from app.games.store.rows import (
     Invitations,
     Member,
     Opening,
+    OrdersCommit,
     Quotas,
     ResultEffects,
 )
 from app.jobs.store import Job, Notification
 from app.players.ratings import FULL_GAME_MOVES
 from boardroom.wire.table_events import CHATS, GameAborted
+from engine.events import SeatReturned
 
 _TOPICS = {"playing": "game.started", "finished": "game.finished", "aborted": "game.aborted"}
 
@@ -37,18 +41,23 @@ def commit_for(
     quotas: Quotas,
     extras: Extras = NO_EXTRAS,
 ) -> Commit:
-    game, seat = change.game, change.game.to_act
-    to_act = None if seat is None or game.bot_to_act else game.seats[seat].player
-    passes = before is None or before.to_act != seat or starts_a_turn(change.events)
+    game, awaited = change.game, change.game.awaited
+    passes = before is None or before.awaited != awaited or starts_a_turn(change.events)
     plain = before is not None and is_plain(before, change)
     return Commit(
         before.seq if before else 0,
-        to_act,
+        awaited,
         due_at(game, idle_limits),
         change_row(change),
         None if plain else _effects(before, change, idle_limits, quotas, extras),
-        passes and to_act is not None,
+        passes and awaited is not None,
+        before.orders.version if before else 0,
     )
+
+
+def orders_commit_for(before: Game, game: Game, idle_limits: IdleLimits) -> OrdersCommit:
+    due, orders = due_at(game, idle_limits), orders_row(game.orders)
+    return OrdersCommit(game.id, before.seq, before.orders.version, game.awaited, due, orders)
 
 
 def is_plain(before: Game, change: Change) -> bool:
@@ -57,6 +66,7 @@ def is_plain(before: Game, change: Change) -> bool:
     return (
         before.status == game.status != "waiting"
         and before.resigned == game.resigned
+        and before.orders is game.orders
         and not change.is_chat
     )
 
@@ -91,11 +101,12 @@ def _effects(
         members=members,
         notices=notices,
         quotas=quotas,
+        orders=orders_row(game.orders),
         opening=None if before else _opening(game, extras),
         label=(setup.labelled_by, game.label)
         if setup.labelled_by and game.label and not before
         else None,
-        arrival=_arrival(game, joiner) if joiner else None,
+        arrival=_arrival(game, joiner) if joiner else _return(change),
         receipt=extras.receipt,
         invitations=Invitations(sender, held, invited) if may_hold_seats else None,
         chat=chat,
@@ -113,6 +124,13 @@ def _arrival(game: Game, player: str) -> Arrival:
     others = [seat.player for seat in game.seats if seat.player != player and not seat.house_bot]
     is_rated = game.setup.rated and game.seat_of(player) is not None
     return Arrival(player, game.host, is_rated, others if game.setup.matchmade else ())
+
+
+def _return(change: Change) -> Arrival | None:
+    """A resigned seat counts against no quota, so one that is taken back must fit in again."""
+    if type(first := change.events[0]) is not SeatReturned:
+        return None
+    return Arrival(change.game.seats[first.seat].player, None, False, ())
 
 
 def _members(game: Game | None) -> dict[str, Member]:
@@ -146,9 +164,12 @@ def _opening(game: Game, extras: Extras) -> Opening:
 
 def _notifications(game: Game, was: str, invited: list[str]) -> list[Notification]:
     at, about = game.changed_at, {"game": game.id}
+    wanted = dict.fromkeys(invited, INVITATION_CREATED)
+    if game.setup.tournament and was == "waiting":
+        wanted = dict.fromkeys((seat.player for seat in game.seats), SEATED_FOR_A_ROUND)
     told = [
-        Notification("invitation.created", f"{game.id}:{game.seq}:{id}", at, about | {"player": id})
-        for id in invited
+        Notification(topic, f"{game.id}:{game.seq}:{id}", at, about | {"player": id}, id)
+        for id, topic in wanted.items()
     ]
     if was != game.status:
         told.append(Notification(_TOPICS[game.status], game.id, at, about))

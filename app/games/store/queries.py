@@ -14,6 +14,7 @@ _LABEL = sa.select(chat.c.text).where(chat.c.game_id == games.c.id, chat.c.seq =
 # An outer join, so that a game whose last change is missing is found to be damaged.
 _LATEST = sa.select(
     *(games.c.id, games.c.status, games.c.setup, games.c.seq, changes.c.at, changes.c.snapshot),
+    *(games.c.orders, games.c.orders_version),
     _LABEL.scalar_subquery().label("label"),
 ).outerjoin(changes, sa.and_(changes.c.game_id == games.c.id, changes.c.seq == games.c.seq))
 _ONE = _LATEST.where(games.c.id == _game)

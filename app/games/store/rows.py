@@ -18,8 +18,13 @@ LOBBY_CHANGED = "lobby"
 INVITATIONS_CHANGED = "invitations"
 """Its part is the id of a player for whom a seat is now held, or is held no longer."""
 
+# Topics of notifications that have an addressee.
 TURN_STARTED = "turn.started"
-"""The topic of a notification."""
+INVITATION_CREATED = "invitation.created"
+SEATED_FOR_A_ROUND = "round.seated"
+
+DAILY_POOLS = "daily/"
+"""How the name of a pool of daily tables begins."""
 
 ARCHIVE = "archive"
 """The kind of job that compacts a game. Its key is the game's id."""
@@ -69,6 +74,13 @@ class Opening(NamedTuple):
     request_key: str | None
     setup: str
     tournament_id: str | None
+
+
+class OrdersRow(NamedTuple):
+    """The columns of `games` that hold its standing orders."""
+
+    orders: str | None
+    orders_version: int
 
 
 class Quotas(NamedTuple):
@@ -135,6 +147,7 @@ class Effects:
     members: Mapping[str, Member]
     notices: Sequence[Notice]
     quotas: Quotas
+    orders: OrdersRow
     opening: Opening | None = None
     label: tuple[str, str] | None = None
     """Its author and its text."""
@@ -162,14 +175,28 @@ class Commit(NamedTuple):
     change: ChangeRow
     effects: Effects | None
     turn_passes: bool = False
-    """`to_act` has a new turn, or a decision that was someone else's until now."""
+    """`to_act` has a new turn, or was not being waited for until now."""
+    orders_seen: int = 0
+    """Like `seen`, for the version of the game's standing orders."""
 
     def turn_started(self) -> list[Notification]:
         if not self.turn_passes:
             return []
         game, number = self.change.game_id, self.change.moves_played
         data = {"game": game, "player": self.to_act, "move_number": number}
-        return [Notification(TURN_STARTED, f"{game}:{number}", self.change.at, data)]
+        key = f"{game}:{self.change.seq}"
+        return [Notification(TURN_STARTED, key, self.change.at, data, self.to_act)]
+
+
+class OrdersCommit(NamedTuple):
+    """For a change to nothing but standing orders. Its fields are like those of a `Commit`."""
+
+    game_id: str
+    seen: int
+    orders_seen: int
+    to_act: str | None
+    due_at: int | None
+    orders: OrdersRow
 
 
 class Extras(NamedTuple):

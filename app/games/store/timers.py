@@ -16,10 +16,10 @@ from app.db.schema.games import games
 from app.db.schema.timers import heartbeat, outages
 from app.games.commands.outages import OUTAGE, Outage, without_overlaps
 from app.runtime import clock
-from app.runtime.clock import Millis
+from app.runtime.clock import DAY, Millis
 
 LEASE: Millis = 2000
-_REMEMBER_OUTAGES: Millis = 30 * 24 * 60 * 60 * 1000
+_REMEMBER_OUTAGES: Millis = 30 * DAY
 _LANE = "clocks"
 
 _SQLITE_NOW = "CAST((julianday('now') - 2440587.5) * 86400000 AS INTEGER)"

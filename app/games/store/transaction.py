@@ -14,7 +14,7 @@ from app.db.schema.players import players
 from app.games.store import arrivals, matches
 from app.games.store.invitations import write_invitations
 from app.games.store.ratings import write_result
-from app.games.store.rows import Commit, Effects
+from app.games.store.rows import Commit, Effects, OrdersCommit
 from app.jobs.store import add_jobs, publish
 from app.players.sanctions import check_not_banned, check_not_muted
 from app.players.store.acts import log_act
@@ -32,6 +32,7 @@ _due = sa.bindparam("due", type_=sa.BigInteger)
 _ADVANCE = (
     games.update()
     .where(games.c.id == sa.bindparam("game"), games.c.seq == sa.bindparam("seen"))
+    .where(games.c.orders_version == sa.bindparam("orders_seen"))
     .values(due_at=sa.case((games.c.due_at < _due, games.c.due_at), else_=_due))
     .returning(games.c.id)
 )
@@ -123,6 +124,13 @@ async def commit_started(
     return ids
 
 
+async def commit_orders(connection: AsyncConnection, commit: OrdersCommit) -> bool:
+    """No one is told. A replica that has cached the old orders finds out when it next commits."""
+    seen = {"game": commit.game_id, "seen": commit.seen, "orders_seen": commit.orders_seen}
+    values = {"to_act": commit.to_act, "due": commit.due_at, **commit.orders._asdict()}
+    return (await connection.execute(_ADVANCE, seen | values)).first() is not None
+
+
 def _actor(effects: Effects) -> str | None:
     """Who must not have been deleted or banned meanwhile."""
     if effects.chat:
@@ -158,6 +166,7 @@ async def _write_game(
         "seq": commit.change.seq,
         "to_act": commit.to_act,
         "status": effects.status,
+        **effects.orders._asdict(),
         **({} if effects.status == "waiting" else {"pool": None}),
     }
     statement: sa.Executable
@@ -166,7 +175,8 @@ async def _write_game(
         values = {"id": game_id, "due_at": due_at, **effects.opening._asdict(), **values}
     else:
         statement = _ADVANCE
-        values = {"game": game_id, "seen": commit.seen, "due": due_at, **values}
+        values |= {"game": game_id, "seen": commit.seen, "orders_seen": commit.orders_seen}
+        values["due"] = due_at
     return (await connection.execute(statement, values)).first() is not None
 
 

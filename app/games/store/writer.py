@@ -7,8 +7,8 @@ from typing import NoReturn, TypeAlias
 from app.db.database import Database, Unavailable
 from app.db.faults import Fault
 from app.games.store.batch import commit_batch
-from app.games.store.rows import Commit
-from app.games.store.transaction import commit_started, commit_with_effects
+from app.games.store.rows import Commit, OrdersCommit
+from app.games.store.transaction import commit_orders, commit_started, commit_with_effects
 from app.runtime import metrics
 from boardroom.wire.problems import Refusal
 
@@ -33,6 +33,9 @@ class Writer:
         metrics.batch_size.observe(1)
         with metrics.commit_seconds.time():
             return await self._database.transact(work)
+
+    async def commit_orders(self, commit: OrdersCommit) -> bool:
+        return await self._database.transact(partial(commit_orders, commit=commit))
 
     async def commit_together(self, commits: Sequence[Commit]) -> list[Stored]:
         """For up to `MAX_BATCH` plain changes. Says what became of each."""

@@ -30,5 +30,5 @@ async def report_a_player(
 
 @routes.get("/me/export", "exportMe", Answer(wire.Export, examples.export))
 async def export_your_data(exports: Service[Exports], caller: Owner) -> Response:
-    """The caller's profile, blocks, reports, ratings, chat and games."""
+    """The caller's profile, address, blocks, reports, ratings, chat, games and standing orders."""
     return download(await exports.own(caller), "boardroom-export.json")

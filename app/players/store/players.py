@@ -22,6 +22,7 @@ from app.db.schema.players import (
 from app.db.schema.presence import presence
 from app.players.store.acts import Act, log_act
 from app.players.store.keys import hold_key
+from app.players.store.mail import Purpose, follow_change, live_code
 from app.players.store.tokens import Cause, NewToken, add_token, end_tokens, make_room_for_a_token
 from app.runtime.clock import now
 
@@ -29,6 +30,7 @@ PLAYER_CHANGED = "player"
 """The notice that a player's name, standing or tokens changed. Its part is their id."""
 NOT_BANNED = {"standing": "active", "ban_reason": None, "banned_until": None}
 NOT_MUTED = {"muted": False, "mute_reason": None, "muted_until": None}
+NO_ADDRESS = {"email": None, "email_key": None, "pending_email": None}
 
 _PUBLIC = (players.c.id, players.c.name, players.c.kind, players.c.standing)
 _OWNER = (
@@ -217,34 +219,35 @@ class PlayerStore:
                 or not await connection.scalar(_OWNER, {"hash": token_hash})
             ):
                 return None
-            update = players.update().where(players.c.id == player_id).values(values)
-            row = (await connection.execute(update.returning(players))).one()
-            if row.username_key and row.username_key != old.username_key:
-                await _check_not_barred(connection, row.username_key)
-            theirs = tokens.c.player_id == player_id
-            if row.standing == "deleted":
-                await end_tokens(connection, theirs, "deleted")
-            elif row.password_hash != old.password_hash:
-                others = theirs & (tokens.c.hash != (token_hash or ""))
-                await end_tokens(connection, others, "password_changed")
-            if erase_chat:
-                await connection.execute(chat.delete().where(chat.c.player_id == player_id))
-            if row.standing != "active":
-                await self._on_departure(self._database, connection, player_id, erase_chat)
-                await _wake_their_games(connection, player_id)
-            if row.standing == "deleted":
-                await _clear_up_after(connection, old)
+            row = await self._change(connection, old, values, token_hash, erase_chat=erase_chat)
             await log_act(connection, act)
-            await self._database.notify(connection, (PLAYER_CHANGED, player_id))
             return row
 
         try:
             row = await self._database.transact(work)
         except sa.exc.IntegrityError:
             raise UsernameTaken from None
-        if erase_chat:
+        if erase_chat or "email" in values:
             await self._database.wipe_erased()
         return row
+
+    async def has_code(self, code_hash: str, purpose: Purpose) -> bool:
+        return await self._database.row(live_code(code_hash, purpose)) is not None
+
+    async def update_by_code(
+        self, code_hash: str, purpose: Purpose, values_for: Callable[[Row], Mapping[str, Any]]
+    ) -> Row | None:
+        """Change the player to whom a code was mailed. None if the code is no good."""
+
+        async def work(connection: AsyncConnection) -> Row | None:
+            player_id = await connection.scalar(live_code(code_hash, purpose))
+            old = await _lock(connection, player_id) if player_id else None
+            # Codes are deleted under their player's lock, so only now is this one sure.
+            if old is None or not await connection.scalar(live_code(code_hash, purpose)):
+                return None
+            return await self._change(connection, old, values_for(old))
+
+        return await self._database.transact(work)
 
     async def with_kept_ban(self, player_id: str, username_key: str) -> Row | None:
         """The player who was deleted while banned, and has this id or had this username."""
@@ -259,6 +262,39 @@ class PlayerStore:
                 await log_act(connection, act)
 
         await self._database.transact(work)
+
+    async def _change(
+        self,
+        connection: AsyncConnection,
+        old: Row,
+        values: Mapping[str, Any],
+        token_to_keep: str | None = None,
+        *,
+        erase_chat: bool = False,
+    ) -> Row:
+        """`old` is the player's row, which is locked."""
+        if "password_hash" in values:  # Whoever knew the old one may have asked for that address.
+            values = {"pending_email": None, **values}
+        update = players.update().where(players.c.id == old.id).values(values)
+        row = (await connection.execute(update.returning(players))).one()
+        if row.username_key and row.username_key != old.username_key:
+            await _check_not_barred(connection, row.username_key)
+        theirs = tokens.c.player_id == old.id
+        if row.standing == "deleted":
+            await end_tokens(connection, theirs, "deleted")
+        elif row.password_hash != old.password_hash:
+            others = theirs & (tokens.c.hash != (token_to_keep or ""))
+            await end_tokens(connection, others, "password_changed")
+        if erase_chat:
+            await connection.execute(chat.delete().where(chat.c.player_id == old.id))
+        if row.standing != "active":
+            await self._on_departure(self._database, connection, old.id, erase_chat)
+            await _wake_their_games(connection, old.id)
+        if row.standing == "deleted":
+            await _clear_up_after(connection, old)
+        await follow_change(self._database, connection, old, row, values)
+        await self._database.notify(connection, (PLAYER_CHANGED, old.id))
+        return row
 
     async def _one(self, condition: sa.ColumnElement[bool]) -> Row | None:
         return await self._database.row(sa.select(players).where(condition))

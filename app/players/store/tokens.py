@@ -6,11 +6,11 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.schema.players import ended_tokens, tokens
-from app.runtime.clock import millis, now
+from app.runtime.clock import DAY, now
 
 MAX_TOKENS = 50
 _MAX_USER_AGENT = 256
-_CAUSES_KEPT = millis(90 * 24 * 60 * 60)
+_CAUSES_KEPT = 90 * DAY
 
 Cause: TypeAlias = Literal[
     "logged_out", "ended_elsewhere", "password_changed", "operator", "replaced", "deleted"

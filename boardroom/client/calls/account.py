@@ -42,12 +42,18 @@ class AccountCalls(Calls):
         username: str | None = None,
         password: str | None = None,
         current_password: str | None = None,
+        email: str | None = players.UNCHANGED,
+        turn_mails: bool | None = None,
     ) -> players.Me:
         """A guest becomes an account by giving a username and a password.
 
-        From then on, changing either of them needs the `current_password`.
+        From then on, changing either of them, or `email`, needs the `current_password`. An
+        `email` of None removes the address.
         """
-        changes = {"name": name, "username": username, "password": password}
+        changes: dict[str, object] = {"name": name, "username": username, "password": password}
+        changes["turn_mails"] = turn_mails
+        if email is not players.UNCHANGED:
+            changes["email"] = email or ""
         update = partial(self._call, players.Me, "PATCH", "/v1/me", repeatable=True)
         try:
             return await update(body=changes | {"current_password": current_password})
@@ -56,6 +62,24 @@ class AccountCalls(Calls):
                 raise
         # An attempt whose answer was lost may have made the new password the current one.
         return await update(body=changes | {"current_password": password})
+
+    async def confirm_email(self, code: str) -> None:
+        """With the code from the link that was sent to a new address. It needs no token."""
+        await self._call_no_content("POST", "/v1/email/confirm", body={"code": code})
+
+    async def unsubscribe(self, code: str) -> None:
+        """Stop the mails about games, with the code from any of them. It needs no token."""
+        path, query = "/v1/email/unsubscribe", {"code": code}
+        await self._call_no_content("POST", path, query=query, repeatable=True)
+
+    async def request_password_reset(self, email: str) -> None:
+        """If an account has this address, it is mailed a link. The answer does not say."""
+        await self._call(players.Accepted, "POST", "/v1/password-resets", body={"email": email})
+
+    async def confirm_password_reset(self, code: str, password: str) -> players.RecoveredAccount:
+        """Set a new password, and end every token of the account."""
+        path, body = "/v1/password-resets/confirm", {"code": code, "password": password}
+        return await self._call(players.RecoveredAccount, "POST", path, body=body)
 
     async def delete_me(self) -> None:
         """Resign every game, end every token, and erase the player's names and chat."""

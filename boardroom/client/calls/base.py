@@ -9,6 +9,7 @@ from urllib.parse import quote
 from boardroom.client.errors import ClientError, answer_error
 from boardroom.client.parsing import read
 from boardroom.client.transport import Transport
+from boardroom.wire.games import Game
 from engine.internal import quoted
 
 T = TypeVar("T")
@@ -25,6 +26,10 @@ class Calls:
         answer = await self._transport.request(method, path, **more)
         if answer.status_code != HTTPStatus.NO_CONTENT:  # A 200 here is a proxy's page.
             raise answer_error(self._transport.url, answer.status_code, {}, b"")
+
+    async def _at_table(self, game_id: str, action: str, invite: str | None, **more: Any) -> Game:
+        path = game_path(game_id, action)
+        return await self._call(Game, "POST", path, query={"invite": invite}, **more)
 
 
 def game_path(game_id: str, rest: str = "") -> str:

@@ -75,9 +75,11 @@ class LobbyCalls(Calls):
         *,
         rated: bool | None = None,
         opponents: games.Opponents | None = None,
+        pace: games.Pace | None = None,
         idempotency_key: str | None = None,
     ) -> Game:
         """Take a seat at a waiting table of this kind, or at a new one."""
         body = {"seats": seats, "ruleset": ruleset, "rated": rated, "opponents": opponents}
+        body["pace"] = pace
         path, key = "/v1/matchmaking", idempotency_header(idempotency_key)
         return await self._call(Game, "POST", path, body=body, headers=key, repeatable=True)

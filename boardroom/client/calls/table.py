@@ -1,7 +1,6 @@
 """Seats, invitations, chat and rematches."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from boardroom.client.calls.base import Calls, game_path, segment
 from boardroom.client.parsing import read_entry
@@ -74,7 +73,3 @@ class TableCalls(Calls):
         """Which seats' players are online."""
         path = game_path(game_id, "/presence")
         return await self._call(Presence, "GET", path, query={"invite": invite})
-
-    async def _at_table(self, game_id: str, action: str, invite: str | None, **more: Any) -> Game:
-        path = game_path(game_id, action)
-        return await self._call(Game, "POST", path, query={"invite": invite}, **more)

@@ -10,7 +10,8 @@ from boardroom.client.errors import answer_error
 from boardroom.client.transport import NULL
 from boardroom.wire import tournaments as wire
 from boardroom.wire.games import Opponents, Visibility
-from boardroom.wire.tournaments import UNCHANGED, Tournament
+from boardroom.wire.players import UNCHANGED
+from boardroom.wire.tournaments import Tournament
 
 _PATH = "/v1/tournaments"
 

@@ -22,7 +22,7 @@ SLOW_SECONDS = 20
 """A decision has no limit but the game's clock. After this long, the author hears of it."""
 
 # These refusals mean that the game went on without the move, and its stream will say how.
-_TOO_LATE = ("stale_move", "game_not_playing", "not_your_turn")
+_TOO_LATE = ("stale_move", "game_not_playing", "not_your_turn", "game_paused")
 
 
 class Stream:

@@ -33,6 +33,7 @@ class Row(NamedTuple):
 # fmt: off
 #            spectator, key, guest, moderator, seated, play token, organiser, invited
 OPEN     = Row(YES, YES, YES,   YES, YES, YES,    YES,   YES, ended_token=YES, revoked_key=YES)
+BY_CODE  = Row(*["invalid_code"] * 10)  # A token makes no difference.
 NO_ONE   = Row(WHO, WHO, WHO,   WHO, WHO, WHO,    WHO,   WHO)
 READERS  = Row(YES, YES, YES,   YES, YES, YES,    YES,   YES)
 PLAYERS  = Row(WHO, WHO, YES,   YES, YES, YES,    YES,   YES)
@@ -49,6 +50,8 @@ ORGANISER = Row(WHO, WHO, BOSS, BOSS, YES, BOSS, BOSS, BOSS)
 # Each entry: a row, the status of the game that it is tried on, and the operations that follow it.
 ROUTES = [
     (OPEN,     None, "checkHealth checkReadiness getSite signUp logIn"),
+    (OPEN,     None, "requestPasswordReset openUnsubscribePage"),
+    (BY_CODE,  None, "confirmEmail unsubscribe confirmPasswordReset"),
     (NO_ONE,   None, "getMetrics"),
     (OPEN,     None, "listRulesets getRuleset listBots"),
     (READERS,  None, "getPlayer listRatingChanges getLeaderboard listGames listOnlineBots"),
@@ -81,7 +84,8 @@ ROUTES = [
     (SEATS._replace(seated=UNMATCHED, play_token=UNMATCHED), "waiting", "fillWithBots"),
     (READERS,  "playing",  "getGame listEvents getPresence getBoardSvg getBoardPng"),
     (MOVER,    "playing",  "makeMove whatIf"),
-    (SEATS,    "playing",  "resignGame"),
+    (SEATS,    "playing",  "resignGame pauseGame resumeGame returnToGame"),
+    (SEATS,    "playing",  "setOrders getOrders deleteOrders listOrderOutcomes"),
     (SEATS._replace(organiser=YES), "playing", "chat"),
     (SEATS._replace(seated=STARTED, play_token=STARTED), "playing", "leaveGame"),
     (READERS,  "finished", "getRecord getNetWorth getGameRatings"),
@@ -111,4 +115,4 @@ def at_a_private_game(row, status):
 
 
 def without_anonymous_reads(row):
-    return row if row is OPEN else row._replace(spectator=WHO)
+    return row if row in (OPEN, BY_CODE) else row._replace(spectator=WHO)

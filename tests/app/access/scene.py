@@ -77,7 +77,7 @@ class Scene:
                 each: await self._part(each, name, who) for each in re.findall(r"{(\w+)}", path)
             }
             reply = await caller.call(method, path.format(**parts), self.body(name))
-            outcomes[who] = "ok" if reply.is_success else reply.json()["code"]
+            outcomes[who] = "ok" if not reply.is_error else reply.json()["code"]
             if method == "GET":
                 continue
             if reply.is_success:
@@ -135,6 +135,11 @@ class Scene:
             "findMatch": {"seats": 2},
             "makeMove": MOVE,
             "whatIf": {"move_number": 0, "moves": [MOVE["move"]]},
+            "pauseGame": {"seconds": 60},
+            "setOrders": {"buy": {"shares": []}},
+            "confirmEmail": {"code": "guess"},
+            "requestPasswordReset": {"email": "ada@example.com"},
+            "confirmPasswordReset": {"code": "guess", "password": PASSWORD},
             "chat": {"text": "hello"},
             "addBot": {"name": "random"},
             "invitePlayer": {"player": self.stranger.id},

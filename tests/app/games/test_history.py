@@ -1,4 +1,4 @@
-"""ChangeStore positions, net worth, and a record that can be checked."""
+"""Past positions, net worth, and a record that can be checked."""
 
 import json
 

@@ -4,6 +4,9 @@ import asyncio
 
 import pytest
 
+from app.db.database import Database
+from app.db.url import parse_address
+from app.presence.store import PresenceStore
 from tests.support.callers import ok, refusal
 from tests.support.tables import types
 
@@ -115,3 +118,18 @@ async def test_filling_joining_and_leaving_at_once_never_overfill_a_table(visit,
         assert (game["status"], len(game["seats"])) == ("playing", 3)
         assert len(set(people)) == len(people)
         assert types(await ada.events(game)).count("game_started") == 1
+
+
+@pytest.mark.own_server
+async def test_daily_tables_are_apart_from_live_ones_and_keep_absent_players(visitor):
+    ada, bob, eve = [await visitor.sign_up() for _ in range(3)]
+    daily, live = await match(ada, pace="daily"), await match(bob)
+    assert (daily["pace"], live["pace"], live["status"]) == ("daily", "live", "waiting")
+
+    database = Database(parse_address(visitor.server.database_url))
+    try:
+        assert await PresenceStore(database).seats_kept_while_present() == {(live["id"], bob.id)}
+    finally:
+        await database.close()
+    started = await match(eve, pace="Daily")
+    assert (started["id"], started["banks"]) == (daily["id"], [604_800] * 2)

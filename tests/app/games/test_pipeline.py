@@ -44,6 +44,7 @@ class Parts:
             profiles,
             CacheValidity(),
             KnownOutages(),
+            IdleLimits(0, 0, 0, 0),
             100,
             tasks,
         )

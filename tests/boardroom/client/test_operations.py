@@ -11,8 +11,9 @@ from functools import partial
 import pytest
 
 import engine
-from boardroom.client import Client, Clock, NewTournamentTable, Refused, play
+from boardroom.client import Client, Clock, DisposeOrder, NewTournamentTable, Refused, play
 from tests.boardroom.client.players import Witness, against_the_house, own_turn
+from tests.support.mail import code_in
 from tests.support.schemas import OPENAPI
 from tests.support.servers import METRICS_TOKEN, boardroom
 
@@ -20,6 +21,7 @@ OPERATIONS = [
     (method.upper(), path, operation)
     for path, methods in OPENAPI["paths"].items()
     for method, operation in methods.items()
+    if "303" not in operation["responses"]  # Such a route only sends a browser to a page.
 ]
 
 
@@ -38,14 +40,20 @@ def test_each_operation_is_a_method_that_takes_all_its_inputs(operation):
     assert inputs_of(operation) <= {*inspect.signature(getattr(Client, name)).parameters}
 
 
-@pytest.mark.own_server
-async def test_every_operation_works_and_sends_every_input(server, proxy, guest, client_of):
+@pytest.fixture
+def server(serve, smtp):
+    return serve(**smtp.settings)
+
+
+async def test_every_operation_works_and_sends_every_input(server, proxy, smtp, guest, client_of):
     ada, bob = await guest(proxy, "ada"), await guest(proxy, "bob")
     await accounts(ada, client_of(proxy.url))
     await catalogue(ada)
+    await mail(await guest(proxy, "eve"), smtp)
     assert "# TYPE" in await client_of(proxy.url, METRICS_TOKEN).get_metrics()
     await seating(ada, bob)
     await invitations(ada, bob)
+    await slow_game(ada)
     await a_whole_game(ada)
     made = await asyncio.to_thread(
         boardroom, "keys", "create", "backend", database_url=server.database_url
@@ -92,6 +100,36 @@ async def accounts(ada, elsewhere):
     assert (await ada.export_me()).player.username == login["username"]
 
 
+async def mail(eve, smtp):
+    address, password = "eve@example.com", "correct horse"
+    me = await eve.update_me(username="eve", password=password, email=address, turn_mails=True)
+    assert me.pending_email == address
+    await eve.confirm_email(code_in(await smtp.next_to(address)))
+    await eve.create_game(2, bots=["steady"], ruleset="too-big-to-fail", first_seat=0)
+    await eve.unsubscribe(code_in(await smtp.next_to(address)))
+    await eve.request_password_reset(address)
+    recovered = await eve.confirm_password_reset(code_in(await smtp.next_to(address)), password)
+    await eve.log_in(recovered.username, password)
+    assert (await eve.update_me(name="Eve")).email == address
+    me = await eve.update_me(email=None, current_password=password)
+    assert (me.email, me.turn_mails) == (None, False)
+    await eve.delete_me()
+
+
+async def slow_game(ada):
+    game = await ada.create_game(2, bots=["steady"], visibility="private")
+    key, sell = {"invite": game.invite}, DisposeOrder("toro", "sell")
+    assert (await ada.pause_game(game.id, 60, **key)).paused_until
+    orders = await ada.set_orders(game.id, dispose=[sell], buy=["amore"], **key)
+    assert (orders.dispose, orders.buy.shares) == ((sell,), ("amore",))
+    assert await ada.get_orders(game.id, **key) == orders
+    await ada.delete_orders(game.id, **key)
+    assert await ada.list_order_outcomes(game.id, **key) == ()
+    assert (await ada.resume_game(game.id, **key)).paused_until is None
+    assert (await ada.return_to_game(game.id, **key)).may_return == ()
+    await ada.resign_game(game.id)
+
+
 async def refuse_a_cursor(*lists):
     for page in lists:
         with pytest.raises(Refused, match="cursor"):
@@ -130,7 +168,7 @@ async def seating(ada, bob):
     second = await ada.list_games(player="me", cursor=first.next_cursor, limit=1)
     assert [game.id for game in first.items + second.items] == [spare.id, rematch.id]
 
-    match = await bob.find_match(6, "classic", rated=False, opponents="humans")
+    match = await bob.find_match(6, "classic", rated=False, opponents="humans", pace="live")
     assert (match.matchmade, match.seat_count, match.ruleset) == (True, 6, "classic")
     assert len((await bob.fill_with_bots(match.id, **key)).seats) == 6
     with pytest.raises(Refused, match="resign"):

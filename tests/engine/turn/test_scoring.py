@@ -163,6 +163,17 @@ def test_only_a_seat_of_an_unfinished_game_can_resign():
         resign(over, 1)
 
 
+def test_a_resignation_can_be_taken_back_until_the_game_ends():
+    before = position("T T")
+    resigned, gone = resign(before, 1)
+    state, back = engine.reinstate(resigned, 1)
+    assert (state, back) == (before, [engine.events.SeatReturned(1)])
+    assert engine.reinstate(state, 1) == (state, [])
+    assert engine.Tally.start(state.rules, 3).after(gone + back).resigned == ()
+    with pytest.raises(engine.IllegalMove, match="the game is over"):
+        engine.reinstate(resign(resigned, 2)[0], 1)
+
+
 def test_net_worth_is_what_the_final_scoring_would_leave():
     state = position("T T . . A A A", shares={"toro": [2, 1, 0], "lucius": [0, 0, 9]})
     assert engine.net_worth(state) == (6000 + 2000 + 400, 6000 + 1000 + 200, 6000)
