@@ -46,7 +46,7 @@ spec:
       # Pods that start together take turns, and all but the first find nothing to do.
       initContainers:
         - name: migrate
-          image: &image boardroom:0.7.0
+          image: &image boardroom:0.8.0
           command: [boardroom, migrate]
           envFrom: &settings
             - configMapRef: { name: boardroom }

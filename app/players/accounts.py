@@ -290,8 +290,8 @@ def _me(row: Row | None, caller: Caller) -> Me:
         account=has_account(row),
         moderator=row.moderator,
         mute=mute_of(row),
-        email=row.email if caller.scope == "full" else None,
-        pending_email=row.pending_email if caller.scope == "full" else None,
+        email=row.email,
+        pending_email=row.pending_email,
         turn_mails=row.turn_mails,
     )
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from boardroom.wire.games import Move
+from boardroom.wire.games import Count, Move
 from engine.internal import CHAIN_COUNT, SHARES_PER_TURN, Keyword
 
 Disposal = Literal["sell", "keep", "trade", "trade_and_keep"]
@@ -40,6 +40,9 @@ class NewOrders:
     dispose: Annotated[tuple[DisposeOrder, ...], Field(max_length=CHAIN_COUNT**2)] | None = None
     """The first that fits is used."""
     buy: BuyOrder | None = None
+    move_number: Count | None = None
+    """If given, they are refused with `stale_move` unless the game awaits this move. So orders that
+    were read and then edited cannot bring back one that has been used meanwhile."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,7 +99,7 @@ class Me(Profile):
     moderator: bool
     mute: Sanction | None = field(default=None, kw_only=True)
     email: str | None = field(default=None, kw_only=True)
-    """The address that has been confirmed. A `play` token is shown neither this nor the next."""
+    """The address that has been confirmed."""
     pending_email: str | None = field(default=None, kw_only=True)
     """An address that will take its place once it is confirmed."""
     turn_mails: bool = field(default=True, kw_only=True)

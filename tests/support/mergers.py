@@ -13,9 +13,11 @@ def _first_merger(record):
 
 
 def _suits(record):
-    """A tile starts it, and the first to dispose is not the player who placed that."""
+    """A tile starts it. Its player is not the first to dispose, and has cash to buy with."""
     number, state = _first_merger(record) or (0, None)
-    return state and record["moves"][number]["type"] == "place" and state.to_act != state.turn
+    if state is None or record["moves"][number]["type"] != "place":
+        return False
+    return state.to_act != state.turn and state.cash[state.turn] >= 1000
 
 
 RECORD = min(filter(_suits, RECORDS), key=lambda record: _first_merger(record)[0])

@@ -1,9 +1,15 @@
-// Telling the player that a game awaits them: in the tab's title, the menu, and by a chime.
+// Telling the player that a game awaits them: in the tab's title and the menu, by a chime, and by
+// the browser's notification.
 
 import { client } from "./api/client.js";
 import { preferences } from "./preferences.js";
 import { Topic } from "./client/topic.js";
 import { chime } from "./ui/chime.js";
+import { raise, withdraw } from "./ui/notifications.js";
+import { listed } from "./ui/words.js";
+
+/** A standing order answers such a decision in less time than this, and then no one is called. */
+const ORDER_MS = 700;
 
 class Attention {
   /** The ids of the games in which the player must move. @type {Set<string>} */
@@ -54,13 +60,23 @@ class Attention {
   }
 
   /** @param {Api.Game} game */
-  note({ id, legal_moves }) {
+  note(game) {
+    const { id, legal_moves, state } = game;
     const mine = legal_moves.length > 0;
     if (mine === this.awaited.has(id)) return;
     if (mine) this.awaited.add(id);
     else this.awaited.delete(id);
-    if (mine && preferences.sound.value) chime();
+    if (!mine) withdraw(`#/games/${id}`);
+    else if (state?.phase === "place") this.#call(game);
+    else setTimeout(() => this.awaited.has(id) && this.#call(game), ORDER_MS);
     this.#show();
+  }
+
+  /** @param {Api.Game} game */
+  #call({ id, seats, you }) {
+    if (preferences.sound.value) chime();
+    const others = seats.filter(({ seat }) => seat !== you).map(({ player }) => player.name);
+    raise(`#/games/${id}`, "Your move", `In your game with ${listed(others).join("")}`);
   }
 
   /** @param {boolean} started Whether a game has started that the player has yet to look at. */

@@ -14,6 +14,7 @@ import { homePage } from "./pages/home.js";
 import { announceInvitations } from "./pages/invitations.js";
 import { leaderboardPage } from "./pages/leaderboard.js";
 import { lobbyPage } from "./pages/lobby.js";
+import { mailPage } from "./pages/mail.js";
 import { moderationPage } from "./pages/moderation.js";
 import { myGamesPage } from "./pages/my-games.js";
 import { newGamePage } from "./pages/new-game.js";
@@ -79,6 +80,7 @@ await startRouter({
   "/leaderboard": ["Leaderboard", forReaders(leaderboardPage)],
   "/players/:id": ["Player", forReaders(profilePage)],
   "/account": ["Account", accountPage],
+  "/email/:id": ["Account", mailPage],
   "/moderation": ["Moderation", moderationPage],
   "/help": ["How to play", helpPage],
   "*": ["Not found", notFoundPage],

@@ -6,6 +6,8 @@ export const preferences = {
   /** `light`, `dark` or `auto`. */
   theme: new Stored("localStorage", "theme", "auto"),
   sound: new Stored("localStorage", "sound", false),
+  /** Whether the browser is to raise a notification while the page is in the background. */
+  notify: new Stored("localStorage", "notify", false),
   /** Milliseconds for which a position is shown before a house bot's reply to it. */
   pace: new Stored("localStorage", "pace", 650),
   /** Whether a turn's moves are only tried, until the player confirms them. */

@@ -22,7 +22,7 @@ const STRAY_END = /(%20|%22|%3E|[.,;:!)\]'])+$/i;
 let routes = {};
 let visit = new AbortController();
 
-/** The last page before the account's, with any invite. Logging in leads back to it. */
+/** The last page before the account's or a mailed link's, with any invite. Logging in leads back to it. */
 export const cameFrom = new Stored("sessionStorage", "came-from", "");
 
 export const navigations = new Topic();
@@ -48,7 +48,7 @@ export async function refresh() {
   const route = routes[id ? `/${section}/:id` : `/${section}`] ?? routes["*"];
   if (!route) return;
   const [title, page] = route;
-  if (section !== "account") cameFrom.value = section ? location.hash : "";
+  if (section !== "account" && section !== "email") cameFrom.value = section ? location.hash : "";
   attention.entitle(title);
   navigations.tell();
 

@@ -36,6 +36,9 @@ def give(
             detail = "this Idempotency-Key came with a different body before; use a new key"
             raise Refusal("idempotency_key_reused", detail)
         return None
+    if game.state and new.move_number not in (None, game.state.move_number):
+        detail = f"the game awaits move {game.state.move_number}; read your orders again"
+        raise Refusal("stale_move", detail)
     if standing == own.standing == Orders():
         return None
     own = own._replace(standing=standing, request=request or own.request)

@@ -28,7 +28,7 @@ Book = Service[StandingOrders]
     "/orders",
     "setOrders",
     _ORDERS,
-    problems=[*_IN_PLAY, "idempotency_key_reused"],
+    problems=[*_IN_PLAY, "stale_move", "idempotency_key_reused"],
     example=examples.ORDERS,
 )
 async def give_standing_orders(

@@ -15,14 +15,19 @@ class SlowGameCalls(Calls):
         *,
         dispose: Iterable[DisposeOrder] = (),
         buy: Iterable[str] | None = None,
+        move_number: int | None = None,
         invite: str | None = None,
         idempotency_key: str | None = None,
     ) -> Orders:
-        """Replace the player's standing orders. `buy` has a chain for each share."""
+        """Replace the player's standing orders. `buy` has a chain for each share.
+
+        With a `move_number`, they are refused if the game has gone past that move.
+        """
         shares = [buy] if isinstance(buy, str) else buy
         body = {
             "dispose": list(map(engine.dump, dispose)),
             "buy": None if shares is None else {"shares": list(shares)},
+            "move_number": move_number,
         }
         path, key = game_path(game_id, "/orders"), idempotency_header(idempotency_key)
         return await self._call(

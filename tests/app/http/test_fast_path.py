@@ -28,7 +28,7 @@ def route_taking(annotation, default=..., **more):
 
 def test_what_our_routes_take_is_plain():
     left_to_fastapi = {each.route.operation_id for each in OPERATIONS if not is_plain(each.route)}
-    take_a_header = {"createGame", "findMatch", "createTournament", "adjustPoints"}
+    take_a_header = {"createGame", "findMatch", "setOrders", "createTournament", "adjustPoints"}
     assert left_to_fastapi == take_a_header
     assert is_plain(route_taking(Annotated[None, Depends(plain)]))
 

@@ -108,7 +108,7 @@ async def test_an_address_takes_a_full_token_and_the_password(on_sqlite, smtp):
     identity = await new_identity(await new_key(on_sqlite))
     assert refusal(await give_address(identity, new_address()))[0] == 403
     me = ok(await playing.call("PATCH", "/v1/me", {"turn_mails": False}))
-    assert (me["turn_mails"], me["email"]) == (False, None)
+    assert (me["turn_mails"], me["email"]) == (False, ada.address)
 
     at_once = {"username": "grace", "password": PASSWORD, "email": ada.address}
     assert ok(await guest.call("PATCH", "/v1/me", at_once))["pending_email"] == ada.address

@@ -119,8 +119,9 @@ async def mail(eve, smtp):
 async def slow_game(ada):
     game = await ada.create_game(2, bots=["steady"], visibility="private")
     key, sell = {"invite": game.invite}, DisposeOrder("toro", "sell")
-    assert (await ada.pause_game(game.id, 60, **key)).paused_until
-    orders = await ada.set_orders(game.id, dispose=[sell], buy=["amore"], **key)
+    game = await ada.pause_game(game.id, 60, **key)
+    now = {"move_number": game.state.move_number}
+    orders = await ada.set_orders(game.id, dispose=[sell], buy=["amore"], **now, **key)
     assert (orders.dispose, orders.buy.shares) == ((sell,), ("amore",))
     assert await ada.get_orders(game.id, **key) == orders
     await ada.delete_orders(game.id, **key)

@@ -8,7 +8,7 @@ export const catalogue = {
   /** @type {Api.HouseBot[]} */
   bots: [],
   /** @type {Api.Schemas["Site"]} */
-  site: { sign_up: "open", anonymous_reads: true, version: "", contact: null },
+  site: { sign_up: "open", anonymous_reads: true, version: "", contact: null, mail: false },
 
   async load() {
     const [anyone, once] = [newClient(), { retrySeconds: 0 }];

@@ -25,9 +25,11 @@ class Seats {
     });
   }
 
-  /** The matchmade tables that still wait. */
+  /** The live matchmade tables that still wait. A daily one needs no one to stand by. */
   get searches() {
-    return [...this.#games.values()].filter((game) => game.matchmade && game.status === "waiting");
+    return [...this.#games.values()].filter(
+      ({ pace, status }) => pace === "live" && status === "waiting",
+    );
   }
 
   /** The games that have started, and that the player has yet to look at. */

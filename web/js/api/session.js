@@ -164,6 +164,30 @@ class Session {
     });
   }
 
+  /** @param {string} present The password. @param {string | null} email */
+  async changeEmail(present, email) {
+    const owner = await this.unlock(present);
+    const body = { email, current_password: present };
+    await owner.call("patch", "/v1/me", { body }).finally(() => this.lock(owner));
+  }
+
+  /**
+   * Set a forgotten password, and log in with it, unless someone else is using this browser.
+   * @param {string} code
+   * @param {string} password
+   * @returns {Promise<string>} The account's username.
+   */
+  async resetPassword(code, password) {
+    const [side, body] = [newClient(client.token), { code, password }];
+    let username = "";
+    await this.#outliveToken(side, async () => {
+      ({ username } = await side.call("post", "/v1/password-resets/confirm", { body }));
+      if (this.ban || (this.me && this.me.username !== username)) return this.#begin();
+      await this.logIn({ username, password });
+    });
+    return username;
+  }
+
   async logOut() {
     // The server takes no request from a banned player, so their token is only let go.
     if (this.ban) return this.#forget({ expired: false });

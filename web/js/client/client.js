@@ -10,8 +10,8 @@ import { Topic } from "./topic.js";
 const PATIENCE_MS = 20_000;
 /** A clock may be running, so a move is tried often, and no attempt is waited for long. */
 const MOVE = { longestPause: 750, patienceOffline: 2000 };
-/** What a move is told when the clock, or another device, got there first. */
-const OVERTAKEN = ["stale_move", "game_not_playing"];
+/** What a move is told when the clock, another device or a pause got there first. */
+const OVERTAKEN = ["stale_move", "game_not_playing", "game_paused"];
 
 /** One player's, or one spectator's, way to one server. */
 export class Client {

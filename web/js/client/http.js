@@ -14,29 +14,30 @@ import { Refusal, unreachable } from "./refusal.js";
 
 /** These make something, and a key lets the server tell a retry from a second request. */
 const KEYED = [
-  "/v1/games",
-  "/v1/matchmaking",
-  "/v1/tournaments",
-  "/v1/tournaments/{tournament_id}/adjustments",
+  "post /v1/games",
+  "post /v1/matchmaking",
+  "post /v1/tournaments",
+  "post /v1/tournaments/{tournament_id}/adjustments",
+  "put /v1/games/{game_id}/orders",
 ];
 
 /** A second of these changes nothing more, or leaves only a token that no one holds. */
 const HARMLESS =
-  /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|resign|rematch|fill|what-if|analysis|enable|enter|withdraw)$/;
+  /^\/v1\/(players|tokens|admin\/identities)$|\/(moves|join|resign|rematch|fill|what-if|analysis|enable|enter|withdraw|pause|resume|return|unsubscribe)$/;
 
 /**
  * @param {Call} call
  * @returns {Call} With an `Idempotency-Key`, if its route takes one and it has none.
  */
 export function keyed(call) {
-  if (call.method !== "post" || !KEYED.includes(call.route)) return call;
+  if (!KEYED.includes(`${call.method} ${call.route}`)) return call;
   const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
   return { ...call, headers: { "Idempotency-Key": key, ...call.headers } };
 }
 
 /** @param {Call} call Whether to send it again when it may already have been done. */
 export function isRepeatable({ method, route }) {
-  if (method === "post") return KEYED.includes(route) || HARMLESS.test(route);
+  if (method === "post") return KEYED.includes(`post ${route}`) || HARMLESS.test(route);
   return method === "get" || method === "put";
 }
 

@@ -1,7 +1,8 @@
 // The clock of the seat to act, and what it has done to the viewer.
 
-import { client } from "../api/client.js";
+import { call, client } from "../api/client.js";
 import { story } from "../table/narration.js";
+import { action } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { countdown } from "../ui/words.js";
@@ -21,18 +22,26 @@ client.on("online", (online) => (lostAt = online ? undefined : client.now()));
 /** @param {string} deadline */
 export const secondsUntil = (deadline) => (Date.parse(deadline) - (lostAt ?? client.now())) / 1000;
 
+/** @param {Api.Game | Api.GameSummary} game On the clock of the seat to act. A pause stops it. */
+export function secondsLeft({ deadline, paused_until }) {
+  if (!deadline) return Infinity;
+  if (paused_until) return (Date.parse(deadline) - Date.parse(paused_until)) / 1000;
+  return Math.max(secondsUntil(deadline), 0);
+}
+
 /** @param {Api.Game} game @param {number} seat What is in its bank, which may be running down. */
-export function bankFace({ banks, deadline, state }, seat) {
-  const bank = banks?.[seat] ?? 0;
-  const left = deadline && seat === state?.to_act ? Math.max(secondsUntil(deadline), 0) : bank;
+export function bankFace(game, seat) {
+  const bank = game.banks?.[seat] ?? 0;
+  const left = seat === game.state?.to_act ? secondsLeft(game) : bank;
   return `${countdown(Math.ceil(Math.min(left, bank)))} in bank`;
 }
 
 /** @param {Api.Game} game The move's own time runs down first, and then the seat's bank. */
-export function clockFace({ clock, deadline, banks, state }) {
+export function clockFace(game) {
+  const { clock, deadline, banks, state } = game;
   if (!clock || !deadline) return !clock && h("small", "No clock");
   const bank = banks?.[state?.to_act ?? -1] ?? 0;
-  const left = Math.min(Math.max(secondsUntil(deadline), 0), clock.move_seconds + bank);
+  const left = Math.min(secondsLeft(game), clock.move_seconds + bank);
   const inBank = bank > 0 && left <= bank;
   const [seconds, whole] = inBank ? [left, bank] : [left - bank, clock.move_seconds];
   return h(
@@ -43,7 +52,7 @@ export function clockFace({ clock, deadline, banks, state }) {
       class: [left <= HURRY_SECONDS && "hurry"],
       vars: { left: seconds / whole },
     },
-    icon("clock"),
+    game.paused_until ? icon("pause", "stopped") : icon("clock"),
     countdown(Math.min(Math.ceil(seconds), Math.ceil(whole))),
     bank > 0 && h("small", inBank ? " in bank" : ` + ${countdown(Math.ceil(bank))}`),
   );
@@ -52,12 +61,16 @@ export function clockFace({ clock, deadline, banks, state }) {
 /**
  * What the clock played for the viewer, until they next move themselves.
  * @param {import("../table/scene.js").Scene} scene
- * @param {Api.Event[]} events
+ * @param {import("../table/live.js").LiveGame} live
  */
-export function timeoutWarning(scene, events) {
-  const { you, seats } = scene.game;
+export function timeoutWarning(scene, { events, where }) {
+  const { you, seats, may_return } = scene.game;
   if (seats[you ?? -1]?.timed_out) {
-    return warning(`You ran out of time in ${TIMEOUTS_TO_RESIGN} turns in a row. A bot plays on.`);
+    const onclick = action(() => call("post", "/v1/games/{game_id}/return", where));
+    return warning(
+      `You ran out of time in ${TIMEOUTS_TO_RESIGN} turns in a row. A bot plays on. `,
+      may_return.includes(you ?? -1) && h("button.chip.primary", { onclick }, "Take my seat back"),
+    );
   }
   const mine = events.filter((event) => "seat" in event && event.seat === you);
   const expiries = mine.filter((event) => event.type === "clock_expired");
@@ -86,4 +99,5 @@ const isMove = (event) =>
 
 /** @param {Api.Event} event Whether its seat's player did it, rather than the clock or a bot. */
 export const isOwnDoing = (event) =>
-  event.type === "seat_resigned" || (event.by === "player" && isMove(event));
+  ["seat_resigned", "seat_returned"].includes(event.type) ||
+  (event.by === "player" && isMove(event));

@@ -4,6 +4,8 @@ import { client } from "../api/client.js";
 import { session } from "../api/session.js";
 import { mergerView } from "../table/merger.js";
 import { lastMove, moveWords } from "../table/narration.js";
+import { orderNews, orderOffers } from "../table/ordering.js";
+import { pauseNotice } from "../table/pause.js";
 import { recap } from "../table/recap.js";
 import { departure } from "../table/sitters.js";
 import { action } from "../ui/controls.js";
@@ -33,17 +35,19 @@ const PHASES = {
 /**
  * @param {Scene} scene
  * @param {Decision | undefined} decision
- * @param {Api.Event[]} events
+ * @param {import("../table/live.js").LiveGame} live
+ * @param {import("../table/orders.js").Orders} orders
  * @param {import("../table/recap.js").Turn[]} recent
  * @param {Map<number, boolean>} online By seat.
  */
-export function prompt(scene, decision, events, recent, online) {
-  const { game, state } = scene;
+export function prompt(scene, decision, live, orders, recent, online) {
+  const [{ game, state }, { events }] = [scene, live];
   if (state.phase === "over" || state.to_act === null) return null;
   const [order, doing, control] = PHASES[state.phase];
   const complete = decision?.turn.isComplete;
   const busy = decision?.turn.isSent || decision?.turn.isTrying;
   const task = complete ? "Confirm your move" : order;
+  const deed = game.paused_until ? "is next" : doing;
   return h(
     "section.card.prompt",
     {
@@ -58,13 +62,16 @@ export function prompt(scene, decision, events, recent, online) {
         { tabindex: -1, "aria-live": "polite", "aria-atomic": true },
         h("small", standing(game, decision)),
         " ",
-        decision ? task : [scene.name(state.to_act), " ", doing],
+        decision ? task : [scene.name(state.to_act), " ", deed],
       ),
       h("div.clock", clockFace(game)),
     ),
-    client.online ? timeoutWarning(scene, events) : offlineWarning(scene, decision),
-    client.online && absence(scene, online),
+    client.online ? timeoutWarning(scene, live) : offlineWarning(scene, decision),
+    client.online && !game.paused_until && absence(scene, online),
+    pauseNotice(scene, live),
+    h("div.order-news", orderNews(scene, orders)),
     mergerView(scene, events),
+    h("div.order-offers", !decision && orderOffers(scene, orders)),
     decision && trial(scene, decision),
     h(
       "div.controls",
@@ -84,10 +91,11 @@ export function hasRoomForNews({ state }, decision) {
 }
 
 /** @param {Api.Game} game @param {Decision | undefined} decision */
-function standing({ you, seats, organiser }, decision) {
+function standing({ you, seats, organiser, paused_until }, decision) {
   if (decision?.turn.isSent) return "Sending your move…";
   if (!client.online) return "Last seen";
   if (decision) return "Your move";
+  if (paused_until) return "Paused";
   const mine = seats[you ?? -1];
   if (!mine) return organiser && organiser.id === session.me?.id ? "Hosting" : "Watching";
   return mine.resigned ? `You ${departure(mine)}` : "Waiting";

@@ -10,6 +10,7 @@ import { notify } from "../ui/notices.js";
 import { contactLink, muteNotice } from "../ui/sanctions.js";
 import { keepFresh } from "./fresh.js";
 import { codeField, maySignUp, nameInput, newcomer } from "./introduction.js";
+import { mailCard } from "./mail.js";
 import { card } from "./parts.js";
 import { askPassword, newPassword, passwordInput, presentPassword } from "./password.js";
 import { blocked, myData, sessions } from "./privacy.js";
@@ -39,7 +40,7 @@ export async function accountPage({ signal }) {
     h(
       "div.columns",
       !me?.account && (me ? [register(), logIn()] : [logIn(), maySignUp() && register()]),
-      me?.username && changePassword(me.username),
+      me?.username && [changePassword(me.username), mailCard(me)],
       me && [rename(me), lists, logOut(me), ownsItself && [myData(), deletion(me)]],
       session.ban && bannedLogOut(),
     ),
@@ -69,7 +70,8 @@ function logIn() {
 }
 
 function forgottenPassword() {
-  const { contact } = catalogue.site;
+  const { contact, mail } = catalogue.site;
+  if (mail) return h("p.hint", h("a", { href: "#/email/forgot" }, "Forgotten your password?"));
   const how = contact ? [": ", contactLink(contact)] : ".";
   return h("p.hint", "Forgotten your password? Ask whoever runs this site for a new one", how);
 }
@@ -156,7 +158,8 @@ function bannedLogOut() {
 
 /** @param {Api.Me} me */
 function deletion(me) {
-  const loss = "You resign all your games, and your name and chat are erased. There is no undo.";
+  const loss =
+    "You resign all your games, and your name, address and chat are erased. There is no undo.";
   async function erase() {
     const question = "Delete your account?";
     if (me.account) {

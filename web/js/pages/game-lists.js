@@ -4,6 +4,7 @@ import { call, client, where } from "../api/client.js";
 import { ratedWait } from "../api/rated-wait.js";
 import { seats } from "../api/seats.js";
 import { session } from "../api/session.js";
+import { secondsLeft } from "../decisions/clock.js";
 import { gameLink, goToGame } from "../router.js";
 import { freeSeats, seatName } from "../table/scene.js";
 import { action } from "../ui/controls.js";
@@ -11,7 +12,7 @@ import { introduced } from "./introduction.js";
 import { h, render } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { dateAndTime } from "../ui/sanctions.js";
-import { listed, ordinal } from "../ui/words.js";
+import { countdown, listed, ordinal } from "../ui/words.js";
 import { tableFacts } from "./choices.js";
 import { paged } from "./paged.js";
 import { playerLink, when } from "./parts.js";
@@ -58,6 +59,23 @@ export function gameList(games, none, whose = session.me?.id) {
 }
 
 /**
+ * Games in play, the most urgent first, each with the time on its clock. Draw it again each second.
+ * @param {Api.GameSummary[]} games
+ * @param {Child} none
+ */
+export function urgentFirst(games, none) {
+  /** @param {Api.GameSummary} game */
+  const due = ({ deadline }) => (deadline ? Date.parse(deadline) : Number.MAX_SAFE_INTEGER);
+  const rows = games
+    .toSorted((a, b) => due(a) - due(b))
+    .map((game) => {
+      const left = game.deadline && `${countdown(Math.ceil(secondsLeft(game)))} left`;
+      return gameRow(game, left && h("small.time-left", left), standing(game), way(game));
+    });
+  return games.length ? h("ul.rows.games", rows) : h("p.empty", none);
+}
+
+/**
  * @param {Api.Game | Api.GameSummary} game
  * @param {Child[]} controls
  */
@@ -86,20 +104,27 @@ export function gameRow(game, ...controls) {
 export function awaitsMe(game) {
   const { status, you, to_act } = game;
   return (
-    status === "playing" && game.seats.some((s) => s.seat === you && you === to_act && !s.resigned)
+    status === "playing" &&
+    !game.paused_until &&
+    game.seats.some((s) => s.seat === you && you === to_act && !s.resigned)
   );
 }
 
 /** @param {Api.GameSummary} game @param {string} [whose] */
-function standing(game, whose) {
+function standing(game, whose = session.me?.id) {
   const { status, result } = game;
   if (status === "waiting") return h("span.tag", `${game.seats.length} of ${game.seat_count}`);
   if (status === "aborted") return h("span.tag", "Called off");
   const theirs = game.seats.find(({ player }) => player.id === whose);
+  if (whose === session.me?.id && game.may_return.includes(theirs?.seat ?? -1)) {
+    return h("span.tag.hot", "Timed out: you can come back");
+  }
   if (theirs?.resigned) return h("span.tag", theirs.timed_out ? "Timed out" : "Resigned");
   if (!result) {
     const mine = whose === session.me?.id && awaitsMe(game);
-    return mine ? h("span.tag.hot", "Your move") : h("span.tag", "In play");
+    return mine
+      ? h("span.tag.hot", "Your move")
+      : h("span.tag", game.paused_until ? "Paused" : "In play");
   }
   const rank = result.standings.find(({ seat }) => seat === theirs?.seat)?.rank;
   return (
@@ -134,6 +159,6 @@ function way(game) {
 /** @param {Api.Game | Api.GameSummary} game */
 export async function join(game) {
   if (!(await introduced(game))) return;
-  if (game.matchmade) await seats.endSearches();
+  if (game.pace === "live") await seats.endSearches();
   goToGame(await call("post", "/v1/games/{game_id}/join", where(game.id)));
 }

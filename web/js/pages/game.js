@@ -37,6 +37,7 @@ function title(game) {
   const seat = game.state?.to_act ?? null;
   if (game.status === "waiting") return "Waiting for players";
   if (game.status !== "playing" || seat === null) return "Game over";
+  if (game.paused_until) return "Paused";
   return game.legal_moves.length ? "" : `${seatName(game, seat)} to move`;
 }
 

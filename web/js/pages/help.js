@@ -150,14 +150,19 @@ const AT_THE_TABLE = [
   ],
   [
     "Clocks.",
-    "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned. A time bank, if the game has one, is spent first.",
+    "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned. A time bank, if the game has one, is spent first. In an unrated game of three or more, you can take the seat back.",
   ],
+  [
+    "Orders.",
+    "Under the holdings, say ahead of time what to do with a chain’s shares if it is taken over. Then no one has to wait for you.",
+  ],
+  ["Pauses.", "Ask for one in a game’s Menu. It begins if all the players agree."],
   ["Opponents.", "Any name leads to a profile, where you can invite, report or block that player."],
   ["Leaving.", "Close the tab whenever you like. The game is kept, under My games."],
   ["Keyboard.", "When it is your move, Tab goes straight to your choices, and Enter takes one."],
   [
     "Settings.",
-    "The button at the top right has the theme, the speed of bots, a chime for your move, and Undo until you confirm your turn.",
+    "The button at the top right has the theme, the speed of bots, a chime or a notification for your move, and Undo until you confirm your turn.",
   ],
 ];
 

@@ -11,6 +11,7 @@ import { action } from "../ui/controls.js";
 import { dialog } from "../ui/dialogs.js";
 import { h, render } from "../ui/dom.js";
 import { notify } from "../ui/notices.js";
+import { raise } from "../ui/notifications.js";
 import { count } from "../ui/words.js";
 import { gameRow, join } from "./game-lists.js";
 
@@ -72,6 +73,7 @@ export function announceInvitations() {
     if (!news) return;
     await learnOf([news]);
     notify(offer(news));
+    raise(gameLink(news.id), "A seat is held for you", h("p", offer(news)).textContent ?? "");
     if (preferences.sound.value) chime();
   });
 }

@@ -20,6 +20,12 @@ const OPPONENTS = [
   ["bots", "Bots only"],
 ];
 
+/** @type {[Api.Game["pace"] & string, string][]} */
+const PACES = [
+  ["live", "Live: play it now"],
+  ["daily", "Daily: a day for each move"],
+];
+
 /** @type {import("../router.js").Page} */
 export async function lobbyPage({ signal }) {
   const [bots, playing, finished] = await Promise.all([
@@ -52,6 +58,7 @@ export async function lobbyPage({ signal }) {
             field("Rules", rulesetSelect()),
             field("Table", seatsSelect()),
             field("Opponents", select({ name: "opponents" }, OPPONENTS)),
+            field("Pace", select({ name: "pace" }, PACES)),
           ),
           h(
             "div.page-head",
@@ -90,8 +97,9 @@ async function findMatch(value) {
     ruleset: value("ruleset"),
     rated: Boolean(value("rated")),
     opponents: OPPONENTS.find(([kind]) => kind === value("opponents"))?.[0],
+    pace: PACES.find(([pace]) => pace === value("pace"))?.[0],
   };
   if (!(await introduced(body))) return;
-  await seats.endSearches();
+  if (body.pace === "live") await seats.endSearches();
   goToGame(await call("post", "/v1/matchmaking", { body }));
 }

@@ -13,8 +13,9 @@ import { findInvitee, whyNotInvite } from "./invitees.js";
 import { keepChoices } from "./kept-choices.js";
 import { SeatFields } from "./seat-fields.js";
 
-const CLOCK_SECONDS = [15, 30, 60, 120, 300, 3600, 86400, 3 * 86400, 14 * 86400];
-const BANK_SECONDS = [60, 120, 300, 600, 3600, 86400, 7 * 86400];
+const [HOUR, DAY] = [3600, 86400];
+const CLOCK_SECONDS = [15, 30, 60, 120, 300, HOUR, DAY, 3 * DAY, 14 * DAY];
+export const BANK_SECONDS = [60, 120, 300, 600, HOUR, DAY, 7 * DAY];
 const USUAL_CLOCK = "60";
 const LONGEST_LABEL = 60;
 
@@ -27,6 +28,7 @@ export async function newGamePage({ query, signal }) {
   const size = seatsSelect();
   const clock = durationSelect("clock", "No clock", CLOCK_SECONDS);
   const bank = durationSelect("bank_seconds", "None", BANK_SECONDS);
+  giveSlowClocksABank(clock, bank);
   const secret = h("input", { name: "private" });
   const rated = h("input", { name: "rated" });
   const onlyHost = h("input", { name: "only_host" });
@@ -125,6 +127,21 @@ export function durationSelect(name, none, choices) {
   /** @type {[number, string][]} */
   const times = choices.map((seconds) => [seconds, duration(seconds)]);
   return select({ name }, [["", none], ...times]);
+}
+
+/**
+ * Without a bank, one night or one weekend away costs a turn. A bank that the user has chosen stays.
+ * @param {HTMLSelectElement} clock
+ * @param {HTMLSelectElement} bank
+ */
+export function giveSlowClocksABank(clock, bank) {
+  const [usual, untilChosen] = [bank.value, new AbortController()];
+  function follow() {
+    const seconds = Number(clock.value);
+    bank.value = seconds < HOUR ? usual : String(seconds < DAY ? DAY : 7 * DAY);
+  }
+  clock.addEventListener("change", follow, untilChosen);
+  bank.addEventListener("change", () => untilChosen.abort());
 }
 
 /** @param {Api.Ruleset} ruleset @param {string} [except] An option that is not on offer. */

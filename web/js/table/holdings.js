@@ -11,8 +11,9 @@ import { teamName } from "./teams.js";
 /**
  * @param {import("./scene.js").Scene} scene
  * @param {Map<number, boolean>} online By seat.
+ * @param {Child} [orders] The viewer's own.
  */
-export function holdings(scene, online) {
+export function holdings(scene, online, orders) {
   const headings = [
     "Player",
     ...scene.chains.map((chain) => badge(chain, { named: true })),
@@ -35,6 +36,7 @@ export function holdings(scene, online) {
         scene.state.turn_order.map((seat) => row(scene, seat, online)),
       ),
     ),
+    orders,
   );
 }
 

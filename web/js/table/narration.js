@@ -1,7 +1,8 @@
 // Events, in words. Every figure comes from the event itself.
 
 import { h } from "../ui/dom.js";
-import { count, listed, money } from "../ui/words.js";
+import { dateAndTime } from "../ui/sanctions.js";
+import { count, duration, listed, money } from "../ui/words.js";
 import { abortCause, endCause } from "./endings.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
@@ -81,6 +82,14 @@ const TELLINGS = {
     scene.name(seat),
     by === "clock" ? " lost the seat to the clock." : " resigned.",
   ],
+  seat_returned: ({ seat }, scene) => [scene.name(seat), " took the seat back."],
+  pause_asked: ({ seat, seconds }, scene) => [
+    [scene.name(seat), ` asked for a pause of ${duration(seconds)}.`],
+  ],
+  pause_withdrawn: ({ seat }, scene) => [scene.name(seat), " no longer asks for a pause."],
+  game_paused: ({ until }) => `The game was paused until ${dateAndTime(until)}.`,
+  resume_asked: ({ seat }, scene) => [scene.name(seat), " asked to go on."],
+  game_resumed: () => "The pause ended.",
   shares_sold: ({ chain, price, transfers }, scene) =>
     transfers.length > 0 && [
       [scene.label(chain), ` was sold at ${money(price)}: `],

@@ -15,6 +15,8 @@ import { worthChart } from "./chart.js";
 import { holdings } from "./holdings.js";
 import { market } from "./market.js";
 import { nextMove } from "./narration.js";
+import { orderButtons } from "./ordering.js";
+import { Orders } from "./orders.js";
 import { recentTurns } from "./recap.js";
 import { Replay } from "./replay.js";
 import { Scene } from "./scene.js";
@@ -33,6 +35,7 @@ const CLOCK_TICK_MS = 250;
  */
 export function screen(live, signal) {
   const [around, turn] = [new Surroundings(live, signal), new Turn(live)];
+  const orders = new Orders(live, signal);
   const chatter = talk(live, around, signal);
   const parts = {
     toolbar: h("div.tools"),
@@ -105,8 +108,8 @@ export function screen(live, signal) {
     const recent = hasRoomForNews(scene, decision) ? recentTurns(live.events, live.game) : [];
     render(parts.market, market(scene));
     render(parts.board, boardGrid(squaresOf(scene, { decision, recent })));
-    render(parts.panel, prompt(scene, decision, live.events, recent, around.online));
-    render(parts.holdings, holdings(scene, around.online));
+    render(parts.panel, prompt(scene, decision, live, orders, recent, around.online));
+    render(parts.holdings, holdings(scene, around.online, orderButtons(scene, orders)));
   }
 
   /** @param {Scene} scene @param {Replay} replay */

@@ -12,6 +12,7 @@ import { h, render, saveAs } from "../ui/dom.js";
 import { count, duration } from "../ui/words.js";
 import { priceTable } from "./guide.js";
 import { watchLink } from "./invite.js";
+import { askForPause } from "./pause.js";
 import { resign } from "./resign.js";
 import { Scene } from "./scene.js";
 import { linkedName, sitterName } from "./sitters.js";
@@ -75,10 +76,16 @@ async function showDetails(live) {
       toTournament(live, "See the tournament"),
       game.status === "finished" &&
         h("button", { onclick: action(() => saveRecord(live)) }, "Save the record"),
+      playing &&
+        !game.tournament &&
+        !game.paused_until &&
+        h("button", { onclick: action(() => close("pause")) }, "Pause…"),
       playing && h("button.danger", { onclick: action(() => close("resign")) }, "Resign…"),
     ),
   ];
-  if ((await dialog("This game", content, stage)) === "resign") await resign(live);
+  const chosen = await dialog("This game", content, stage);
+  if (chosen === "pause") await askForPause(live);
+  if (chosen === "resign") await resign(live);
 }
 
 /** @param {Api.Game} game How the table is run, by label. */

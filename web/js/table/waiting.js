@@ -11,6 +11,7 @@ import { DECLINE_REASONS } from "../pages/invitees.js";
 import { action } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs.js";
 import { h } from "../ui/dom.js";
+import { dateAndTime } from "../ui/sanctions.js";
 import { count } from "../ui/words.js";
 import { fillCountdown } from "./fill-countdown.js";
 import { inviteLink, watchLink } from "./invite.js";
@@ -38,6 +39,9 @@ export function waitingRoom(live, around) {
       `Waiting for ${count(game.seat_count - game.seats.length, "more player")}`,
     ),
     h("p.hint", hosting(game), "The game starts when the last seat is taken."),
+    game.pace === "daily" &&
+      !outsider &&
+      h("p.hint", "You can close this page. Your seat is kept."),
     amHost(game) &&
       game.options.teams !== "none" &&
       h("p.hint", "Until then, move players up or down to choose the teams."),
@@ -49,6 +53,8 @@ export function waitingRoom(live, around) {
     !outsider && linkLimits(game).map((limit) => h("p.hint", limit)),
     game.visibility === "private" && watchLink(game),
     optionList(game.options, tableRules(game)),
+    game.expires_at &&
+      h("p.hint", `If nothing happens here, it is called off on ${dateAndTime(game.expires_at)}.`),
   );
 }
 
@@ -114,7 +120,7 @@ function outsidersButtons(live) {
   const { game, where } = live;
   async function join() {
     if (!(await introduced())) return;
-    if (game.matchmade) await seats.endSearches();
+    if (game.pace === "live") await seats.endSearches();
     await call("post", "/v1/games/{game_id}/join", where);
   }
   const isMine = (/** @type {Api.Seat} */ { player }) => player.id === session.me?.id;

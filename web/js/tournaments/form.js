@@ -4,7 +4,13 @@ import { catalogue } from "../api/catalogue.js";
 import { call } from "../api/client.js";
 import { session } from "../api/session.js";
 import { ratedBox, rulesetSelect, seatsSelect } from "../pages/choices.js";
-import { chosenOptions, durationSelect, optionFields } from "../pages/new-game.js";
+import {
+  BANK_SECONDS,
+  chosenOptions,
+  durationSelect,
+  giveSlowClocksABank,
+  optionFields,
+} from "../pages/new-game.js";
 import { message } from "../pages/trouble.js";
 import { checkbox, field, form, select } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
@@ -12,7 +18,6 @@ import { report } from "../ui/notices.js";
 import { tournamentLink } from "./words.js";
 
 const CLOCK_SECONDS = [5, 15, 30, 60, 120, 300, 3600, 86400, 3 * 86400];
-const BANK_SECONDS = [60, 120, 300, 600, 3600, 86400, 7 * 86400];
 const BREAK_SECONDS = [10, 60, 300, 900, 3600, 86400];
 
 /** @type {[Api.Schemas["Tournament"]["open_to"], string][]} */
@@ -35,6 +40,7 @@ export function newTournamentPage() {
   const rest = durationSelect("break_seconds", "Until I start it", BREAK_SECONDS);
   clock.options[0]?.remove(); // A game with no clock could hold up a round for ever.
   [clock.value, bank.value, rest.value] = ["60", "300", "60"];
+  giveSlowClocksABank(clock, bank);
   const secret = h("input", { name: "private" });
   const rated = h("input", { name: "rated" });
   const plays = h("input", { name: "plays", checked: true });

@@ -10,6 +10,7 @@ const SUBJECTS = {
   username: "The username",
   password: "The password",
   current_password: "Your password",
+  email: "The address",
   label: "The label",
   reason: "The reason",
   text: "A message",

@@ -3,6 +3,7 @@ import { chime } from "./chime.js";
 import { checkbox, field, select, valueOf } from "./controls.js";
 import { dialog } from "./dialogs.js";
 import { h } from "./dom.js";
+import { canNotify, isNotifying, setNotifying } from "./notifications.js";
 
 /** @type {[string, string][]} */
 const THEMES = [
@@ -35,10 +36,25 @@ export function showSettings() {
     field("Theme", select({ onchange: setTheme }, THEMES, theme.value)),
     field("Speed of bots’ moves", select({ onchange: setPace }, PACES, pace.value)),
     checkbox("Chime when it is my move", h("input", { checked: sound.value, onchange: setSound })),
+    canNotify && notifyBox(),
     checkbox(
       "Confirm my turn",
       h("input", { checked: confirmTurn.value, onchange: setConfirmTurn }),
       "You can undo until you confirm. A clock gives all of that the time of one move.",
     ),
   ]);
+}
+
+function notifyBox() {
+  const usual = "While this page is open in the background.";
+  const hint = h("span", { role: "status" }, usual);
+  async function onchange() {
+    const wanted = box.checked;
+    await setNotifying(wanted);
+    box.checked = isNotifying();
+    const refused = "Your browser blocks this site’s notifications. Allow them in its settings.";
+    hint.textContent = wanted && !box.checked ? refused : usual;
+  }
+  const box = h("input", { checked: isNotifying(), onchange });
+  return checkbox("Notify me of my move or an invitation", box, hint);
 }

@@ -133,6 +133,12 @@ def test_a_repeated_request_does_not_bring_back_an_order_that_was_used():
     assert refused(ordering.give, game, 0, "ada", new, None, ("k", "x")) == "idempotency_key_reused"
 
 
+def test_orders_that_were_chosen_at_an_earlier_move_are_refused():
+    game, new = moved(at(), Place("3A")), NewOrders(buy=BuyOrder(()), move_number=0)
+    assert refused(ordering.give, game, 0, "ada", new) == "stale_move"
+    assert ordering.give(at(), 0, "ada", new).game.orders.of(0).standing.buy
+
+
 def test_orders_go_with_a_resigned_seat_and_with_the_end_of_the_game():
     game = given(given(at(), "bob", ("toro", "sell")), "eve", ("toro", "keep"))
     game = ordering.without_unfit_orders(play.players_resignation(game, 0, "bob")).game
@@ -164,21 +170,16 @@ def test_orders_and_their_outcomes_are_read_back_as_they_were_stored():
     assert load_orders(game.id, *orders_row(game.orders)) == game.orders
 
 
-def purchase_after(state, move):
-    seat = state.to_act
-    view = engine.view(engine.apply(state, move)[0], seat)
-    if not (view.merger and view.merger.survivor and view.turn == seat):
-        return None
-    (survivor,) = [chain for chain in view.chains if chain.id == view.merger.survivor]
-    can_be_had = survivor.available > 0 and survivor.price <= view.players[seat].cash
-    return BuyOrder((survivor.id,) * can_be_had)
+def starts_or_settles_own_merger(state, move):
+    view = engine.view(engine.apply(state, move)[0], None)
+    return view.merger and view.turn == state.to_act
 
 
 def waits_in_a_game(seed, *, with_orders):
     """How often a game of four `steady`s begins to wait for someone, which is when it tells them.
 
     The rule for orders: at each move, order every chain traded. While a merger of one's own is
-    under way, order a share of the survivor too or, if it cannot be had now, nothing.
+    under way, also order that nothing be bought after it.
     """
     deck = engine.shuffled_deck(Random(seed))
     game, waits = table(4, BOB, EVE, caller("dan"), deck=deck), 1
@@ -188,7 +189,9 @@ def waits_in_a_game(seed, *, with_orders):
             player, state = game.awaited, game.state
             move = steady(engine.knowledge(state, state.to_act))
             if with_orders:
-                new = NewOrders(trade_all, purchase_after(state, move))
+                new = NewOrders(
+                    trade_all, BuyOrder(()) if starts_or_settles_own_merger(state, move) else None
+                )
                 game = ordering.give(game, 0, player, new).game
             change = play.players_move(game, 0, player, state.move_number, move)
         change = ordering.without_unfit_orders(change)
