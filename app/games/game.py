@@ -189,19 +189,19 @@ class Game(NamedTuple):
     @property
     def ordered_move(self) -> Move | None:
         """The move that a standing order of the seat to act must make now."""
-        seat, orders = self.to_act, self.orders.by_seat
-        if seat is None or seat not in orders or self.state is None or self.paused_until:
+        if not self.orders.by_seat or self.paused_until:
             return None
-        found = answer(self.state, orders[seat].standing)
+        if (seat := self.to_act) is None or self.state is None:
+            return None
+        found = answer(self.state, self.orders.of(seat).standing)
         return found.move if found else None
 
     @property
     def is_covered(self) -> bool:
         """The seat to act gets no time, since an earlier expiry covers the rest of its turn."""
-        countdown, seat = self.countdown, self.to_act
-        if countdown is None or seat is None:
+        if self.countdown is None or self.countdown.deadline != self.countdown.since:
             return False
-        return countdown.deadline == countdown.since and self.seats[seat].missed_turn
+        return self.to_act is not None and self.seats[self.to_act].missed_turn
 
     @property
     def awaited(self) -> str | None:

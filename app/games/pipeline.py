@@ -18,7 +18,7 @@ from app.games.game import Change, Game
 from app.games.live.hub import Hub
 from app.games.loader import GameLoader, Loaded
 from app.games.output.update import Update
-from app.games.store.plan_commit import commit_for, is_plain, orders_commit_for
+from app.games.store.plan_commit import commit_for, is_plain, orders_commit_for, plain_commit_for
 from app.games.store.rows import NO_EXTRAS, Commit, Extras, Quotas
 from app.games.store.writer import MAX_BATCH, Stored, Writer
 from app.runtime import clock, metrics
@@ -204,8 +204,7 @@ class Pipeline:
             change = request.decide(game, attempt.at)
             change = change and self._with_what_follows(change)
             if change and is_plain(game, change):
-                commit = commit_for(game, change, self._idle_limits, self._quotas)
-                return _Plan(attempt, change, commit)
+                return _Plan(attempt, change, plain_commit_for(game, change, self._idle_limits))
         except Refusal as refusal:
             self._end_in_a_task(request, self._without_change(attempt, refusal))
         except Exception as error:

@@ -14,6 +14,8 @@ from app.db.schema.games import changes, games
 from app.games.store.rows import GAME_CHANGED, TURN_STARTED, Commit
 from app.jobs.store import addressed_to, publish
 
+_TO = addressed_to("")
+
 # A row that another transaction holds is skipped, since waiting would hold up every game.
 # Once the database has been migrated, every row is skipped. The next heartbeat finds out why.
 _ON_POSTGRES = f"""
@@ -38,14 +40,18 @@ WITH locked AS MATERIALIZED (
 ), appended AS (
     INSERT INTO changes (game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot)
     SELECT game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot FROM advanced
+), subscribed AS MATERIALIZED (  -- one look-up for the batch, which mostly finds nothing
+    SELECT * FROM subscriptions WHERE topic = ANY(
+        ARRAY(SELECT '{_TO}' || to_act FROM advanced WHERE turn_passes) || '{TURN_STARTED}'::text
+    )
 ), published AS (  -- as `Commit.turn_started` and `publish` do
     INSERT INTO jobs (kind, key, due_at, tries, data)
     SELECT kind, '{TURN_STARTED}:' || game_id || ':' || seq, at + delay, 0, json_build_object(
         'type', '{TURN_STARTED}', 'at', at, 'game', game_id, 'player', to_act,
         'move_number', moves_played
     )::text
-    FROM advanced JOIN subscriptions ON topic IN ('{TURN_STARTED}', '{addressed_to("")}' || to_act)
-    WHERE turn_passes
+    FROM subscribed, advanced
+    WHERE turn_passes AND topic IN ('{TURN_STARTED}', '{_TO}' || to_act)
 )
 SELECT array_agg(game_id), ARRAY(SELECT id FROM locked), CASE WHEN count(*) > 0 THEN pg_notify(
     '{CHANNEL}', $15::text || string_agg(' {GAME_CHANGED}:' || game_id || ':' || seq, '')

@@ -41,18 +41,22 @@ def commit_for(
     quotas: Quotas,
     extras: Extras = NO_EXTRAS,
 ) -> Commit:
+    """For a change that has a transaction of its own."""
+    effects = _effects(before, change, idle_limits, quotas, extras)
+    return plain_commit_for(before, change, idle_limits)._replace(effects=effects)
+
+
+def plain_commit_for(before: Game | None, change: Change, idle_limits: IdleLimits) -> Commit:
     game, awaited = change.game, change.game.awaited
-    passes = before is None or before.awaited != awaited or starts_a_turn(change.events)
-    plain = before is not None and is_plain(before, change)
-    return Commit(
-        before.seq if before else 0,
-        awaited,
-        due_at(game, idle_limits),
-        change_row(change),
-        None if plain else _effects(before, change, idle_limits, quotas, extras),
-        passes and awaited is not None,
-        before.orders.version if before else 0,
+    passes = awaited is not None and (
+        before is None
+        or before.to_act != game.to_act
+        or starts_a_turn(change.events)
+        or before.awaited is None
     )
+    seen, orders_seen = (before.seq, before.orders.version) if before else (0, 0)
+    due = due_at(game, idle_limits)
+    return Commit(seen, awaited, due, change_row(change), None, passes, orders_seen)
 
 
 def orders_commit_for(before: Game, game: Game, idle_limits: IdleLimits) -> OrdersCommit:

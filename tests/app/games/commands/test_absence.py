@@ -9,8 +9,7 @@ from app.games.commands import create, ordering, pausing, play, seating
 from app.games.commands.deadlines import IdleLimits, due_at, on_due
 from app.games.commands.outages import Outage
 from app.games.output.update import Update
-from app.games.store.plan_commit import commit_for
-from app.games.store.rows import Quotas
+from app.games.store.plan_commit import plain_commit_for
 from app.runtime.clock import DAY, HOUR
 from boardroom.wire.game_requests import MatchRequest
 from boardroom.wire.orders import BuyOrder, NewOrders
@@ -56,7 +55,7 @@ def test_a_pause_needs_every_player_and_lasts_the_shortest_time_asked():
     change = on_due(game, 320_000, IDLE, ())
     assert (told(change), change.by) == (["game_resumed"], "clock")
     assert change.game.countdown.deadline == game.countdown.deadline == 360_000
-    assert commit_for(game, change, IDLE, Quotas()).turn_passes
+    assert plain_commit_for(game, change, IDLE).turn_passes
 
 
 def test_a_pause_ends_early_only_if_all_ask_and_costs_no_time_from_the_bank():

@@ -9,8 +9,7 @@ import engine
 from app.games.commands import ordering, play
 from app.games.commands.deadlines import IdleLimits, due_at, on_due
 from app.games.store.format import load_orders, orders_row
-from app.games.store.plan_commit import commit_for
-from app.games.store.rows import Quotas
+from app.games.store.plan_commit import plain_commit_for
 from boardroom.bots.steady import steady
 from boardroom.wire.orders import BuyOrder, DisposeOrder, NewOrders, Orders
 from boardroom.wire.problems import Refusal
@@ -195,7 +194,7 @@ def waits_in_a_game(seed, *, with_orders):
                 game = ordering.give(game, 0, player, new).game
             change = play.players_move(game, 0, player, state.move_number, move)
         change = ordering.without_unfit_orders(change)
-        waits += commit_for(game, change, IDLE, Quotas()).turn_passes
+        waits += plain_commit_for(game, change, IDLE).turn_passes
         game = change.game
     return waits
 
