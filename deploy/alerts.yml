@@ -84,11 +84,11 @@ groups:
           summary: A delivery was given up, after three days of failures or an answer of 410. The log names its webhook, which may now be disabled.
 
       - alert: BoardroomMailFailing
-        expr: sum(rate(boardroom_mails_total{outcome="failed"}[30m])) / sum(rate(boardroom_mails_total[30m])) > 0.9
+        expr: sum(rate(boardroom_mails_total{outcome!="sent"}[30m])) / sum(rate(boardroom_mails_total[30m])) > 0.9
         for: 30m
         labels: { severity: warning }
         annotations:
-          summary: The mail server is taking no mail, which waits for it. The log names the cause, and so does `boardroom mail test`.
+          summary: The mail server is taking no mail. The log names the cause, and so does `boardroom mail test`.
 
       - alert: BoardroomJobsFailing
         expr: sum by (kind) (increase(boardroom_job_faults_total[1h])) > 5

@@ -135,7 +135,7 @@ def end_tokens(player: Who, database_url: DatabaseUrl = None) -> None:
 
 @commands.command()
 def reset_password(player: Who, database_url: DatabaseUrl = None) -> None:
-    """Give an account a new random password, print it, and end the account's tokens."""
+    """Give an account a new random password, print it, end its tokens and remove its address."""
     print(_act(database_url, lambda do, admin: do.reset_password(admin, player)))
 
 

@@ -108,6 +108,8 @@ class Seat(NamedTuple):
     pause_seconds: int = 0
     """The pause that it has asked for in this turn."""
     resume_asked: bool = False
+    ordered_moves: int = 0
+    """How many of its moves its standing orders have made."""
 
     @property
     def house_bot(self) -> bool:

@@ -216,7 +216,7 @@ class Pipeline:
 
     def _with_what_follows(self, change: Change) -> Change:
         """Many kinds of change can complete an agreement to pause, or leave an order unfit."""
-        outages = self._loader.outages.on_record
+        outages = self._loader.outages.up_to(change.game.changed_at)
         return ordering.without_unfit_orders(pausing.once_agreed(change, outages))
 
     def _after_commit(self, plan: _Plan, stored: Stored) -> None:
@@ -281,7 +281,7 @@ class Pipeline:
         return update
 
     async def _commit_orders(self, before: Game, game: Game, read_at: float) -> Update | None:
-        commit = orders_commit_for(before, game, self._idle_limits)
+        commit = orders_commit_for(before, game, self._idle_limits, clock.now())
         if not await self._is_stored(game, self._writer.commit_orders(commit)):
             return None
         self._loader.put(Loaded(game, read_at))

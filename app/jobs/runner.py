@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 from app.jobs.store import LEASE, Claim, JobStore, Retry
@@ -57,26 +57,34 @@ class Runner:
     def __init__(self, store: JobStore, workers: Mapping[str, Worker], tasks: Tasks) -> None:
         """The worker for `name` also gets every kind `name:something`."""
         self._store, self._workers, self._tasks = store, workers, tasks
-        self._busy: set[str] = set()
+        self._busy: dict[str, asyncio.Task[None]] = {}
+        self._is_closed = False
 
     async def poll(self) -> None:
         for kind in await self._store.kinds_due(clock.now(), but=self._busy):
             if worker := self._workers.get(_family(kind)):
-                self._busy.add(kind)
-                self._tasks.spawn(self._work_through(kind, worker))
+                self._busy[kind] = self._tasks.spawn(self._work_through(kind, worker))
+
+    async def close(self, finishing: Collection[str], seconds: float) -> None:
+        """Claim no more, and give the jobs of some kinds that are in hand a while to finish."""
+        self._is_closed = True
+        if unfinished := [self._busy[kind] for kind in finishing if kind in self._busy]:
+            await asyncio.wait(unfinished, timeout=seconds)
 
     async def _work_through(self, kind: str, worker: Worker) -> None:
         try:
-            await _Backlog(self._store, kind, worker).work()
+            await _Backlog(self._store, kind, worker, lambda: self._is_closed).work()
         finally:
-            self._busy.remove(kind)
+            del self._busy[kind]
 
 
 class _Backlog:
     """The jobs of one kind that are due. They are claimed, renewed and settled in groups."""
 
-    def __init__(self, store: JobStore, kind: str, worker: Worker) -> None:
-        self._store, self._kind, self._worker = store, kind, worker
+    def __init__(
+        self, store: JobStore, kind: str, worker: Worker, is_closed: Callable[[], bool]
+    ) -> None:
+        self._store, self._kind, self._worker, self._is_closed = store, kind, worker, is_closed
         self._in_hand: dict[Claim, asyncio.Task[Retry | None]] = {}
         self._renewed_at = clock.now()
 
@@ -95,7 +103,7 @@ class _Backlog:
 
     async def _take_more(self) -> int:
         """Gives the number in hand afterwards."""
-        room = self._worker.at_once - len(self._in_hand)
+        room = 0 if self._is_closed() else self._worker.at_once - len(self._in_hand)
         if room and (claims := await self._store.claim(self._kind, room, clock.now())):
             tasks = map(asyncio.create_task, await self._worker.prepare(claims))
             self._in_hand.update(zip(claims, tasks, strict=True))

@@ -8,19 +8,14 @@ from collections.abc import Iterable, Sequence
 
 from app.jobs.runner import Work
 from app.jobs.store import Claim, Retry
+from app.mail import limits
 from app.mail.letters import Letter, Letters
 from app.mail.outbox import AT_ONCE, Outbox, data_of
-from app.mail.store import Limit, MailStore
-from app.players.addresses import mailbox_key
+from app.mail.store import MailStore
 from app.players.store.mail import AccountMail
 from app.runtime import clock
 from app.runtime.clock import DAY, HOUR
 from engine.internal import Reader
-
-CONFIRMATIONS_A_DAY = 5
-"""To one mailbox, whoever asks, since anyone can type a stranger's address."""
-RESETS_AN_HOUR = 5
-"""A link lasts as long, so whoever uses these up leaves the owner with one that works."""
 
 _read = Reader(AccountMail)
 
@@ -45,27 +40,21 @@ class AccountMailer:
         if mail.type == "confirm":
             is_wanted = player.pending_email == mail.to
             return await self._confirm(claim, mail, player.id) if is_wanted else None
-        if mail.type == "password_changed":
-            letter = self._letters.password_changed(player.username, mail.at)
-        else:
-            removed = mail.type == "address_removed"
-            letter = self._letters.address_changed(player.username, mail.at, removed=removed)
-        return await self._send(claim, mail, mail.to, letter)
+        return await self._notice(claim, mail, player.username)
 
     async def _confirm(self, claim: Claim, mail: AccountMail, player_id: str) -> Retry | None:
-        """One that is over the limit waits for up to a day, in case it is the owner's own."""
+        """One that is over a limit waits for up to a day, in case it is the owner's own."""
         now = clock.now()
-        limit = Limit(f"confirm:{mailbox_key(mail.to)}", CONFIRMATIONS_A_DAY, now - DAY)
-        if not await self._store.is_within(limit, claim.key, now):
+        if not await self._store.is_within(claim.key, now, *limits.on_confirmations(mail, now)):
             return Retry(now + HOUR, counts=False) if now - mail.at < DAY else None
         if (code := await self._store.new_code(player_id, "confirm", mail.to)) is None:
             return None
-        return await self._send(claim, mail, mail.to, self._letters.confirm(code))
+        return await self._send(claim, mail, mail.to, self._letters.confirm(code), code)
 
     async def _reset(self, claim: Claim, mail: AccountMail) -> Retry | None:
         now, accounts = clock.now(), await self._store.accounts_with(mail.to)
-        limit = Limit(f"reset:{mail.to}", RESETS_AN_HOUR, now - HOUR)
-        if not (accounts and await self._store.is_within(limit, claim.key, now)):
+        limit = limits.on_resets(mail.to, now)
+        if not (accounts and await self._store.is_within(claim.key, now, limit)):
             return None
         # A mail server may tell apart spellings that differ in case, so each gets only its own.
         for address in dict.fromkeys(account.email for account in accounts):
@@ -75,12 +64,26 @@ class AccountMailer:
                 if account.email == address
                 and (code := await self._store.new_code(account.id, "reset", address))
             }
-            if codes and (
-                retry := await self._send(claim, mail, address, self._letters.reset(codes))
-            ):
+            letter = self._letters.reset(codes)
+            if codes and (retry := await self._send(claim, mail, address, letter, *codes.values())):
                 return retry
         return None
 
-    async def _send(self, claim: Claim, mail: AccountMail, to: str, letter: Letter) -> Retry | None:
-        outcome = await self._outbox.send(claim, mail.at, to, letter)
+    async def _notice(self, claim: Claim, mail: AccountMail, username: str) -> Retry | None:
+        if mail.type == "password_changed":
+            letter = self._letters.password_changed(username, mail.at)
+        else:
+            removed = mail.type == "address_removed"
+            letter = self._letters.address_changed(username, mail.at, removed=removed)
+        now = clock.now()
+        is_allowed = await self._store.is_within(claim.key, now, limits.on_notices(mail, now))
+        if is_allowed and (retry := await self._send(claim, mail, mail.to, letter)):
+            return retry
+        await self._store.erase(claim)
+        return None
+
+    async def _send(
+        self, claim: Claim, mail: AccountMail, to: str, letter: Letter, *codes: str
+    ) -> Retry | None:
+        outcome = await self._outbox.send(claim, mail.at, to, letter, *codes)
         return outcome if isinstance(outcome, Retry) else None

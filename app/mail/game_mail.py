@@ -14,18 +14,16 @@ from app.games.loader import GameLoader
 from app.games.store.changes import ChangeStore
 from app.jobs.runner import Work
 from app.jobs.store import Claim, Job, Retry
+from app.mail import limits
 from app.mail.letters import Letters
 from app.mail.outbox import AT_ONCE, Outbox, data_of
-from app.mail.store import Limit, MailStore
+from app.mail.store import MailStore
 from app.mail.timing import Call, mail_time, reminder_time
 from app.players.store.mail import GAME_MAIL
 from app.runtime import clock
-from app.runtime.clock import DAY, Millis
+from app.runtime.clock import Millis
 from engine import to_json
 from engine.internal import Reader
-
-A_DAY = {"invitation.created": 10, "round.seated": 50}
-"""The most that one player is sent. Other people decide how many of these there are."""
 
 _read = Reader(Call)
 
@@ -80,12 +78,13 @@ class GameMailer:
         due = mail_time(call, game, seen.last_moves.get(game.id, {}), self._turn_delay)
         if due is None or due > seen.at:
             return None if due is None else Retry(due, counts=False)
-        if not await self._store.is_within(_limit_on(call, seen.at), claim.key, seen.at):
+        most = limits.on_calls(call, game.host, seen.at)
+        if not await self._store.is_within(claim.key, seen.at, *most):
             return None
         if (code := await self._store.new_code(player.id, "unsubscribe", player.email)) is None:
             return Retry(seen.at, counts=False)  # Their address has just changed.
         letter = self._letter_for[call.type](game, player.id, code)
-        outcome = await self._outbox.send(claim, due, player.email, letter)
+        outcome = await self._outbox.send(claim, due, player.email, letter, code)
         if outcome == "sent" and call.type == "turn.started":
             await self._remind_later(claim, call, game)
         return outcome if isinstance(outcome, Retry) else None
@@ -94,11 +93,3 @@ class GameMailer:
         if (due := reminder_time(game)) and due > clock.now():
             data = to_json(replace(call, type="reminder")).decode()
             await self._store.queue(Job(GAME_MAIL, f"reminder:{claim.key}", due, data))
-
-
-def _limit_on(call: Call, now: Millis) -> Limit:
-    """One turn may be announced twice, as when an order makes a move in the middle of it. A mail
-    that has gone since an announcement answers that one too."""
-    if call.type in A_DAY:
-        return Limit(f"{call.type}:{call.player}", A_DAY[call.type], now - DAY)
-    return Limit(f"{call.type}:{call.player}:{call.game}", 1, call.at)

@@ -1,13 +1,15 @@
 """Sending a job's mail, and saying when to try again."""
 
 import logging
+from collections.abc import Mapping
 from random import random
 from typing import Literal, TypeVar
 
 from app.jobs.backoff import after_attempts
 from app.jobs.store import Claim, Retry
 from app.mail.letters import Letter
-from app.mail.smtp import NotSent, Smtp
+from app.mail.smtp import Lasts, NotSent, Smtp
+from app.mail.store import MailStore
 from app.runtime import clock, metrics
 from app.runtime.clock import DAY, Millis, millis
 from app.runtime.damage import Damaged, reading
@@ -17,7 +19,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-GIVE_UP_AFTER = 30 * DAY
+TRIED_FOR: Mapping[Lasts, Millis] = {"for_now": 30 * DAY, "by_policy": DAY}
 AT_ONCE = 5
 """Connections from one replica, for each of the two kinds of job. Mail servers allow few."""
 
@@ -25,17 +27,20 @@ _LONGEST_PAUSE = millis(10 * 60)
 
 
 class Outbox:
-    def __init__(self, smtp: Smtp) -> None:
-        self._smtp = smtp
+    def __init__(self, smtp: Smtp, store: MailStore) -> None:
+        self._smtp, self._store = smtp, store
         self._trouble: str | None = None
         """Why the last mail failed. A mail server that stays down is logged only once."""
 
     async def send(
-        self, claim: Claim, due_since: Millis, to: str, letter: Letter
+        self, claim: Claim, due_since: Millis, to: str, letter: Letter, *codes: str
     ) -> Retry | Literal["sent", "given_up"]:
+        """`codes` are those in the letter. The next try makes new ones."""
         try:
             await self._smtp.send(to, letter, f"{claim.kind} {claim.key} {to}")
         except NotSent as failure:
+            if codes and not failure.may_have_gone:
+                await self._store.delete_codes(codes)
             return self._after_failure(claim, due_since, failure)
         self._trouble = None
         metrics.mails.labels("sent").inc()
@@ -45,7 +50,7 @@ class Outbox:
         self, claim: Claim, due_since: Millis, failure: NotSent
     ) -> Retry | Literal["given_up"]:
         now, extra = clock.now(), {"facts": {"job": claim.key, "cause": str(failure)}}
-        if failure.for_good or now - due_since >= GIVE_UP_AFTER:
+        if failure.lasts == "for_good" or now - due_since >= TRIED_FOR[failure.lasts]:
             metrics.mails.labels("given_up").inc()
             log.warning("a mail was given up", extra=extra)
             return "given_up"
@@ -53,6 +58,8 @@ class Outbox:
         if self._trouble != str(failure):
             self._trouble = str(failure)
             log.warning("the mail server did not take a mail", extra=extra)
+        if failure.lasts == "by_policy":  # Only a person can mend that, so there is no hurry.
+            return Retry(now + _LONGEST_PAUSE)
         return Retry(after_attempts(claim.tries, now, _LONGEST_PAUSE, random()))
 
 

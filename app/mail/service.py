@@ -5,6 +5,7 @@ from typing import Any
 
 from app.db.database import Row
 from app.db.notices import Notices
+from app.mail.limits import on_resets
 from app.mail.store import MailStore
 from app.players.addresses import address_key, checked_address
 from app.players.passwords import Passwords
@@ -56,6 +57,8 @@ class MailService:
         values = {"password_hash": await self._passwords.hash(request.password)}
         account = await self._use(request.code, "reset", lambda _: values)
         self._limits.username_log_ins.forget(account.username_key)
+        # The links that were counted no longer work, so they must not keep another from coming.
+        await self._store.forget(on_resets(account.email_key, clock.now()))
         return RecoveredAccount(account.username)
 
     async def confirm(self, code: str) -> None:

@@ -78,12 +78,8 @@ def _sender(text: str) -> Address:
     with suppress(Exception):
         _, header = default_policy.header_store_parse("From", text)
         (address,) = header.addresses
-        if (
-            address.username
-            and address.domain
-            and address.addr_spec.isascii()
-            and not header.defects
-        ):
+        is_plain = address.addr_spec.isascii() and _HOST.fullmatch(address.domain.lower())
+        if address.username and is_plain and not header.defects:
             return Address(address.display_name, address.username, address.domain)
     raise CannotRun(
         'BOARDROOM_MAIL_FROM: must be like games@example.com or "Our club" <games@example.com>'

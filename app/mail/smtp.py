@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import socket
 import ssl
 from contextlib import suppress
@@ -10,6 +11,7 @@ from email.policy import SMTP
 from email.utils import format_datetime
 from functools import cached_property
 from hashlib import blake2b
+from typing import Literal
 from urllib.parse import urlsplit
 
 import aiohappyeyeballs
@@ -20,11 +22,16 @@ from app.mail.settings import MailSettings
 from app.runtime import clock
 from app.runtime.lookups import look_up
 
+Lasts = Literal["for_now", "by_policy", "for_good"]
+
 SECONDS_TO_SEND = 60
 
 _SECONDS_TO_SAY_GOODBYE = 1
 _STARTTLS = {"implicit": False, "starttls": True, "if_offered": None, "none": False}
 _OUR_LOG_IN_IS_AT_FAULT = (530, 534, 535, 538)
+_POLICY = re.compile(r"5\.7\.[0-9]{1,3}|5\.4\.5")
+"""RFC 3463's codes for a rule or a quota. A server gives them for faults in the operator's account
+with it, such as a sender that it will not relay for, as well as for one mail."""
 _UNFOLDED = SMTP.clone(max_line_length=998)
 """To fold a header with a long URL in it, Python would encode it, and no reader could use it."""
 
@@ -32,9 +39,11 @@ _UNFOLDED = SMTP.clone(max_line_length=998)
 class NotSent(Exception):
     """Its text is our own, and fit for a log. The server's `words` may quote an address."""
 
-    def __init__(self, cause: str, words: str = "", *, for_good: bool = False) -> None:
+    def __init__(self, cause: str, words: str = "", lasts: Lasts = "for_now") -> None:
         super().__init__(cause)
-        self.words, self.for_good = words, for_good
+        self.words, self.lasts = words, lasts
+        self.may_have_gone = False
+        """The server fell silent or hung up with the mail on its way, and so may deliver it."""
 
 
 class Smtp:
@@ -44,13 +53,7 @@ class Smtp:
     async def send(self, to: str, letter: Letter, occasion: str) -> None:
         """Raises `NotSent`. A mail that is sent again for one `occasion` keeps its Message-ID."""
         message = self._message(to, letter, occasion).as_bytes(policy=_UNFOLDED)
-        try:
-            await self._hand_over(to, message)
-        except (OSError, ValueError, aiosmtplib.SMTPException) as error:
-            raise self._explained(error) from None
-
-    async def _hand_over(self, to: str, message: bytes) -> None:
-        server = self._settings.server
+        server, is_on_its_way = self._settings.server, False
         client = aiosmtplib.SMTP(
             hostname=server.host,
             username=server.username,
@@ -63,14 +66,15 @@ class Smtp:
         )
         try:
             async with asyncio.timeout(self._seconds):
-                found = await look_up(server.host, server.port)
-                connected = await aiohappyeyeballs.start_connection(
-                    found, happy_eyeballs_delay=0.25
-                )
-                await client.connect(sock=connected)
+                await client.connect(sock=await _socket_to(server.host, server.port))
+                is_on_its_way = True
                 await client.sendmail(self._settings.sender.addr_spec, [to], message)
             with suppress(OSError, aiosmtplib.SMTPException):  # It has taken the mail.
                 await client.quit(timeout=_SECONDS_TO_SAY_GOODBYE)
+        except (OSError, ValueError, aiosmtplib.SMTPException) as error:
+            failure = self._explained(error)
+            failure.may_have_gone = is_on_its_way and isinstance(error, OSError)
+            raise failure from None
         finally:
             client.close()
 
@@ -102,20 +106,17 @@ class Smtp:
         return f"[{host}]" if host.replace(".", "").isdigit() else host
 
     def _explained(self, error: BaseException) -> NotSent:
-        """Only the refusal of this one mail is for good. The operator can mend anything else."""
         match error:
             case aiosmtplib.SMTPRecipientsRefused():
                 return self._explained(error.recipients[0])
+            case aiosmtplib.SMTPAuthenticationError(code=code, message=words):
+                return NotSent(f"it refused the user or the password ({code})", words)
+            case aiosmtplib.SMTPSenderRefused(code=code, message=words):
+                return NotSent(f"it refused the sender ({code})", words)
+            case aiosmtplib.SMTPRecipientRefused() | aiosmtplib.SMTPDataError():
+                return _refusal_of_one_mail(error.code, error.message)
             case aiosmtplib.SMTPResponseException(code=code, message=words):
-                if isinstance(error, aiosmtplib.SMTPAuthenticationError):
-                    return NotSent(f"it refused the user or the password ({code})", words)
-                if isinstance(error, aiosmtplib.SMTPSenderRefused):
-                    return NotSent(f"it refused the sender ({code})", words)
-                is_ours = isinstance(
-                    error, aiosmtplib.SMTPRecipientRefused | aiosmtplib.SMTPDataError
-                )
-                for_good = is_ours and code >= 500 and code not in _OUR_LOG_IN_IS_AT_FAULT
-                return NotSent(f"it answered {code}", words, for_good=for_good)
+                return NotSent(f"it answered {code}", words)
             case TimeoutError():
                 return NotSent(f"it did not take the mail within {self._seconds:g} s")
             case ssl.SSLCertVerificationError():
@@ -133,3 +134,16 @@ class Smtp:
             case OSError():
                 return NotSent("it closed the connection")
         return NotSent("it lacks STARTTLS, or a way to log in, or does not speak SMTP", str(error))
+
+
+def _refusal_of_one_mail(code: int, words: str) -> NotSent:
+    if code < 500 or code in _OUR_LOG_IN_IS_AT_FAULT:
+        return NotSent(f"it answered {code}", words)
+    if policy := _POLICY.match(words):
+        return NotSent(f"it answered {code} {policy[0]}", words, "by_policy")
+    return NotSent(f"it answered {code}", words, "for_good")
+
+
+async def _socket_to(host: str, port: int) -> socket.socket:
+    found = await look_up(host, port)
+    return await aiohappyeyeballs.start_connection(found, happy_eyeballs_delay=0.25)

@@ -2,15 +2,16 @@
 
 import secrets
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db.database import Database, Row
+from app.db.schema.jobs import jobs
 from app.db.schema.mail import mail_codes, mail_counts
 from app.db.schema.players import players
-from app.jobs.store import Job, add_jobs
+from app.jobs.store import Claim, Job, add_jobs
+from app.mail.limits import Limit
 from app.players.store.mail import Purpose
 from app.players.tokens import hashed
 from app.runtime.clock import DAY, HOUR, Millis, now
@@ -18,14 +19,6 @@ from app.runtime.clock import DAY, HOUR, Millis, now
 CODES_LAST: Mapping[Purpose, Millis] = {"confirm": DAY, "reset": HOUR, "unsubscribe": 90 * DAY}
 
 _LANE = "jobs"
-
-
-class Limit(NamedTuple):
-    """So many mails `about` one thing may have gone `since` then. They are remembered for a day."""
-
-    about: str
-    most: int
-    since: Millis
 
 
 class MailStore:
@@ -62,19 +55,35 @@ class MailStore:
 
         return await self._database.transact(work, _LANE)
 
-    async def is_within(self, limit: Limit, job: str, at: Millis) -> bool:
+    async def delete_codes(self, codes: Collection[str]) -> None:
+        unsent = mail_codes.delete().where(mail_codes.c.hash.in_(list(map(hashed, codes))))
+        await self._database.transact(lambda connection: connection.execute(unsent), _LANE)
+
+    async def erase(self, claim: Claim) -> None:
+        """End a job that holds an address which is no longer its player's."""
+        it = jobs.delete().where(jobs.c.kind == claim.kind, jobs.c.key == claim.key)
+        await self._database.transact(lambda connection: connection.execute(it), _LANE)
+        await self._database.wipe_erased()
+
+    async def is_within(self, job: str, at: Millis, *limits: Limit) -> bool:
         """If so, this job's mail is counted, once however often it is tried."""
-        counted = mail_counts.c.about == limit.about, mail_counts.c.at >= limit.since
-        others = sa.select(sa.func.count()).where(*counted, mail_counts.c.job != job)
-        row = {"about": limit.about, "job": job, "at": at, "expires_at": at + DAY}
 
         async def work(connection: AsyncConnection) -> bool:
-            if self._database.is_postgres:  # SQLite has one writer anyway.
-                lock = sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(limit.about, 0))
-                await connection.execute(sa.select(lock))
-            if (await connection.execute(others)).scalar_one() >= limit.most:
-                return False
-            await connection.execute(self._database.upsert(mail_counts), row)
+            for about, most, since in limits:
+                if self._database.is_postgres:  # SQLite has one writer anyway.
+                    lock = sa.func.pg_advisory_xact_lock(sa.func.hashtextextended(about, 0))
+                    await connection.execute(sa.select(lock))
+                counted = mail_counts.c.about == about, mail_counts.c.at >= since
+                others = sa.select(sa.func.count()).where(*counted, mail_counts.c.job != job)
+                if (await connection.execute(others)).scalar_one() >= most:
+                    return False
+            row = {"job": job, "at": at, "expires_at": at + DAY}
+            rows = [{"about": limit.about, **row} for limit in limits]
+            await connection.execute(self._database.upsert(mail_counts), rows)
             return True
 
         return await self._database.transact(work, _LANE)
+
+    async def forget(self, limit: Limit) -> None:
+        counted = mail_counts.delete().where(mail_counts.c.about == limit.about)
+        await self._database.transact(lambda connection: connection.execute(counted))

@@ -244,7 +244,8 @@ class Accounts:
         await self._do(act, {"moderator": moderator})
 
     async def reset_password(self, act: Act, password: str) -> None:
-        await self._do(act, {"password_hash": await self._passwords.hash(password)})
+        """The address goes too. If a thief had put in their own, it would let them back in."""
+        await self._do(act, {"password_hash": await self._passwords.hash(password), **NO_ADDRESS})
 
     async def _own_row(self, caller: Caller) -> Row:
         if (row := await self._store.by_id(caller.id)) is None:

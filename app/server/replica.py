@@ -147,6 +147,7 @@ ROUTES = tuple(
 
 _SECONDS_FOR_A_HOUSE_BOT = 1.5
 _SECONDS_FOR_A_LAST_SAVE = 0.5
+_SECONDS_FOR_MAIL_IN_HAND = 3
 
 
 class Replica:
@@ -196,6 +197,8 @@ class Replica:
         self._history.end_long_polls()
 
     async def stop(self) -> None:
+        # Any other job can be done again unnoticed, but a mail that is cut short may arrive twice.
+        await self._jobs.close((ACCOUNT_MAIL, GAME_MAIL), _SECONDS_FOR_MAIL_IN_HAND)
         self._background.cancel()
         self._timekeeper.stop()
         self._search_pool.close()
@@ -306,7 +309,7 @@ class Replica:
         if (mail := mail_settings(self.settings)) is None:
             self._every(expiry.SWEEP_SECONDS, self._drop_unclaimed_mail)
             return
-        letters, outbox = Letters(mail.public_url, self.settings.contact), Outbox(Smtp(mail))
+        letters, outbox = Letters(mail.public_url, self.settings.contact), Outbox(Smtp(mail), store)
         self._workers[ACCOUNT_MAIL] = AccountMailer(store, letters, outbox)
         self._workers[GAME_MAIL] = GameMailer(
             store, self._loader, self._past, letters, outbox, mail.turn_delay
@@ -401,7 +404,7 @@ class Replica:
 
     def _add_upkeep(self) -> None:
         self.monitor = health.Monitor(self.database, self._timekeeper, self.settings.metrics_token)
-        jobs = Runner(JobStore(self.database), self._workers, self._background)
+        jobs = self._jobs = Runner(JobStore(self.database), self._workers, self._background)
         self.services.append(self.monitor)
         self._every(runner.POLL_SECONDS, jobs.poll)
         self._every(expiry.SWEEP_SECONDS, lambda: expiry.delete_expired(self.database, now()))

@@ -22,12 +22,13 @@ def code_in(mail):
 
 
 class MailServer:
-    """It keeps its port while it is stopped. `answers` has any refusal, by command."""
+    """It keeps its port while it is stopped. `answers` has any refusal, by command, or `hang`,
+    which waits until it `goes_on`."""
 
     def __init__(self):
         self.port, self.mails, self.answers, self.refused = own_port(), [], {}, []
         self.logins, self._listening, self._sessions = [], None, []
-        self._read = set()
+        self._read, self.goes_on = set(), asyncio.Event()
 
     @property
     def settings(self):
@@ -124,7 +125,8 @@ class MailServer:
         if answer := self.answers.get(command):
             self.refused.append(command)
         if answer == "hang":
-            await asyncio.Event().wait()
+            await self.goes_on.wait()
+            return None
         return answer
 
 

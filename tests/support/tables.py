@@ -1,6 +1,7 @@
 """Games in progress, for tests that need one."""
 
 from tests.support.callers import ok
+from tests.support.databases import run_sql
 from tests.support.records import bare, settings_of
 
 
@@ -84,6 +85,13 @@ class Table:
         """A game of random tiles can be declared over within 40 moves."""
         choices = await self.choices()
         return next((move for move in reversed(choices) if not move.get("end_game")), choices[-1])
+
+
+def as_by_the_clock(url, game_id, player_id):
+    """Make a resignation the clock's, which would really take three turns of waiting."""
+    seat = f'["{player_id}",false,'
+    timed_out = f"snapshot = replace(snapshot, '{seat}0', '{seat}3')"
+    run_sql(url, f"UPDATE changes SET {timed_out} WHERE game_id = '{game_id}';")
 
 
 def in_phase(phase):

@@ -56,7 +56,7 @@ def play_order(game: Game, now: Millis, outages: Sequence[Outage] = ()) -> Chang
     assert used.move is not None
     player, number = game.seats[seat].player, state.move_number
     game = _with_orders(game, {**game.orders.by_seat, seat: _spent(own, used, number)})
-    return play.players_move(game, now, player, number, used.move, outages=outages)
+    return play.players_move(game, now, player, number, used.move, outages=outages, by_order=True)
 
 
 def without_unfit_orders(change: Change) -> Change:

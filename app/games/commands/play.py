@@ -56,10 +56,15 @@ def players_move(
     move: engine.Move,
     invite: str | None = None,
     outages: Sequence[Outage] = (),
+    *,
+    by_order: bool = False,
 ) -> Change:
+    """A move `by_order` does not show that its player is back, so it ends no run of timeouts."""
     place = seat_to_move(game, player, number, invite)
     seat = game.seats[place]
-    if seat.timeouts or seat.unmoved:
+    if by_order:
+        seat = seat._replace(unmoved=False, ordered_moves=seat.ordered_moves + 1)
+    elif seat.timeouts or seat.unmoved:
         seat = seat._replace(timeouts=0, missed_turn=False, unmoved=False)
     if game.setup.bank_seconds and game.countdown:
         since, deadline, _ = game.countdown

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from app.db.database import Unavailable
-from app.games.game import Game
+from app.games.game import FREE, Game
 from app.games.loader import GameLoader
 from app.games.output.update import Update
 from app.runtime.tasks import Tasks
@@ -142,18 +142,21 @@ class TurnFilter:
         self._player = player
         self._standing: object = None
         self._turn: tuple[int, object] | None = None
-        self._timeouts = 0
+        self._timeouts = self._ordered_moves = 0
         self.lets_through(game)
 
     def lets_through(self, game: Game) -> bool:
         seat, state, status = game.seat_of(self._player), game.state, game.status
         resigned = state is not None and seat in state.resigned
-        standing, turn = (status, seat is None, resigned, game.paused_until), None
+        asking = len([each for each in game.seats if each.pause_seconds or each.resume_asked])
+        standing, turn = (status, seat is None, resigned, game.paused_until, asking), None
         if state and status == "playing" and state.to_act == seat and not resigned:
             turn = (state.move_number, game.countdown)
-        timeouts = 0 if seat is None else game.seats[seat].timeouts
+        own = FREE if seat is None else game.seats[seat]
         # A player's own move ends their run of timeouts.
-        moved_for = timeouts > self._timeouts or bool(timeouts and self._turn and not turn)
+        moved_for = own.timeouts > self._timeouts or bool(own.timeouts and self._turn and not turn)
+        moved_for |= own.ordered_moves > self._ordered_moves
         is_news = standing != self._standing or turn not in (None, self._turn) or moved_for
-        self._standing, self._turn, self._timeouts = standing, turn, timeouts
+        self._standing, self._turn = standing, turn
+        self._timeouts, self._ordered_moves = own.timeouts, own.ordered_moves
         return is_news or seat is None

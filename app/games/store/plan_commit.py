@@ -25,9 +25,11 @@ from app.games.store.rows import (
     OrdersCommit,
     Quotas,
     ResultEffects,
+    turn_started,
 )
 from app.jobs.store import Job, Notification
 from app.players.ratings import FULL_GAME_MOVES
+from app.runtime.clock import Millis
 from boardroom.wire.table_events import CHATS, GameAborted
 from engine.events import SeatReturned
 
@@ -59,9 +61,15 @@ def plain_commit_for(before: Game | None, change: Change, idle_limits: IdleLimit
     return Commit(seen, awaited, due, change_row(change), None, passes, orders_seen)
 
 
-def orders_commit_for(before: Game, game: Game, idle_limits: IdleLimits) -> OrdersCommit:
+def orders_commit_for(
+    before: Game, game: Game, idle_limits: IdleLimits, now: Millis
+) -> OrdersCommit:
+    told = []
+    if game.state and game.awaited and not before.awaited:  # Its order was taken back just in time.
+        occasion = f"{game.seq}.{game.orders.version}"
+        told = [turn_started(game.id, game.awaited, game.state.move_number, occasion, now)]
     due, orders = due_at(game, idle_limits), orders_row(game.orders)
-    return OrdersCommit(game.id, before.seq, before.orders.version, game.awaited, due, orders)
+    return OrdersCommit(game.id, before.seq, before.orders.version, game.awaited, due, orders, told)
 
 
 def is_plain(before: Game, change: Change) -> bool:

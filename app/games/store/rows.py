@@ -180,12 +180,18 @@ class Commit(NamedTuple):
     """Like `seen`, for the version of the game's standing orders."""
 
     def turn_started(self) -> list[Notification]:
-        if not self.turn_passes:
+        row = self.change
+        if not (self.turn_passes and self.to_act):
             return []
-        game, number = self.change.game_id, self.change.moves_played
-        data = {"game": game, "player": self.to_act, "move_number": number}
-        key = f"{game}:{self.change.seq}"
-        return [Notification(TURN_STARTED, key, self.change.at, data, self.to_act)]
+        return [turn_started(row.game_id, self.to_act, row.moves_played, str(row.seq), row.at)]
+
+
+def turn_started(
+    game: str, player: str, move_number: int | None, occasion: str, at: int
+) -> Notification:
+    """`occasion` tells it from the game's others."""
+    data = {"game": game, "player": player, "move_number": move_number}
+    return Notification(TURN_STARTED, f"{game}:{occasion}", at, data, player)
 
 
 class OrdersCommit(NamedTuple):
@@ -197,6 +203,7 @@ class OrdersCommit(NamedTuple):
     to_act: str | None
     due_at: int | None
     orders: OrdersRow
+    notifications: Sequence[Notification]
 
 
 class Extras(NamedTuple):

@@ -125,10 +125,12 @@ async def commit_started(
 
 
 async def commit_orders(connection: AsyncConnection, commit: OrdersCommit) -> bool:
-    """No one is told. A replica that has cached the old orders finds out when it next commits."""
+    """It sends no notice. A replica that has cached the old orders finds out when it commits."""
     seen = {"game": commit.game_id, "seen": commit.seen, "orders_seen": commit.orders_seen}
     values = {"to_act": commit.to_act, "due": commit.due_at, **commit.orders._asdict()}
-    return (await connection.execute(_ADVANCE, seen | values)).first() is not None
+    if is_stored := (await connection.execute(_ADVANCE, seen | values)).first() is not None:
+        await publish(connection, *commit.notifications)
+    return is_stored
 
 
 def _actor(effects: Effects) -> str | None:

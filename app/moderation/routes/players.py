@@ -160,5 +160,5 @@ async def end_all_of_their_tokens(
 async def reset_a_password(
     player_id: str, players: Service[PlayerModeration], admin: Operator
 ) -> Response:
-    """Give an account a random password, and end its tokens."""
+    """Give an account a random password, end its tokens, and remove its e-mail address."""
     return secret(wire.NewPassword(await players.reset_password(admin, player_id)), 200)

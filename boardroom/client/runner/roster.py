@@ -52,6 +52,8 @@ class Roster:
         """The unfinished games whose invitation or rematch the bot has accepted."""
         self._never_started: set[str] = set()
         """The matchmade and offered tables that it lost before their start, which do not count."""
+        self._resigned_at: dict[str, int] = {}
+        """By game, the `seq` at which a seat was seen to be resigned. It may be taken back."""
         self._playing: dict[str, asyncio.Task[None]] = {}
         self._awaited: set[str] | None = None
         """The games in the last `hello` whose first message is yet to come. None before one."""
@@ -102,7 +104,7 @@ class Roster:
             case GameMessage(game, events):
                 is_in_tournament = self._tournament and game.tournament == self._tournament
                 if (self._takes_all or is_in_tournament) and is_in_play(game):
-                    self._open_seat(game.id)
+                    self._open_seat(game)
                 if seat := self.seats.get(game.id):
                     seat.update(game, events)
                     if self._accepts and (self.player_id in game.invited or game.rematch_of):
@@ -122,7 +124,7 @@ class Roster:
 
     def add_game(self, game: Game, offered_by: str | None = None) -> None:
         """Play a game in which the player has just been given a seat, over HTTP."""
-        self._open_seat(game.id)
+        self._open_seat(game)
         if seat := self.seats.get(game.id):
             seat.update(game, ())
             seat.people.update(filter(None, [offered_by]))
@@ -136,10 +138,13 @@ class Roster:
         games = (seat.game for seat in self.seats.values() if seat.game)
         return [game for game in games if game.status == "waiting"]
 
-    def _open_seat(self, game_id: str) -> None:
-        outcome = self.outcomes.get(game_id)
+    def _open_seat(self, game: Game) -> None:
+        game_id, outcome = game.id, self.outcomes.get(game.id)
+        is_back = is_in_play(game) and game.seq > self._resigned_at.get(game_id, game.seq)
         # Matchmaking, or another invitation, may lead back to a table that the player had left.
-        if game_id not in self.seats and (outcome is None or outcome.ending == "unseated"):
+        if game_id not in self.seats and (
+            outcome is None or outcome.ending == "unseated" or is_back
+        ):
             self.outcomes.pop(game_id, None)
             self._never_started.discard(game_id)
             self.seats[game_id] = SeatRunner(game_id, self._connection, decider_for(self._bot))
@@ -156,6 +161,8 @@ class Roster:
         del self._playing[game_id]
         if game and game.state is None and (game.matchmade or game_id in self.accepted):
             self._never_started.add(game_id)
+        if game and outcome.ending == "resigned":
+            self._resigned_at[game_id] = game.seq
         self.accepted.discard(game_id)
         self.tournament_may_have_changed = True
         log.ended(outcome)

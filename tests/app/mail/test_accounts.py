@@ -180,11 +180,40 @@ async def test_no_one_can_flood_a_mailbox_from_any_number_of_accounts_or_replica
     url = cluster.new_database()
     visitors = [visit(serve(url, **smtp.settings)) for _ in range(2)]
     ada, accounts = await smtp.reader(visitors[0]), [await each.new_account() for each in visitors]
+    for _ in range(4):
+        ok(await give_address(accounts[0], "victim@example.com"))
+    await all_is_sent(ada)
+    assert len(smtp.to("victim@example.com")) == 3
     for n in range(8):
         ok(await give_address(accounts[n % 2], "victim@example.com"))
         ok(await visitors[n % 2].post("/v1/password-resets", {"email": ada.address}))
     await all_is_sent(ada)
     assert (len(smtp.to("victim@example.com")), len(smtp.to(ada.address))) == (5, 1 + 5)
+
+    ok(await reset(ada, code_in(smtp.to(ada.address)[1])))
+    await all_is_sent(ada)
+    ok(await visitors[0].post("/v1/password-resets", {"email": ada.address}))
+    await all_is_sent(ada)
+    ok(await reset(ada, code_in(smtp.to(ada.address)[-1]), PASSWORD))
+    ada, address = await log_in(ada), ada.address
+    for _ in range(4):
+        ok(await ada.call("PATCH", "/v1/me", {"password": PASSWORD, "current_password": PASSWORD}))
+    await all_is_sent(ada)
+    assert sum("was changed" in mail["Subject"] for mail in smtp.to(address)) == 5
+
+
+async def test_the_operators_reset_removes_the_address_and_leaves_no_trace_of_it(on_sqlite, smtp):
+    thief, key = await smtp.reader(on_sqlite), await new_key(on_sqlite)
+    code = await reset_code(on_sqlite, smtp, thief.address)
+    password = ok(await key.post(f"/v1/admin/players/{thief.id}/reset-password"))["password"]
+    assert refusal(await reset(on_sqlite, code)) == NO_GOOD
+    assert ok(await (await log_in(thief, password=password)).get("/v1/me"))["email"] is None
+
+    async def is_wiped():
+        files = on_sqlite.server.folder.glob("test.db*")
+        return all(thief.address.encode() not in file.read_bytes() for file in files)
+
+    await eventually(is_wiped)
 
 
 async def test_one_account_can_try_only_a_few_addresses(serve, visit, smtp):

@@ -1,5 +1,7 @@
 """Mail about games, from a real server to a real mail server."""
 
+import asyncio
+
 import pytest
 
 from tests.support.callers import eventually, ok, refusal
@@ -152,6 +154,20 @@ async def test_a_mail_server_in_trouble_holds_up_no_move_and_loses_no_mail(
     await until_count(server.database_url, JOBS, 0)
     assert subjects(smtp, ada) == ["Your move"]
     assert server.logged("the mail server did not take a mail")
+    assert count(server.database_url, "mail_codes") == 1 + (trouble == "hang")
+
+
+async def test_a_replica_that_is_stopped_finishes_the_mail_that_it_is_sending(serve, visit, smtp):
+    visitor = visit(server := serve(**smtp.settings))
+    ada = await smtp.reader(visitor)
+    smtp.answers["DATA"] = "hang"
+    await Table.seat([ada, await visitor.sign_up()], **LEADS)
+    await smtp.has_refused(1)
+    server.process.terminate()
+    await asyncio.sleep(0.5)
+    smtp.goes_on.set()
+    await asyncio.to_thread(server.process.wait, 30)
+    assert (subjects(smtp, ada), count(server.database_url, JOBS)) == (["Your move"], 0)
 
 
 async def test_a_mail_that_a_dying_replica_was_sending_is_sent_by_another(
@@ -189,9 +205,10 @@ async def test_invitations_and_rounds_are_mailed_within_a_limit(serve, visit, sm
     mail = await smtp.next_to(ada.address)
     assert ("You play Grace." in mail.get_content(), event.id in mail.get_content()) == (True, True)
 
-    for _ in range(12):
+    for _ in range(7):
         await host.create(2, invited=[ada.id])
     assert "Grace's table" in (await smtp.next_to(ada.address)).get_content()
+    await (await visitor.sign_up("A friend")).create(2, invited=[ada.id])
     await until_count(database_url, JOBS, 0)
-    assert subjects(smtp, ada) == ["Your round has begun", *["A seat is held for you"] * 10]
+    assert subjects(smtp, ada) == ["Your round has begun", *["A seat is held for you"] * (5 + 1)]
     assert all(mail["List-Unsubscribe"] for mail in smtp.to(ada.address)[1:])

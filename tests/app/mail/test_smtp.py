@@ -49,8 +49,8 @@ async def test_a_mail_arrives_as_it_was_written_after_starttls_and_a_log_in(idle
     assert (mail.raw.isascii(), mail.defects) == (True, [])
 
     wrong = await failure(smtp, "starttls", "club", "guess")
-    assert (str(wrong), wrong.for_good) == ("it refused the user or the password (535)", False)
-    assert not (await failure(smtp, "starttls")).for_good
+    assert (str(wrong), wrong.lasts) == ("it refused the user or the password (535)", "for_now")
+    assert (await failure(smtp, "starttls")).lasts == "for_now"
 
 
 async def test_smtps_is_encrypted_from_the_start(idle_smtp, authority):
@@ -65,7 +65,7 @@ async def test_a_wrong_certificate_gets_no_mail_and_no_password(idle_smtp, autho
     issuer, host = (authority, "other.test") if wrong == "host" else (trustme.CA(), "127.0.0.1")
     smtp = await idle_smtp.start(issuer.issue_cert(host), implicit=tls == "implicit")
     refused = await failure(smtp, tls, "club", "secret")
-    assert ("certificate" in str(refused), refused.for_good) == (True, False)
+    assert ("certificate" in str(refused), refused.lasts) == (True, "for_now")
     assert (smtp.mails, smtp.logins) == ([], [])
 
 
@@ -78,30 +78,33 @@ async def test_a_server_without_starttls_is_used_only_where_that_is_allowed(smtp
 
 
 @pytest.mark.parametrize(
-    ("command", "answer", "for_good"),
+    ("command", "answer", "lasts"),
     [
-        ("RCPT", "450 try ada@example.com later", False),
-        ("DATA", "451 busy", False),
-        ("MAIL", "550 unknown sender", False),
-        ("RCPT", "530 log in first", False),
-        ("RCPT", "550 no ada@example.com here", True),
-        ("DATA", "554 spam", True),
+        ("RCPT", "450 try ada@example.com later", "for_now"),
+        ("DATA", "451 4.7.1 busy", "for_now"),
+        ("MAIL", "550 unknown sender", "for_now"),
+        ("RCPT", "530 log in first", "for_now"),
+        ("RCPT", "554 5.7.1 <ada@example.com>: no relaying", "by_policy"),
+        ("DATA", "550 5.4.5 over the day's quota", "by_policy"),
+        ("RCPT", "550 5.1.1 no ada@example.com here", "for_good"),
+        ("DATA", "554 spam", "for_good"),
     ],
 )
-async def test_only_the_refusal_of_one_mail_is_for_good(smtp, command, answer, for_good):
+async def test_a_refusal_is_for_good_only_if_the_operator_cannot_mend_it(
+    smtp, command, answer, lasts
+):
     smtp.answers[command] = answer
     refused = await failure(smtp, "none")
-    assert (refused.for_good, answer[:3] in str(refused), "@" in str(refused)) == (
-        for_good,
-        True,
-        False,
-    )
+    assert (refused.lasts, refused.may_have_gone) == (lasts, False)
+    assert (answer[:3] in str(refused), "@" in str(refused)) == (True, False)
 
 
 async def test_a_server_that_is_down_or_hangs_is_given_up_on_for_now(idle_smtp):
-    assert str(await failure(idle_smtp, "none")) == "the connection failed: Connection refused"
+    down = await failure(idle_smtp, "none")
+    assert (str(down), down.may_have_gone) == ("the connection failed: Connection refused", False)
     (await idle_smtp.start()).answers["DATA"] = "hang"
-    assert "within 0.3 s" in str(await failure(idle_smtp, "none", seconds=0.3))
+    hung = await failure(idle_smtp, "none", seconds=2)
+    assert ("within 2 s" in str(hung), hung.lasts, hung.may_have_gone) == (True, "for_now", True)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +130,7 @@ def test_a_url_names_its_server(url, server):
         *(("smtp_url", f"smtp://u:secret@h{end}") for end in (":0", ":x", "?starttls=off", " h")),
         ("smtp_url", "smtp://secret@h"),
         *(("mail_from", text) for text in (None, "games", "a@b.c, d@e.f", "a@b.c\nBcc: d@e.f")),
-        *(("mail_from", text) for text in ("Club <", "zoë@example.com", "@")),
+        *(("mail_from", text) for text in ("Club <", "zoë@example.com", "@", "'a@b.c'")),
         *(("public_url", url) for url in (None, "example.com", "ftp://h", "https://h/#/")),
         *(("public_url", url) for url in ("https://h/?a=1", "https://h/a b", "https://h/\na")),
     ],

@@ -150,7 +150,7 @@ const AT_THE_TABLE = [
   ],
   [
     "Clocks.",
-    "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned. A time bank, if the game has one, is spent first. In an unrated game of three or more, you can take the seat back.",
+    "When your time runs out, a bot makes that one decision for you. If it keeps happening, your seat is resigned. A time bank, if the game has one, is spent first. If an unrated game goes on without you, you can take the seat back.",
   ],
   [
     "Orders.",

@@ -8,8 +8,9 @@ import pytest
 import engine
 from app.games.commands import ordering, play
 from app.games.commands.deadlines import IdleLimits, due_at, on_due
+from app.games.live.feed import TurnFilter
 from app.games.store.format import load_orders, orders_row
-from app.games.store.plan_commit import plain_commit_for
+from app.games.store.plan_commit import orders_commit_for, plain_commit_for
 from boardroom.bots.steady import steady
 from boardroom.wire.orders import BuyOrder, DisposeOrder, NewOrders, Orders
 from boardroom.wire.problems import Refusal
@@ -123,6 +124,31 @@ def test_an_order_that_is_played_late_still_beats_the_clock():
         Dispose(),
         "shares_disposed",
     )
+
+
+def test_an_order_does_not_give_an_absent_player_a_second_clock_in_one_turn():
+    game = given(at(clock=3600, shares={"toro": [2, 0, 0]}), "ada", ("toro", "sell"))
+    deciders = []
+    while game.state.turn == 0:
+        change = on_due(game, 3_600_000, IDLE, ())
+        game, deciders = change.game, [*deciders, change.by]
+    assert (deciders, game.seats[0].timeouts) == (["clock", "player", "clock"], 1)
+
+
+def test_a_player_who_withdraws_an_order_just_in_time_is_told_that_they_must_move():
+    game = moved(given(at(), "bob", ("toro", "sell")), Place("3A"))
+    (told,) = orders_commit_for(game, given(game, "bob"), IDLE, 7).notifications
+    assert (told.topic, told.addressee, told.data["move_number"]) == ("turn.started", "bob", 1)
+    assert not orders_commit_for(game, given(game, "eve", buy=("amore",)), IDLE, 7).notifications
+
+
+def test_a_socket_for_turns_hears_of_the_move_that_its_order_made():
+    game = moved(given(at(), "bob", ("toro", "sell")), Place("3A"))
+    filters = [TurnFilter(player, game) for player in ("bob", "eve")]
+    assert [each.lets_through(ordering.play_order(game, 0).game) for each in filters] == [
+        True,
+        False,
+    ]
 
 
 def test_a_repeated_request_does_not_bring_back_an_order_that_was_used():

@@ -10,7 +10,7 @@ from tests.support.callers import ok, refusal
 from tests.support.databases import count, holding, run_sql
 from tests.support.mergers import HOLDER, MERGER, NUMBER, before_a_merger, guests
 from tests.support.operators import new_key, new_moderator
-from tests.support.tables import Table, types
+from tests.support.tables import Table, as_by_the_clock, types
 
 SELL = {"dispose": [{"chain": MERGER.defunct, "do": "sell"}]}
 NONE = {"dispose": [], "buy": None}
@@ -151,6 +151,7 @@ async def test_a_pause_stops_the_game_on_every_replica_and_ends_by_itself(visit,
     assert ok(await ada.do("pause", before, {"seconds": 3600}))["pause_asked"] == [
         before["state"]["to_act"]
     ]
+    await socket.until(lambda frame: frame["game"]["pause_asked"])
     paused = ok(await bob.do("pause", before, {"seconds": 3600}))
     reply = await ada.move(before, 0, move)
     assert (refusal(reply), reply.json()["until"]) == ((409, "game_paused"), paused["paused_until"])
@@ -203,11 +204,7 @@ async def test_a_player_comes_back_and_the_record_says_when_they_left_for_good(v
 
     await let_the_others_move(12)
     await ada.wait_for(table.game, lambda game: game["state"]["to_act"] != 0)
-    # As if it had been the clock, which would take three turns of waiting.
-    seat, its = f'["{ada.id}",false,', f"game_id = '{table.id}'"
-    run_sql(
-        url, f"UPDATE changes SET snapshot = replace(snapshot, '{seat}0', '{seat}3') WHERE {its};"
-    )
+    as_by_the_clock(url, table.id, ada.id)
     back = ok(await ada.do("return", table.game))
     assert (back["seats"][0]["resigned"], ok(await ada.do("return", table.game))) == (False, back)
     table.game = back

@@ -21,6 +21,7 @@ from tests.boardroom.client.players import (
     until,
 )
 from tests.boardroom.client.proxies import page
+from tests.support.tables import as_by_the_clock
 
 
 @pytest.fixture(autouse=True)
@@ -63,6 +64,22 @@ async def test_a_decision_that_drags_on_is_mentioned(
     ada = await guest(server)
     background(play(ada, Program(("sleep", "600")), against=["random"]))
     await until(lambda: "and flush its output" in caplog.text)
+
+
+async def test_a_seat_that_is_taken_back_is_played_again(server, guest, background, caplog):
+    ada, bob, cy = [await guest(server) for _ in range(3)]
+    game = await ada.create_game(3, ruleset="too-big-to-fail", first_seat=1)
+    for other in (bob, cy):
+        await other.join_game(game.id)
+    background(play(ada, bot := Witness(), accept=True))
+    await until(lambda: game.id in caplog.text)
+    await ada.resign_game(game.id)
+    await until(lambda: "has been resigned" in caplog.text)
+    as_by_the_clock(server.database_url, game.id, ada.id)
+    await ada.return_to_game(game.id)
+    for other in (bob, cy):
+        background(play(other, Witness(), join=[game.id]))
+    await bot.has_moved(1)
 
 
 async def test_a_move_that_the_clock_made_first_is_let_go(server, guest, background, caplog):
