@@ -46,6 +46,11 @@ class Tab:
 
     def _hear(self, message):
         is_tolerated = any(re.search(pattern, message.text) for pattern in self._tolerated)
+        # A game's page reads its orders unasked, so that may meet any cut or log-out in a test.
+        is_tolerated |= bool(
+            re.search("/orders(/outcomes)?$", message.location["url"].partition("?")[0])
+            and re.search("net::ERR_|status of 40[13]", message.text)
+        )
         if message.type in ("error", "warning") and not is_tolerated:
             self.complaints.append(message.text)
 

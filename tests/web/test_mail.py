@@ -80,6 +80,7 @@ async def test_an_address_is_given_confirmed_stopped_and_removed(site, smtp, bro
     await tab.field("Address", card).fill(address)
     await tab.button("Send a link").click()
     await expect(card).to_contain_text(f"A link is on its way to {address}")
+    await expect(card.get_by_text("A link is on its way")).to_be_in_viewport()
     assert await tab.faults() == []
 
     await tab.page.goto(links_in(await smtp.next_to(address))[0])
@@ -99,6 +100,17 @@ async def test_an_address_is_given_confirmed_stopped_and_removed(site, smtp, bro
     await give_password(tab, "Remove")
     await expect(card).to_contain_text("No other player sees it.")
     assert await scopes(ada) == ["play", "full"]
+
+
+async def test_a_reset_leaves_a_guest_who_is_using_the_browser_as_they_are(site, smtp, browse):
+    ada, guest = await smtp.reader(site, "Ada"), await site.sign_up("Gus")
+    ok(await site.post("/v1/password-resets", {"email": ada.address}))
+    tab = await browse(guest)
+    await tab.page.goto(links_in(await smtp.next_to(ada.address))[0])
+    await tab.field("New password").fill("a new password")
+    await tab.button("Set password").click()
+    await tab.shows("still logged in as another player")
+    assert await stored_token(tab) == guest.token
 
 
 async def test_a_site_without_mail_offers_none(visitor, browse):

@@ -63,6 +63,32 @@ async def test_one_whose_order_is_dropped_is_told_why_and_asked(visitor, browse)
     await expect(tab.prompt).not_to_contain_text("dropped")
 
 
+async def test_an_order_is_not_given_once_its_merger_has_passed(visitor, browse):
+    table = await before_a_merger(await guests(visitor))
+    last = table.players[MERGER.to_dispose[-1]]
+    tab = await (await browse(last, **PHONE)).open(table.game)
+    await table.step()
+    await tab.button("Decide now…").tap()
+    await expect(tab.dialog).to_contain_text(f"{SURVIVOR} takes over {DEFUNCT}")
+    await table.play(until=in_phase("buy"))
+    await tab.shows("The game has moved on, so nothing was ordered.")
+    await expect(tab.dialog).to_have_count(0)
+    await expect(tab.prompt.get_by_role("heading")).to_be_focused()
+    assert ok(await last.get(f"/v1/games/{table.id}/orders"))["dispose"] == []
+
+
+async def test_a_page_tells_of_an_order_that_another_device_gave(visitor, browse):
+    table = await before_a_merger(await guests(visitor))
+    holder = table.players[HOLDER]
+    tab = await browse(holder)
+    async with tab.page.expect_response(re.compile("/orders/outcomes")):
+        await tab.open(table.game)
+    orders = {"dispose": [{"chain": MERGER.defunct, "do": "keep"}]}
+    ok(await holder.call("PUT", f"/v1/games/{table.id}/orders", orders))
+    await table.step()
+    await expect(tab.prompt).to_contain_text(re.compile("By your order: .*: kept"))
+
+
 async def test_one_who_starts_a_merger_is_offered_to_order_their_purchase(visitor, browse):
     table = await before_a_merger(await guests(visitor))
     mover = table.mover
@@ -70,6 +96,7 @@ async def test_one_who_starts_a_merger_is_offered_to_order_their_purchase(visito
     await tab.play(TILE)
     await tab.button("Order my purchase…").click()
     await tab.button(re.compile(f"^{SURVIVOR}"), tab.dialog).click()
+    estimate = await tab.dialog.get_by_role("status").inner_text()
     assert await tab.faults() == []
     await tab.button(re.compile("^Order: buy 1"), tab.dialog).click()
     await expect(tab.button("Withdraw order")).to_be_visible()
@@ -79,6 +106,7 @@ async def test_one_who_starts_a_merger_is_offered_to_order_their_purchase(visito
     await table.play(until=in_phase("buy"))
     await expect(tab.prompt).to_contain_text(re.compile(f"By your order: .* bought 1 .*{SURVIVOR}"))
     assert tab.moves_sent == [TILE]
+    assert f"for {re.search(r'[$][0-9,]+(?=, and)', estimate)[0]}." in await tab.prompt.inner_text()
 
 
 async def test_two_players_agree_to_a_pause_and_to_its_end(visitor, browse):

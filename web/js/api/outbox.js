@@ -23,6 +23,8 @@ class Outbox {
   #stored = new Stored("localStorage", `unsent:${server.href}`, /** @type {Parcel[]} */ ([]));
   /** @type {Set<Parcel>} */
   #sending = new Set();
+  /** The last that this page sent, by game. @type {Map<string, Parcel>} */
+  #latest = new Map();
 
   get isEmpty() {
     return this.#sending.size === 0;
@@ -34,6 +36,12 @@ class Outbox {
       (each) => each.game === game && each.moves[number - each.number],
     );
     return parcel?.moves.slice(number - parcel.number) ?? [];
+  }
+
+  /** @param {string} game @param {number} number Whether that move is among this page's latest. */
+  hasSent(game, number) {
+    const parcel = this.#latest.get(game);
+    return Boolean(parcel?.moves[number - parcel.number]);
   }
 
   /**
@@ -60,6 +68,7 @@ class Outbox {
   async #deliver(parcel) {
     const { game, number, moves } = parcel;
     this.#sending.add(parcel);
+    this.#latest.set(game, parcel);
     this.changes.tell();
     let [made, error] = [true, /** @type {unknown} */ (undefined)];
     try {

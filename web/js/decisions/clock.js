@@ -23,7 +23,7 @@ client.on("online", (online) => (lostAt = online ? undefined : client.now()));
 export const secondsUntil = (deadline) => (Date.parse(deadline) - (lostAt ?? client.now())) / 1000;
 
 /** @param {Api.Game | Api.GameSummary} game On the clock of the seat to act. A pause stops it. */
-export function secondsLeft({ deadline, paused_until }) {
+function secondsLeft({ deadline, paused_until }) {
   if (!deadline) return Infinity;
   if (paused_until) return (Date.parse(deadline) - Date.parse(paused_until)) / 1000;
   return Math.max(secondsUntil(deadline), 0);
@@ -36,25 +36,39 @@ export function bankFace(game, seat) {
   return `${countdown(Math.ceil(Math.min(left, bank)))} in bank`;
 }
 
-/** @param {Api.Game} game The move's own time runs down first, and then the seat's bank. */
-export function clockFace(game) {
-  const { clock, deadline, banks, state } = game;
-  if (!clock || !deadline) return !clock && h("small", "No clock");
-  const bank = banks?.[state?.to_act ?? -1] ?? 0;
-  const left = Math.min(secondsLeft(game), clock.move_seconds + bank);
+/**
+ * The move's own time runs down first, and then the seat's bank.
+ * @param {Api.Game | Api.GameSummary} game One whose clock is running, or paused.
+ * @param {number | null | undefined} seat The one to act.
+ */
+export function timeLeft(game, seat) {
+  const [move, bank] = [game.clock?.move_seconds ?? 0, game.banks?.[seat ?? -1] ?? 0];
+  const left = Math.min(secondsLeft(game), move + bank);
   const inBank = bank > 0 && left <= bank;
-  const [seconds, whole] = inBank ? [left, bank] : [left - bank, clock.move_seconds];
+  const [seconds, whole] = inBank ? [left, bank] : [left - bank, move];
+  return {
+    left,
+    share: seconds / whole,
+    time: countdown(Math.min(Math.ceil(seconds), Math.ceil(whole))),
+    reserve: bank > 0 && (inBank ? " in bank" : ` + ${countdown(Math.ceil(bank))}`),
+  };
+}
+
+/** @param {Api.Game} game */
+export function clockFace(game) {
+  if (!game.clock || !game.deadline) return !game.clock && h("small", "No clock");
+  const { left, share, time, reserve } = timeLeft(game, game.state?.to_act);
   return h(
     "span",
     {
       role: "timer",
       "aria-label": "Time left",
       class: [left <= HURRY_SECONDS && "hurry"],
-      vars: { left: seconds / whole },
+      vars: { left: share },
     },
     game.paused_until ? icon("pause", "stopped") : icon("clock"),
-    countdown(Math.min(Math.ceil(seconds), Math.ceil(whole))),
-    bank > 0 && h("small", inBank ? " in bank" : ` + ${countdown(Math.ceil(bank))}`),
+    time,
+    reserve && h("small", reserve),
   );
 }
 

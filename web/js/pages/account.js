@@ -40,7 +40,7 @@ export async function accountPage({ signal }) {
     h(
       "div.columns",
       !me?.account && (me ? [register(), logIn()] : [logIn(), maySignUp() && register()]),
-      me?.username && [changePassword(me.username), mailCard(me)],
+      me?.username && [changePassword(me.username), mailCard(me, signal)],
       me && [rename(me), lists, logOut(me), ownsItself && [myData(), deletion(me)]],
       session.ban && bannedLogOut(),
     ),

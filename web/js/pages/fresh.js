@@ -35,8 +35,8 @@ export function keepFresh(lists, signal) {
   function matters(message) {
     if (message.type === "lobby_changes") return message.gone.length > 0;
     if (message.type !== "game") return message.type === "hello";
-    const { id, status, seats, held_seats, legal_moves, deadline, paused_until } = message.game;
-    const times = [deadline, paused_until];
+    const { id, status, seats, held_seats, legal_moves, deadline } = message.game;
+    const times = [deadline, message.game.paused_until, message.game.pause_seconds];
     const row = JSON.stringify([status, seats, held_seats, legal_moves.length > 0, times]);
     const changed = rows.get(id) !== row;
     rows.set(id, row);

@@ -4,7 +4,7 @@ import { call, client, where } from "../api/client.js";
 import { ratedWait } from "../api/rated-wait.js";
 import { seats } from "../api/seats.js";
 import { session } from "../api/session.js";
-import { secondsLeft } from "../decisions/clock.js";
+import { timeLeft } from "../decisions/clock.js";
 import { gameLink, goToGame } from "../router.js";
 import { freeSeats, seatName } from "../table/scene.js";
 import { action } from "../ui/controls.js";
@@ -12,7 +12,7 @@ import { introduced } from "./introduction.js";
 import { h, render } from "../ui/dom.js";
 import { report } from "../ui/notices.js";
 import { dateAndTime } from "../ui/sanctions.js";
-import { countdown, listed, ordinal } from "../ui/words.js";
+import { listed, ordinal } from "../ui/words.js";
 import { tableFacts } from "./choices.js";
 import { paged } from "./paged.js";
 import { playerLink, when } from "./parts.js";
@@ -69,8 +69,11 @@ export function urgentFirst(games, none) {
   const rows = games
     .toSorted((a, b) => due(a) - due(b))
     .map((game) => {
-      const left = game.deadline && `${countdown(Math.ceil(secondsLeft(game)))} left`;
-      return gameRow(game, left && h("small.time-left", left), standing(game), way(game));
+      const { time, reserve } = timeLeft(game, game.to_act);
+      const left = game.deadline && h("small.time-left", time, reserve, " left");
+      const isAsked = game.pause_seconds && !game.pause_asked.includes(game.you ?? -1);
+      const asked = isAsked && h("span.tag", "Pause asked");
+      return gameRow(game, left, asked, standing(game), way(game));
     });
   return games.length ? h("ul.rows.games", rows) : h("p.empty", none);
 }

@@ -3,30 +3,54 @@
 import { catalogue } from "../api/catalogue.js";
 import { call, newClient } from "../api/client.js";
 import { session } from "../api/session.js";
-import { refresh } from "../router.js";
 import { action, checkbox, field, form } from "../ui/controls.js";
-import { h } from "../ui/dom.js";
+import { byId, h } from "../ui/dom.js";
 import { notify, report } from "../ui/notices.js";
 import { contactLink } from "../ui/sanctions.js";
 import { card } from "./parts.js";
 import { askPassword, newPassword, presentPassword } from "./password.js";
 import { message, notFoundPage } from "./trouble.js";
 
-/** @param {Api.Me} me A site that has stopped sending mail still lets an address be removed. */
-export function mailCard({ email, pending_email, turn_mails }) {
+/**
+ * A site that has stopped sending mail still lets an address be removed.
+ * @param {Api.Me} me
+ * @param {AbortSignal} signal
+ */
+export function mailCard(me, signal) {
+  if (!catalogue.site.mail && !me.email && !me.pending_email) return null;
+  let element = cardFor(me, redraw);
+
+  async function redraw() {
+    me = await call("get", "/v1/me");
+    const old = element;
+    old.replaceWith((element = cardFor(me, redraw)));
+    /** @type {HTMLElement | null} */ (element.querySelector("[tabindex]"))?.focus();
+  }
+
+  /** The link is followed in another tab, or on another device. */
+  async function lookForConfirmation() {
+    if (!me.pending_email || document.hidden) return;
+    if ((await call("get", "/v1/me")).pending_email !== me.pending_email) await redraw();
+  }
+  const look = () => lookForConfirmation().catch(report);
+  document.addEventListener("visibilitychange", look, { signal });
+  return element;
+}
+
+/** @param {Api.Me} me @param {() => Promise<void>} redraw */
+function cardFor({ email, pending_email, turn_mails }, redraw) {
   const { mail } = catalogue.site;
-  if (!mail && !email && !pending_email) return null;
 
   /** @param {(name: string) => string} value */
   async function give(value) {
     await session.changeEmail(value("current_password"), value("email"));
-    await refresh();
+    await redraw();
   }
   async function remove() {
     const loss = "You get no more mail, and cannot recover a forgotten password by it.";
     const work = (/** @type {string} */ password) => session.changeEmail(password, null);
     if (await askPassword("Remove your address?", loss, h("button.danger", "Remove"), work)) {
-      await refresh();
+      await redraw();
     }
   }
   async function onchange() {
@@ -42,13 +66,13 @@ export function mailCard({ email, pending_email, turn_mails }) {
   const use = "For a forgotten password, and for slow games. No other player sees it.";
   return card(
     "Mail",
-    h("p.hint", email ? ["Mail goes to ", h("b.contact", email), "."] : use),
-    pending_email &&
-      h("p", { role: "status" }, [
-        "A link is on its way to ",
-        h("b.contact", pending_email),
-        ". Follow it within a day.",
-      ]),
+    h(
+      "div.stack",
+      { tabindex: -1 },
+      h("p.hint", email ? ["Mail goes to ", h("b.contact", email), "."] : use),
+      pending_email &&
+        h("p", "A link is on its way to ", h("b.contact", pending_email), ". It works for a day."),
+    ),
     mail && email && checkbox("Mail me about my games", turns, "Turns, invitations and rounds."),
     mail &&
       form(
@@ -93,12 +117,19 @@ function reset(code) {
   const again = h("a.button", { href: "#/email/forgot" }, "Get a new link");
   return errand(
     "Choose a new password",
-    "Every device is logged out of the account, and this one is logged in.",
+    "That logs the account out on every device.",
     [newPassword("New password"), h("div.row", h("button.primary", "Set password"), again)],
     async (value) => {
       const username = await session.resetPassword(code, value("password"));
-      notify("The password of ", h("b", h("bdi", username)), " is changed.");
-      location.replace(session.me?.username === username ? "#/games" : "#/account");
+      const changed = ["The password of ", h("b", h("bdi", username)), " is changed."];
+      if (session.me?.username !== username) {
+        const other =
+          " This browser is still logged in as another player. Change that under Account.";
+        const account = h("a.button.primary", { href: "#/account" }, "Account");
+        return message("Password changed", [changed, other], account);
+      }
+      notify(changed);
+      location.replace("#/games");
       return null;
     },
   );
@@ -144,7 +175,9 @@ function errand(heading, advice, fields, submit) {
   /** @param {(name: string) => string} value */
   async function proceed(value) {
     const outcome = await submit(value);
-    if (outcome) element.replaceChildren(outcome);
+    if (!outcome) return;
+    element.replaceChildren(outcome);
+    byId("page").focus({ preventScroll: true });
   }
   const content = h("section.card", form(proceed, fields));
   const page = h("div.page.narrow", h("h1", heading), h("p", advice), content);

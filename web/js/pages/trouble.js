@@ -126,7 +126,7 @@ function useServer(typed) {
 
 /**
  * @param {string} heading
- * @param {string} advice
+ * @param {Child} advice
  * @param {Child} [remedy]
  */
 export function message(heading, advice, remedy) {

@@ -1,6 +1,7 @@
 // The viewer's standing orders in one game, kept as the server has them.
 
-import { call, patiently } from "../api/client.js";
+import { call, client, patiently } from "../api/client.js";
+import { outbox } from "../api/outbox.js";
 import { Refusal } from "../client/index.js";
 import { isAbort } from "../ui/notices.js";
 
@@ -30,6 +31,8 @@ export class Orders {
     document.addEventListener("visibilitychange", () => document.hidden || this.#read(), {
       signal,
     });
+    addEventListener("focus", () => this.#read(), { signal });
+    client.on("online", (online) => online && this.#read(), { signal });
     this.#keepUp();
   }
 
@@ -65,9 +68,23 @@ export class Orders {
     const number = this.live.game.state?.move_number;
     if (!this.canBeGiven || number === this.#readAt) return;
     const { dispose, buy } = this.standing;
-    const mayHaveChanged = this.#readAt === undefined || dispose.length > 0 || buy;
+    const since = this.#readAt;
+    const mayHaveChanged =
+      since === undefined || dispose.length || buy || this.#movedElsewhere(since);
     this.#readAt = number;
     if (mayHaveChanged) void this.#read();
+  }
+
+  /** @param {number} since Such a move may have been an order's, that another device gave. */
+  #movedElsewhere(since) {
+    const { events, game } = this.live;
+    return events.some(
+      (event) =>
+        (event.type === "shares_disposed" || event.type === "shares_bought") &&
+        event.move_number >= since &&
+        event.seat === game.you &&
+        !outbox.hasSent(game.id, event.move_number),
+    );
   }
 
   /** The game can be played without them, so a refusal leaves them as they were. */
@@ -84,4 +101,18 @@ export class Orders {
       if (!(error instanceof Refusal || isAbort(error))) reportError(error);
     }
   }
+}
+
+/** @param {Api.Game} game Whether a merger is being settled in the viewer's own turn. */
+export const isOwnMerger = ({ state, you }) => Boolean(state?.merger) && state?.turn === you;
+
+/**
+ * Whether a chain is on the board, and the viewer's turn to settle it has yet to come.
+ * @param {Api.Game} game
+ * @param {string} chain
+ */
+export function isYetToSettle({ state, you }, chain) {
+  const { merger, chains = [] } = state ?? {};
+  if (merger?.defunct === chain) return merger.to_dispose.indexOf(you ?? -1) > 0;
+  return !merger?.settled.includes(chain) && chains.some(({ id, size }) => id === chain && size);
 }

@@ -61,11 +61,9 @@ export function pauseNotice(scene, live) {
     return notice(words, mayAsk && button("Ask to go on", resume));
   }
   const seconds = pause_seconds ?? 0;
+  const needed = silent.length > 2 ? `${silent.length} more` : names(silent);
   return notice(
-    [
-      [h("b", `A pause of ${duration(seconds)}?`), " So far ", names(asked), " asked for it. "],
-      ["It needs ", names(silent), " too, before the next turn begins."],
-    ],
+    [h("b", `A pause of ${duration(seconds)}?`), " It needs ", needed, " to agree in this turn."],
     mayAsk ? button("Agree", () => pause(live, seconds)) : hasAsked && button("Withdraw", resume),
   );
 }

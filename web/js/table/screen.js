@@ -60,7 +60,10 @@ export function screen(live, signal) {
   let replay;
   /** @type {string | null} */
   let checkedDeadline = null;
-  let hasPast = false;
+  /** These come after the question, and make the prompt taller. */
+  const extras = () =>
+    [live.events.length > 0, live.game.pause_seconds, orders.outcomes.length].join();
+  let shownExtras = "";
 
   function update() {
     const { game } = turn;
@@ -79,9 +82,8 @@ export function screen(live, signal) {
     draw();
     const now = decision ?? replay;
     if (now && now !== before) offerFocus(parts);
-    // The past arrives after the game itself, and makes the prompt taller.
-    else if (decision && !hasPast) showControls(parts);
-    hasPast = live.events.length > 0;
+    else if (decision && extras() !== shownExtras) showControls(parts);
+    shownExtras = extras();
   }
 
   function draw() {

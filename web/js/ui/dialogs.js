@@ -27,6 +27,11 @@ export function dialog(title, content, signal) {
     element.onclose = () => {
       open.abort();
       element.remove();
+      // The control that opened it may be gone, and the keyboard would start again from the top.
+      if (document.activeElement === document.body) {
+        const heading = /** @type {HTMLElement | null} */ (document.querySelector("h2[tabindex]"));
+        heading?.focus({ preventScroll: true });
+      }
       resolve(element.returnValue);
     };
   });
