@@ -105,7 +105,7 @@ class Timekeeper:
         if (bot := game.bot_to_act) and due is not None and due <= now:
             # Keep the game for as long as the search may take, or another replica would start one.
             if (idle_limits := self._idle_limits.with_bot(bot)) > LEASE:
-                await self._timers.put_off(game.id, game.seq, now + idle_limits)
+                await self._timers.put_off(game, now + idle_limits)
             self._house.take_turn(game)
         else:
-            await self._timers.put_off(game.id, game.seq, due)
+            await self._timers.put_off(game, due)

@@ -15,6 +15,7 @@ from app.db.database import Database, Unavailable
 from app.db.schema.games import games
 from app.db.schema.timers import heartbeat, outages
 from app.games.commands.outages import OUTAGE, Outage, without_overlaps
+from app.games.game import Game
 from app.runtime import clock
 from app.runtime.clock import DAY, Millis
 
@@ -71,12 +72,15 @@ class TimerStore:
         rows = await self._database.write(claim, _LANE, now=now, most=most, due=now + LEASE)
         return [row.id for row in rows]
 
-    async def put_off(self, game_id: str, seq: int, due_at: Millis | None) -> None:
-        """Set a game's timer exactly, unless the game has changed since `seq`, or is changing.
+    async def put_off(self, game: Game, due_at: Millis | None) -> None:
+        """Set a game's timer exactly, unless the game or its orders have changed, or are changing.
 
         A `due_at` of 0 is left alone: a ban or a deletion has made the game due again.
         """
-        unchanged = (games.c.id == game_id, games.c.seq == seq, games.c.due_at.is_distinct_from(0))
+        unchanged = (
+            *(games.c.id == game.id, games.c.seq == game.seq),
+            *(games.c.orders_version == game.orders.version, games.c.due_at.is_distinct_from(0)),
+        )
         await self._database.write(
             _set_due(sa.select(games.c.id).where(*unchanged)), _LANE, due=due_at
         )

@@ -10,7 +10,7 @@ from app.db.migrate import prepare
 from app.db.notices import Notices
 from app.db.schema.players import players
 from app.db.url import parse_address
-from app.games.commands import create, play, seating
+from app.games.commands import create, ordering, play, seating
 from app.games.commands.deadlines import IdleLimits
 from app.games.commands.outages import KnownOutages
 from app.games.live.hub import Hub
@@ -20,6 +20,7 @@ from app.games.store.batch import commit_batch
 from app.games.store.changes import ChangeStore
 from app.games.store.queries import GameStore
 from app.games.store.rows import NO_EXTRAS, Quotas
+from app.games.store.timers import TimerStore
 from app.games.store.writer import Writer
 from app.players.cache_validity import CacheValidity
 from app.players.profiles import Profiles
@@ -27,6 +28,7 @@ from app.players.store import PlayerStore
 from app.runtime.tasks import Tasks
 from app.tournaments.store.changes import on_departure
 from boardroom.wire.game_requests import NewGame
+from boardroom.wire.orders import DisposeOrder, NewOrders
 from boardroom.wire.problems import Refusal
 from tests.app.games.tables import ADA, BOB
 from tests.support.databases import holding
@@ -94,6 +96,17 @@ def outcome(answer):
     if isinstance(answer, Exception):
         return answer.code if isinstance(answer, Refusal) else type(answer)
     return answer.game.state.move_number if answer.game.is_open else answer.game.status
+
+
+async def test_a_timer_is_not_put_off_by_one_who_has_missed_a_new_order(parts):
+    (id,) = await parts.start_games(1)
+    before, timers = (await parts.loader.load(id)).game, TimerStore(parts.database)
+    orders = NewOrders((DisposeOrder("toro", "sell"),))
+    given = await parts.pipeline.change(id, lambda g, now: ordering.give(g, now, "ada", orders))
+    await timers.put_off(before, None)
+    assert await timers.claim(2**60, 1) == [id]
+    await timers.put_off(given.game, None)
+    assert await timers.claim(2**61, 1) == []
 
 
 async def test_moves_in_different_games_are_one_commit(parts, monkeypatch):
