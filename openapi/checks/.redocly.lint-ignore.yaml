@@ -4,6 +4,9 @@
     - "#/paths/~1healthz/get/responses"
     - "#/paths/~1readyz/get/responses"
     - "#/paths/~1metrics/get/responses"
+  # It only sends a browser on to a page.
+  operation-2xx-response:
+    - "#/paths/~1v1~1email~1unsubscribe/get/responses"
   # OpenAPI cannot describe a socket. Only `x-socket` refers to these, and Redocly skips extensions.
   no-unused-components:
     - "#/components/schemas/ClientMessage"
