@@ -37,6 +37,8 @@ class Record:
     """The players' names, by seat."""
     resigned_after: tuple[int, ...] | None = field(default=None, compare=False)
     """For each seat in `resigned`, how many moves had been made when it resigned."""
+    made_for_players: tuple[int, ...] = field(default=(), compare=False)
+    """The numbers of the moves that the clock or a stand-in made, and not the seat's player."""
 
     def __post_init__(self) -> None:
         check_rules(self.rules)
@@ -61,8 +63,14 @@ class Record:
                 raise Malformed(f"must have a name for each of the {self.players} seats", "names")
         if (after := self.resigned_after) is not None:
             # The note is dropped, not refused, so that a copy of a record may change `resigned`.
-            fits = len(after) == len(resigned) and all(type(n) is int and n >= 0 for n in after)
+            fits = len(after) == len(resigned) and _are_counts(after)
             object.__setattr__(self, "resigned_after", tuple(after) if fits else None)
+        made = self.made_for_players
+        object.__setattr__(self, "made_for_players", tuple(made) if _are_counts(made) else ())
+
+
+def _are_counts(values: Iterable[object]) -> bool:
+    return all(type(value) is int and value >= 0 for value in values)
 
 
 def deck_hash(deck: Iterable[Tile], salt: str) -> str:

@@ -145,6 +145,7 @@ class History:
             seats=tuple(row.seat or 0 for row in rows),
             resigned=game.resigned,
             resigned_after=tuple(_moves_before_resigning(game, s, rows) for s in game.resigned),
+            made_for_players=tuple(n for n, row in enumerate(rows) if _is_made_for(game, row)),
             deck_salt=setup.deck_salt,
             deck_hash=setup.deck_hash,
             game_id=game.id,
@@ -180,6 +181,11 @@ def _moves_before_resigning(game: Game, seat: int, moves: Sequence[StoredChange]
         return seat in Snapshot(game.id, row).game(game.setup, game.people).resigned
 
     return len(moves) - sum(1 for _ in takewhile(has_resigned, reversed(moves)))
+
+
+def _is_made_for(game: Game, move: StoredChange) -> bool:
+    """Whether the clock or a stand-in made it. A house bot's moves in its own seat are its own."""
+    return move.decided_by != "player" and not game.seats[move.seat or 0].house_bot
 
 
 def _starts_a_turn(row: StoredChange) -> bool:

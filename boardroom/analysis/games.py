@@ -26,7 +26,10 @@ def analyse_move(record: Record, move_number: int, seed: int = 0) -> MoveAnalysi
 
 def _analyse(record: Record, state: State, seed: int) -> MoveAnalysis:
     number = state.move_number
-    return judge(mover_knows(state), record.moves[number], Random(f"{seed} {number}"))
+    chosen = number not in record.made_for_players
+    return judge(
+        mover_knows(state), record.moves[number], Random(f"{seed} {number}"), chosen=chosen
+    )
 
 
 def position_at(record: Record, move_number: int) -> State:

@@ -27,11 +27,12 @@ _MOST_TURNS = 2200
 """The work after which no more deals are tried. It keeps a game of six within its time."""
 
 
-def judge(known: Knowledge, played: Move, rng: Random) -> MoveAnalysis:
+def judge(known: Knowledge, played: Move, rng: Random, *, chosen: bool = True) -> MoveAnalysis:
+    """A move that its player has not `chosen`, as after resigning, gets chances and no verdict."""
+    chosen = chosen and known.seat not in known.resigned
     comparison = Comparison(known, rng)
     best, lead = played, Lead(0.0, 0.0)
-    # A house bot plays for a seat that has resigned, so its moves are not judged.
-    if known.seat not in known.resigned and (rival := _strongest_rival(comparison, known, played)):
+    if chosen and (rival := _strongest_rival(comparison, known, played)):
         measured = _measure(comparison, rival, played)
         if _is_above(measured, 0.0):
             best, lead = rival, measured

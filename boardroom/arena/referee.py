@@ -4,6 +4,7 @@ import random
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 
 import engine
 from boardroom.arena.entrants import Entrant
@@ -99,6 +100,7 @@ def referee(plan: Plan, number: int, entrants: Sequence[Entrant]) -> PlayedGame:
         seats=tuple(movers),
         resigned=state.resigned,
         resigned_after=tuple(resigned_after[seat] for seat in state.resigned),
+        made_for_players=tuple(n for n, s in enumerate(movers) if n >= resigned_after.get(s, inf)),
         deck_salt=salt,
         deck_hash=deck_hash,
     )

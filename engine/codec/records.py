@@ -66,9 +66,8 @@ def _notes(value: dict[str, Any], players: int) -> dict[str, Any]:
     names = value.get("names")
     if isinstance(names, list | tuple) and all(type(name) is str for name in names):
         notes["names"] = names if len(names) == players else None
-    if isinstance(after := value.get("resigned_after"), list | tuple):
-        notes["resigned_after"] = after
-    return notes
+    lists = ("resigned_after", "made_for_players")
+    return notes | {key: value[key] for key in lists if isinstance(value.get(key), list | tuple)}
 
 
 def _without_seat(entry: Any, seats: list[int | None]) -> Any:
@@ -89,6 +88,7 @@ def dump_record(record: Record) -> dict[str, Any]:
     proof = {"deck_salt": record.deck_salt, "deck_hash": record.deck_hash}
     names = record.names and list(record.names)
     notes = {"game_id": record.game_id, "finished_at": record.finished_at, "names": names}
+    lists = {"resigned_after": record.resigned_after, "made_for_players": record.made_for_players}
     return {
         "format": RECORD_FORMAT,
         **{key: value for key, value in notes.items() if value is not None},
@@ -103,7 +103,7 @@ def dump_record(record: Record) -> dict[str, Any]:
             for move, seat in zip(dump(record.moves), record.seats, strict=True)
         ],
         "resigned": list(record.resigned),
-        **({"resigned_after": list(record.resigned_after)} if record.resigned_after else {}),
+        **{key: list(numbers) for key, numbers in lists.items() if numbers},
     }
 
 

@@ -188,6 +188,13 @@ def test_when_a_seat_resigned_is_kept_only_if_it_fits_the_record(note, kept):
     assert replace(loaded, resigned=()).resigned_after is None
 
 
+@pytest.mark.parametrize(("note", "kept"), [([0, 1], (0, 1)), (1, ()), ([-1], ()), ([True], ())])
+def test_the_moves_made_for_players_are_kept_only_as_move_numbers(note, kept):
+    loaded = engine.load_record(JSON | {"made_for_players": note})
+    assert loaded.made_for_players == kept
+    assert engine.dump_record(loaded).get("made_for_players") == (note if kept else None)
+
+
 def test_a_record_is_made_with_a_name_for_each_seat_or_none():
     with pytest.raises(Malformed, match="names: must have a name for each of the 2 seats"):
         replace(OPENING, names=["ada"])

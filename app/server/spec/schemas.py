@@ -122,7 +122,11 @@ def _record_schemas(output: Json) -> Json:
         "resigned": {"type": "array", "items": whole, "description": "The seats that resigned."},
     }
     when = "If any seat resigned: for each of `resigned`, how many moves had been made by then."
-    notes = {"resigned_after": {"type": "array", "items": whole, "description": when}}
+    made = "If there are any: the numbers of the moves that the clock or a stand-in made."
+    notes = {
+        "resigned_after": {"type": "array", "items": whole, "description": when},
+        "made_for_players": {"type": "array", "items": whole, "description": made},
+    }
     record = {"type": "object", "properties": fields | notes, "required": list(fields)}
     return moves | {"Record": {"title": "Record", "description": "A whole game.", **record}}
 

@@ -65,6 +65,18 @@ async def test_a_record_says_after_how_many_moves_each_seat_resigned(visitor):
     assert when == {table.players.index(first): 4, table.players.index(second): moves}
 
 
+async def test_a_record_lists_the_clocks_moves_and_not_a_house_bots_own(visitor):
+    ada = await visitor.sign_up()
+    settings = {"ruleset": "too-big-to-fail", "first_seat": 1, "clock": {"move_seconds": 1}}
+    game = await ada.create(bots=["steady"], **settings)
+    await ada.wait_for(game, lambda seen: seen["state"]["move_number"] >= 2)  # A lone tile each.
+    ok(await ada.do("resign", game))
+    record = ok(await visitor.get(f"/v1/games/{game['id']}/record"))
+    adas = [number for number, move in enumerate(record["moves"]) if move["seat"] == 0]
+    assert record["made_for_players"] == adas
+    assert adas[0] > 0
+
+
 async def test_a_record_names_its_game_its_players_and_its_end(visitor):
     table = await Table.open(visitor)
     await table.play(3)

@@ -67,6 +67,13 @@ def test_a_seat_that_always_played_as_steady_does_resigns_where_the_record_says(
     assert analyse_move(record, 24).chances[1] > 0.1
 
 
+def test_a_move_that_was_made_for_a_player_is_not_held_against_them():
+    record = record_of(30)
+    number = next(move.move_number for move in analyse_game(record) if move.verdict)
+    judged = analyse_move(replace(record, made_for_players=[number]), number)
+    assert (judged.best, judged.loss, judged.verdict) == (record.moves[number], 0, None)
+
+
 def test_the_resignation_that_ends_a_game_comes_after_its_last_move():
     record = record_of(8, players=2, resigning={0: 0})
     assert min(analyse_move(record, 7).chances) > 0.1

@@ -50,6 +50,8 @@ def check_forfeit(spelling, reason):
     assert f"move {result.forfeit.move_number}: seat 0" in result.forfeit.position
     assert (result.win, result.cash, failed.record.resigned) == (0, 0, (0,))
     assert failed.record.resigned_after == (result.forfeit.move_number,)
+    its_moves = tuple(number for number, seat in enumerate(failed.record.seats) if seat == 0)
+    assert failed.record.made_for_players == its_moves[result.moves :] != ()
     assert engine.replay(failed.record).result.standings[-1].seat == 0
     assert [each.forfeit for each in (*failed.results[1:], *sound.results)] == [None] * 5
 

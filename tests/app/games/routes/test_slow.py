@@ -208,12 +208,18 @@ async def test_a_player_comes_back_and_the_record_says_when_they_left_for_good(v
     back = ok(await ada.do("return", table.game))
     assert (back["seats"][0]["resigned"], ok(await ada.do("return", table.game))) == (False, back)
     table.game = back
+    back_at = table.number
+    while table.mover is not ada:
+        await table.step()
     await table.play(3)
     left_at = table.number
     ok(await ada.do("resign", table.game))
     ok(await players[1].do("resign", table.game))
     record = ok(await visitor.get(f"/v1/games/{table.id}/record"))
     assert (record["resigned"], record["resigned_after"][0]) == ([0, 1], left_at)
+    own = [number for number, move in enumerate(record["moves"]) if move["seat"] == 0]
+    while_away = [number for number in own if not back_at <= number < left_at]
+    assert record["made_for_players"] == while_away != []
 
 
 async def test_a_waiting_table_shows_when_it_expires(visitor):
