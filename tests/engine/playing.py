@@ -12,7 +12,7 @@ SEEDS = range(60)
 
 
 class Step(NamedTuple):
-    """A state and what led to it. `move` is None for the deal and for a resignation."""
+    """A state and what led to it. `move` is None for the deal, a resignation and a return."""
 
     before: engine.State | None
     move: engine.Move | None
@@ -29,7 +29,8 @@ def random_rules(rng, players):
 
 @cache
 def random_game(seed):
-    """Every third game is never declared over, to reach the last tiles. Some have resignations."""
+    """Every third game is never declared over, to reach the last tiles. In some, seats resign, and
+    in half of those they may return."""
     rng, players = Random(seed), 2 + seed % 5
     deck = engine.shuffled_deck(rng)
     rules = random_rules(rng, players)
@@ -38,6 +39,8 @@ def random_game(seed):
     while moves := engine.legal_moves(before := state):
         if seed % 4 == 1 and rng.random() < 0.02:
             move, (state, events) = None, engine.resign(state, rng.randrange(players))
+        elif seed % 8 == 1 and state.resigned and rng.random() < 0.05:
+            move, (state, events) = None, engine.reinstate(state, rng.choice(state.resigned))
         else:
             if seed % 3 == 0:
                 moves = [move for move in moves if not getattr(move, "end_game", False)]

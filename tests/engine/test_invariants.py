@@ -116,6 +116,9 @@ def test_more_shares_never_earn_less_and_no_more_is_paid_than_the_bonuses(seed):
             assert paid.total() <= in_all + 99 * len(paid)
             assert all(event.holdings[seat] for seat in paid)
             by_shares = sorted((held, paid[seat]) for seat, held in enumerate(event.holdings))
+            # Split four ways, the two larger of three bonuses come to less than the smallest.
+            if event.middle_bonus and event.holdings.count(max(event.holdings)) >= 4:
+                by_shares = [each for each in by_shares if each[0] < max(event.holdings)]
             assert all(less <= more for (_, less), (_, more) in pairwise(by_shares))
 
 
@@ -186,7 +189,7 @@ def test_states_moves_and_events_are_hashable_comparable_and_picklable(seed):
     assert copies == values
     assert list(map(hash, copies)) == list(map(hash, values))
     assert copy.deepcopy(steps[-1]) == steps[-1]
-    assert len({step.state for step in steps if step.events}) == sum(bool(s.events) for s in steps)
+    assert len({step.state for step in steps if step.move}) == steps[-1].state.move_number
 
 
 def test_moves_of_different_types_are_never_equal():

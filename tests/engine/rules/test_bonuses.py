@@ -75,6 +75,11 @@ def test_the_event_shows_the_holdings_behind_the_bonuses():
             {0: 1800, 1: 1800, 2: 1800, 3: 800, 4: 800},
             id="three tied for most share majority and middle, and the next share minority",
         ),
+        pytest.param(
+            [3, 3, 3, 3, 1],
+            {0: 1300, 1: 1300, 2: 1300, 3: 1300, 4: 1500},
+            id="four tied for most each get less than the next",
+        ),
         pytest.param([4, 2, 2, 1], {0: 3000, 1: 1900, 2: 1900}, id="a tie for second"),
         pytest.param([4, 3, 2, 1], {0: 3000, 1: 2200, 2: 1500}, id="first, second and third"),
         pytest.param([4, 3, 1, 1], {0: 3000, 1: 2200, 2: 800, 3: 800}, id="a tie for third"),
