@@ -197,6 +197,7 @@ async def test_every_decision_of_a_turn_can_be_made_by_keyboard(facing):
     keys, focused = tab.page.keyboard, tab.page.locator(":focus")
 
     async def choose(text, most_tabs):
+        await expect(tab.prompt).to_contain_text(text)
         for _ in range(most_tabs):
             await keys.press("Tab")
             if text in await focused.inner_text():

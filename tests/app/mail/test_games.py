@@ -92,7 +92,8 @@ async def test_a_reminder_comes_once_before_the_clock_runs_out(serve, visit, smt
     ada, url = await smtp.reader(visit(server)), server.database_url
     table = await Table.seat([ada, await visit(server).sign_up()], **DAILY, **LEADS)
     assert "Your clock runs out on " in (await smtp.next_to(ada.address)).get_content()
-    await until_count(url, f"{JOBS} AND key LIKE 'reminder:%'", 1)
+    await until_count(url, f"{JOBS} AND key NOT LIKE 'reminder:%'", 0)
+    assert count(url, JOBS) == 1
 
     server.kill()
     started = "(SELECT max(at) FROM changes)"
