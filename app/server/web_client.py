@@ -1,19 +1,12 @@
 """What a browser gets at `/`: the web client, or the way to the API's docs."""
 
-import mimetypes
-import os
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse, RedirectResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi.responses import RedirectResponse
 
 from app.http.responses import etag_of, is_unchanged
-
-_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-
 
 # index.html has a policy of its own, which holds wherever it is hosted. Browsers apply both, so
 # this one adds what a page cannot say of itself, and keeps this copy to this server.
@@ -37,32 +30,40 @@ def serve_web_client(api: FastAPI, *, enabled: bool) -> None:
         return
     folder = Path(str(files("app.web")))
     page = (folder / "index.html").read_bytes().replace(_ANY_SERVER, _THIS_SERVER)
-    headers = _HEADERS | {"ETag": etag_of(page)}
-
-    async def index(request: Request) -> Response:
-        if is_unchanged(request, headers["ETag"]):
-            return Response(status_code=304, headers=headers)
-        return HTMLResponse(page, headers=headers)
-
-    api.add_route("/", index)
-    for suffix, media_type in _MEDIA_TYPES.items():
-        mimetypes.add_type(media_type, suffix)  # Windows's registry may call a script plain text.
-    assets: Any = _Assets(directory=folder)
-    for path in ("/js/{file:path}", "/css/{file:path}", "/icon.svg"):
-        api.add_route(path, assets, methods=["GET"])
+    api.add_route("/", _File(page, "text/html").serve)
+    api.add_route("/icon.svg", _File((folder / "icon.svg").read_bytes(), "image/svg+xml").serve)
+    for name, media_type in (("js", "text/javascript"), ("css", "text/css")):
+        api.add_route(f"/{name}/{{file:path}}", _Folder(folder / name, media_type).serve)
 
 
 async def _to_the_docs(_: Request) -> Response:
     return RedirectResponse("docs")  # Relative, so that it holds under a proxy's path prefix.
 
 
-class _Assets(StaticFiles):
-    def file_response(
-        self, full_path: str | os.PathLike[str], *more: Any, **named: Any
-    ) -> Response:
-        # `/js/..%2Findex.html` must not give the copy of the page that talks to any server.
-        if Path(full_path).suffix not in _MEDIA_TYPES:
+class _File:
+    """It is read at the start, so that a server gives the client of its own version even while
+    a newer one is being installed. Its tag comes from its content, so all replicas agree on it."""
+
+    def __init__(self, content: bytes, media_type: str) -> None:
+        self._content, self._media_type = content, media_type
+        self._headers = _HEADERS | {"ETag": etag_of(content)}
+
+    async def serve(self, request: Request) -> Response:
+        if is_unchanged(request, self._headers["ETag"]):
+            return Response(status_code=304, headers=self._headers)
+        return Response(self._content, headers=self._headers, media_type=self._media_type)
+
+
+class _Folder:
+    """Serves the files whose suffix is the folder's name."""
+
+    def __init__(self, folder: Path, media_type: str) -> None:
+        self._files = {
+            path.relative_to(folder).as_posix(): _File(path.read_bytes(), media_type)
+            for path in folder.rglob(f"*.{folder.name}")
+        }
+
+    async def serve(self, request: Request) -> Response:
+        if (file := self._files.get(request.path_params["file"])) is None:
             raise HTTPException(404)
-        response = super().file_response(full_path, *more, **named)
-        response.headers.update(_HEADERS)
-        return response
+        return await file.serve(request)

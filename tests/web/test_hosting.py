@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 import boardroom
+from app.http.responses import etag_of
 from tests.support.servers import ROOT
 from tests.web.forms import link
 from tests.web.hosting import static_host
@@ -46,7 +47,7 @@ def test_the_client_is_served_with_validators_and_without_its_sources(server):
     assert script.content == (ROOT / "web/js/main.js").read_bytes()
     assert script.headers["content-type"].startswith("text/javascript")
     again = get(server, "/js/main.js", **{"If-None-Match": script.headers["etag"]})
-    assert again.status_code == 304
+    assert (again.status_code, script.headers["etag"]) == (304, etag_of(script.content))
     assert "frame-ancestors 'none'" in get(server, "/").headers["content-security-policy"]
     assert script.headers["cache-control"] == "no-cache"
     hidden = ("/__init__.py", "/types/generate.mjs", "/index.html", "/js/..%2Findex.html")
