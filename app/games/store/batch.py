@@ -18,6 +18,7 @@ _TO = addressed_to("")
 
 # A row that another transaction holds is skipped, since waiting would hold up every game.
 # Once the database has been migrated, every row is skipped. The next heartbeat finds out why.
+# `locked` is no part of the join, or Postgres would compare each of its rows with every other.
 _ON_POSTGRES = f"""
 WITH locked AS MATERIALIZED (
     SELECT id FROM games
@@ -26,16 +27,16 @@ WITH locked AS MATERIALIZED (
 ), advanced AS (
     UPDATE games
     SET seq = batch.seq, to_act = batch.to_act, due_at = least(games.due_at, batch.due_at)
-    FROM locked JOIN unnest(
+    FROM unnest(
         $1::int[], $2::text[], $3::bigint[], $4::text[], $5::int[], $6::bigint[],
         $7::text[], $8::int[], $9::int[], $10::text[], $11::text[], $12::text[], $13::bool[],
         $14::int[]
     ) AS batch (
         seen, to_act, due_at, game_id, seq, at,
         decided_by, moves_played, seat, move, events, snapshot, turn_passes, orders_seen
-    ) ON batch.game_id = locked.id
-    WHERE games.id = locked.id AND games.id = ANY($4::text[]) AND games.seq = batch.seen
-        AND games.orders_version = batch.orders_seen
+    )
+    WHERE games.id = ANY(ARRAY(SELECT id FROM locked)) AND games.id = batch.game_id
+        AND games.seq = batch.seen AND games.orders_version = batch.orders_seen
     RETURNING batch.*
 ), appended AS (
     INSERT INTO changes (game_id, seq, at, decided_by, moves_played, seat, move, events, snapshot)

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 from contextlib import asynccontextmanager
 
 import pytest
@@ -40,6 +41,12 @@ async def store_games(database, count):
     await database.transact(lambda connection: connection.execute(games.insert(), rows))
 
 
+def many_games(count):
+    return f"""INSERT INTO games (id, seq, status, ruleset, visibility, setup)
+    SELECT lpad(n::text, 24, '0'), 0, 'playing', '', 'public', ''
+    FROM generate_series(0, {count - 1}) AS n ORDER BY random()"""
+
+
 async def test_a_stale_or_bad_change_fails_none_of_its_neighbours(database_url):
     async with opened(database_url) as database:
         await store_games(database, 4)
@@ -59,6 +66,23 @@ async def test_the_notice_of_the_largest_batch_fits(database_url):
         await store_games(database, MAX_BATCH)
         stored = await database.writer.commit_together([commit(n, 0) for n in range(MAX_BATCH)])
         assert stored == [True] * MAX_BATCH
+
+
+@pytest.mark.parametrize(("stored", "then"), [(MAX_BATCH, ""), (10_000, "ANALYZE")])
+async def test_a_batch_does_not_compare_each_change_with_every_other(cluster, stored, then):
+    url = cluster.new_database()
+    async with opened(url) as database:
+        cluster.sql(url, f"{many_games(stored)}; {then}")
+        explaining = "SET auto_explain.log_min_duration = 0", "SET auto_explain.log_analyze = on"
+        for statement in ("LOAD 'auto_explain'", *explaining):
+            await database.own.fetch(statement)
+        log = cluster.folder / "log"
+        start = log.stat().st_size
+        await commit_batch(database, [commit(n, 0) for n in range(MAX_BATCH)])
+        plan = log.read_bytes()[start:].decode()
+
+    assert "Update on games" in plan
+    assert sum(map(int, re.findall(r"Rows Removed by .*: (\d+)", plan))) <= 2 * MAX_BATCH
 
 
 async def test_the_check_fails_while_no_move_can_be_stored_though_some_are_trying(cluster):
@@ -82,12 +106,7 @@ async def test_overlapping_batches_of_two_replicas_never_deadlock(cluster, store
     """The size matters, since it picks the plan, and so the order in which rows are reached."""
     url, chance = cluster.new_database(), random.Random(stored)
     async with opened(url) as one, opened(url) as other:
-        cluster.sql(
-            url,
-            f"""INSERT INTO games (id, seq, status, ruleset, visibility, setup)
-            SELECT lpad(n::text, 24, '0'), 0, 'playing', '', 'public', ''
-            FROM generate_series(0, {stored - 1}) AS n ORDER BY random(); ANALYZE""",
-        )
+        cluster.sql(url, f"{many_games(stored)}; ANALYZE")
         busy = chance.sample(range(stored), 60)
         for seen in range(100):
             batches = [[commit(game, seen) for game in chance.sample(busy, 60)] for _ in range(2)]
