@@ -8,6 +8,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from app.db.database import Unavailable
@@ -36,6 +37,7 @@ WhoHasGone: TypeAlias = Callable[[Mapping[str, clock.Millis]], Awaitable[Collect
 """Takes players with when each sat down, and gives those who have left the site since."""
 
 DEADLINE_SECONDS = 4
+_SECONDS_BETWEEN_LOOKS = 0.1
 _PAUSES_FOR_A_LOCK = (0.002, 0.005, 0.01, 0.02, 0.05, *[0.1] * 24)
 """Seconds between tries at a game that is locked. It is usually free again at once."""
 
@@ -47,7 +49,7 @@ class _Request(NamedTuple):
     extras: Extras
     has_caller: bool
     answer: asyncio.Future[Update]
-    timer: asyncio.TimerHandle
+    deadline: float
     pauses: Iterator[float]
 
 
@@ -82,6 +84,7 @@ class Pipeline:
         self._who_has_gone = who_has_gone
         self._queues: dict[str, deque[_Request]] = {}
         """For each game that is being changed, its requests. The first is under way."""
+        self._is_watching_deadlines = False
         self._rounds = Batcher(self._round, MAX_BATCH, tasks)
         self.on_bots_turn: Callable[[Game], None] = lambda _: None
         self.on_orders_turn: Callable[[Game], None] = lambda _: None
@@ -100,14 +103,14 @@ class Pipeline:
         A caller who gives up ends only their own wait, so a change that is committed is always
         published too.
         """
-        loop = asyncio.get_running_loop()
-        answer: asyncio.Future[Update] = loop.create_future()
-        timer = loop.call_later(DEADLINE_SECONDS, _time_out, answer)
-        pauses = iter(_PAUSES_FOR_A_LOCK)
+        answer: asyncio.Future[Update] = asyncio.get_running_loop().create_future()
+        due, pauses = time.monotonic() + DEADLINE_SECONDS, iter(_PAUSES_FOR_A_LOCK)
         queue = self._queues.setdefault(game_id, deque())
-        queue.append(_Request(game_id, decide, instead, extras, has_caller, answer, timer, pauses))
+        queue.append(_Request(game_id, decide, instead, extras, has_caller, answer, due, pauses))
         if len(queue) == 1:
             self._begin_attempt(game_id)
+        if not self._is_watching_deadlines:
+            self._watch_deadlines()
         return answer
 
     async def settle(self, game_id: str, decide: Decide) -> Game:
@@ -145,11 +148,24 @@ class Pipeline:
         await self._writer.make_durable()
         return update
 
+    def _watch_deadlines(self) -> None:
+        """Refuse the requests that are overdue, and look again soon while any request waits.
+
+        A timer for each would be simpler, and `docs/performance.md` has what it costs.
+        """
+        now = time.monotonic()
+        for request in chain.from_iterable(self._queues.values()):
+            if request.deadline <= now:
+                resolve(request.answer, Unavailable())
+        self._is_watching_deadlines = bool(self._queues)
+        if self._queues:
+            asyncio.get_running_loop().call_later(_SECONDS_BETWEEN_LOOKS, self._watch_deadlines)
+
     def _begin_attempt(self, game_id: str) -> None:
         """Begin on the first of a game's requests that has no answer yet."""
         queue = self._queues[game_id]
         while queue and queue[0].answer.done():
-            queue.popleft().timer.cancel()
+            queue.popleft()
         if not queue:
             del self._queues[game_id]
         elif loaded := self._loader.cached(game_id):
@@ -314,10 +330,6 @@ class Pipeline:
             self.on_orders_turn(game)
         _count(before, change)
         return update
-
-
-def _time_out(answer: asyncio.Future[Update]) -> None:
-    resolve(answer, Unavailable())
 
 
 def _count(before: Game | None, change: Change) -> None:

@@ -187,6 +187,25 @@ async def test_a_locked_game_has_its_move_once_it_is_free(parts, database_url):
     assert outcome(await locked) == 1
 
 
+async def test_what_waits_past_its_deadline_is_refused_and_not_made_later(parts, monkeypatch):
+    [game], may_commit = await parts.start_games(1), asyncio.Event()
+
+    async def held_up(database, batch):
+        await may_commit.wait()
+        return await commit_batch(database, batch)
+
+    monkeypatch.setattr("app.games.store.writer.commit_batch", held_up)
+    under_way = parts.pipeline.change(game, move(0))
+    monkeypatch.setattr("app.games.pipeline.DEADLINE_SECONDS", 0.2)
+    with pytest.raises(Unavailable):
+        await parts.pipeline.change(game, move(1))
+
+    monkeypatch.undo()
+    may_commit.set()
+    assert outcome(await under_way) == 1
+    assert outcome(await parts.pipeline.change(game, move(1))) == 2
+
+
 async def test_a_commit_in_doubt_fails_those_waiting_too_and_is_read_again(parts, monkeypatch):
     ids, waiting = await parts.start_games(2), []
 
