@@ -133,6 +133,7 @@ class Tab:
 
     async def say(self, text):
         await self.button(re.compile("^Chat")).click()
+        await expect(self.page.locator(".chat form[aria-busy]")).to_have_count(0)
         await self.page.get_by_role("textbox", name="Message").fill(text)
         await self.button("Send").click()
 

@@ -46,6 +46,18 @@ async def test_a_turn_is_tried_undone_and_then_sent_whole(visitors, browse):
     assert (await table.refresh())["state"]["move_number"] == number + 3
 
 
+async def test_a_tile_can_be_tried_again_while_its_undone_trial_has_no_answer(visitor, browse):
+    table = await table_at(visitor, holding("found"))
+    place = await tile_that_would("found", table)
+    tab = await (await browse(table.mover, **CONFIRMING)).open(table.game)
+    await tab.page.route(re.compile("/what-if"), lambda _: None, times=1)
+
+    await tab.play(place)
+    await tab.button("Undo").click()
+    await tab.play(place)
+    await expect(tab.prompt).to_contain_text("Found a chain")
+
+
 async def test_a_move_that_would_tell_a_secret_is_confirmed_unseen(visitor, browse):
     def merges_at_once(view, move):
         held = {each.tile: each for each in view.hand}.get(move.get("tile"))

@@ -52,7 +52,7 @@ async def test_a_private_game_is_set_up_and_joined_by_its_link(visitor, browse):
     await friend.page.goto(f"{invite}).")  # As it is copied out of a sentence.
     await friend.button("Take a seat").click()
     await introduce(friend, "Bo")
-    await expect(host.region("Seats")).to_contain_text("Bo")
+    await expect(host.region("Seats").locator(".name")).to_have_text(["ada", "Random", "Bo"])
     await host.button("Remove Random").click()
     await host.button("Add Steady").click()
     await expect(host.region("Seats").locator(".name")).to_have_text(["ada", "Bo", "Steady"])

@@ -77,7 +77,7 @@ export class Turn {
     if (!preferences.confirmTurn.value) return this.confirm(move);
     this.#trial.value = { number: this.#number, moves: [...this.tried, move] };
     this.#live.changes.tell();
-    await this.#explore();
+    void this.#explore();
   }
 
   undo() {
