@@ -75,9 +75,8 @@ class Admission:
         """The lanes are sized by the database's `connections`, since more work would only wait."""
         slots = max(connections, 4)
         self._queues: dict[Lane, FairQueue] = {
-            "moves": FairQueue(
-                256, LONGEST_WAIT_SECONDS, refuse_above=1.2
-            ),  # They commit in batches.
+            # Moves commit in batches, so many share one connection.
+            "moves": FairQueue(256, LONGEST_WAIT_SECONDS, refuse_above=1.2),
             "writes": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, refuse_above=1.5),
             "reads": FairQueue(2 * slots, LONGEST_WAIT_SECONDS, refuse_above=1),
             # A socket may wait longer, since one that is refused only reconnects at once.
