@@ -117,7 +117,7 @@ async def test_a_server_that_a_link_names_is_sent_nothing_until_the_user_agrees(
     assert asked == {elsewhere.split("/")[2]}
 
     await tab.button("Use this server").click()
-    await expect(tab.page.get_by_role("banner")).to_contain_text("Ada")
+    await expect(tab.page.get_by_role("banner").locator(link(tab, "Ada"))).to_be_visible()
     await tab.page.reload()
     await tab.shows("Quick match")
 
